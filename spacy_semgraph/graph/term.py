@@ -1,0 +1,115 @@
+"""A program as a tree of terms: what notations read and write, and grammars check."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import Enum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+MAX_DEPTH = 100
+"""The deepest nesting that a program may have."""
+
+
+class Kind(str, Enum):
+    """What a term is. The first four have arguments."""
+
+    CALL = "call"  # f(...), also with empty brackets
+    LIST = "list"  # [a, b]
+    RECORD = "record"  # {"key": a}: every argument has a keyword
+    SEQUENCE = "sequence"  # a; b: two or more commands, only ever the root
+    SYMBOL = "symbol"  # a bare name. JSON's true, false and null are True, False and None.
+    STRING = "string"
+    NUMBER = "number"
+
+
+CONTAINER_NAMES = {Kind.LIST: "[]", Kind.RECORD: "{}", Kind.SEQUENCE: ";"}
+"""The name that every term of these kinds has."""
+
+LEAF_KINDS = (Kind.SYMBOL, Kind.STRING, Kind.NUMBER)
+
+
+class Anchor(NamedTuple):
+    """The part of a sentence that a term stands on. Ends are exclusive."""
+
+    start_char: int
+    end_char: int
+    start: int | None = None
+    end: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """A node of a program with everything below it. Equality compares meaning.
+
+    name: The function, the symbol, the string without quotes, or the number as written
+        (ASCII, in a form that ``float`` reads, and finite).
+    keyword: The keyword under which the parent holds this term, if any. The order of
+        keyword arguments never matters.
+    unordered: Whether the order of the positional arguments is free.
+    anchor: Where in the sentence the term stands, if that is known.
+    """
+
+    kind: Kind
+    name: str
+    args: tuple[Term, ...] = ()
+    keyword: str | None = None
+    unordered: bool = False
+    anchor: Anchor | None = field(default=None, repr=False)
+
+    @property
+    def is_leaf(self) -> bool:
+        """Whether this is a symbol, a string or a number."""
+        return self.kind in LEAF_KINDS
+
+    @property
+    def positional(self) -> list[Term]:
+        """The arguments that have no keyword."""
+        return [arg for arg in self.args if arg.keyword is None]
+
+    def walk(self) -> Iterator[Term]:
+        """Yield this term and all below it, parents first."""
+        stack = [self]
+        while stack:
+            term = stack.pop()
+            yield term
+            stack.extend(reversed(term.args))
+
+    @cached_property
+    def _identity(self) -> tuple[str, str]:
+        if self.kind is not Kind.NUMBER:
+            return self.kind.value, self.name
+        sign, digits, exponent = Decimal(self.name).as_tuple()
+        figures = "".join(map(str, digits))
+        kept = figures.rstrip("0")
+        power = int(exponent) + len(figures) - len(kept)
+        return self.kind.value, f"{'-' * sign}{kept}e{power}" if kept else "0"
+
+    @cached_property
+    def _orderless_key(self) -> tuple[Any, ...]:
+        args = sorted((arg.keyword or "", arg._orderless_key) for arg in self.args)
+        return (*self._identity, tuple(args))
+
+    def __hash__(self) -> int:
+        return hash(self._orderless_key)
+
+    def __eq__(self, other: object) -> bool:
+        """Order is ignored wherever either side has it free; the own keyword is ignored."""
+        if not isinstance(other, Term):
+            return NotImplemented
+        if self._orderless_key != other._orderless_key:
+            return False
+        theirs = {arg.keyword: arg for arg in other.args}
+        if any(arg != theirs.get(arg.keyword) for arg in self.args if arg.keyword is not None):
+            return False
+        if not (self.unordered or other.unordered):
+            return self.positional == other.positional
+        unmatched = other.positional
+        for arg in self.positional:
+            try:
+                unmatched.remove(arg)
+            except ValueError:
+                return False
+        return True
