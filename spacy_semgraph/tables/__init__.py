@@ -1,0 +1,6 @@
+"""Read sentence/program pairs and catalogs from files as people save them."""
+
+from .reader import read_catalog, read_table, read_text
+from .table import ReadOptions, Row, Table
+
+__all__ = ["ReadOptions", "Row", "Table", "read_catalog", "read_table", "read_text"]
