@@ -2,46 +2,87 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 
-from .table import ReadOptions, Report, Table
+from ..errors import DataError
+from .catalog import check_entries, grid_entries, json_entries, rate_catalog
+from .delimited import read_delimited
+from .header import rate_pairs
+from .jsonrows import read_json
+from .jsontext import is_json, read_values
+from .pairs import read_grid
+from .parallel import read_parallel
+from .rasa import is_rasa, read_rasa
+from .report import Report
+from .source import decode, format_suffix, read_bytes
+from .table import ReadOptions, Table
+from .xlsx import is_workbook, read_xlsx
 
 _DEFAULTS = ReadOptions()
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:
-    """Read a text file."""
-    try:
-        return Path(path).read_text(encoding or "utf-8-sig")
-    except (OSError, ValueError, LookupError) as error:
-        raise Report(str(path)).error(f"Cannot read the file: {error}") from None
+    """Read a text file, gzipped or not, in any usual encoding. Lines end in LF.
+
+    Raises DataError.
+    """
+    report = Report(str(path), has_flags=encoding is not None)
+    return decode(read_bytes(path, report), encoding, report)
 
 
 def read_table(path: str | Path, options: ReadOptions = _DEFAULTS) -> Table:
-    """Read a file of sentences and programs."""
+    """Read a file of sentences and programs, in any format that docs/files.md lists.
+
+    Bad rows go to ``Table.problems``. Raises DataError if the file as a whole is unreadable
+    or ambiguous, or has no rows at all.
+    """
     report = Report(str(path))
-    content = read_text(path, options.encoding)
-    if not content.strip():
-        raise report.error("The file is empty.")
-    for number, line in enumerate(content.split("\n"), 1):
-        if not line.strip() or (number == 1 and line == "text\tprogram"):
-            continue
-        if not content.startswith("{"):
-            text, _, program = line.partition("\t")
-            report.pair(number, text, program)
-            continue
-        try:
-            item = json.loads(line)
-            text, program = item["text"], item["program"]
-        except (ValueError, KeyError, TypeError):
-            report.problem(number, "Expected a JSON object with 'text' and 'program'.")
-        else:
-            report.pair(number, text, program if isinstance(program, str) else json.dumps(program))
+    data = read_bytes(path, report)
+    if is_workbook(data) and options.programs is None:
+        read_grid(read_xlsx(data, options.sheet, rate_pairs, report), options, report)
+    else:
+        text = _content(data, options.encoding, report)
+        _read_pairs(text, format_suffix(path), options, report)
+    report.table.problems.sort(key=lambda problem: problem.line or 0)
     return report.table
 
 
 def read_catalog(path: str | Path) -> list[tuple[str, str, str]]:
-    """Read (slot, phrase, value) entries."""
-    rows = [line.split("\t") for line in read_text(path).split("\n") if line.strip()]
-    return [(cells[0], cells[1], cells[-1]) for cells in rows]
+    """Read (slot, phrase, value) entries. The value is "" where the file gives none.
+
+    Raises DataError, with every bad row.
+    """
+    report = Report(str(path), has_flags=False)
+    data = read_bytes(path, report)
+    if is_workbook(data):
+        entries = grid_entries(read_xlsx(data, None, rate_catalog, report), report)
+    elif is_json(text := _content(data, None, report), format_suffix(path)):
+        entries = json_entries(read_values(text, report), report)
+    else:
+        entries = grid_entries(read_delimited(text, None, rate_catalog, report), report)
+    catalog = check_entries(entries, report)
+    if report.table.problems:
+        raise DataError(sorted(report.table.problems, key=lambda problem: problem.line or 0))
+    if not catalog:
+        raise report.error("The catalog holds no phrases.")
+    return catalog
+
+
+def _content(data: bytes, encoding: str | None, report: Report) -> str:
+    text = decode(data, encoding, report)
+    if not text or text.isspace():
+        raise report.error("The file is empty.")
+    return text
+
+
+def _read_pairs(text: str, suffix: str, options: ReadOptions, report: Report) -> None:
+    if options.programs is not None:
+        second = Report(str(options.programs), table=report.table)
+        programs = _content(read_bytes(options.programs, second), options.encoding, second)
+        read_parallel(text, programs, report, second)
+    elif options.delimiter is None and is_rasa(text, suffix):
+        read_rasa(text, report)
+    elif options.delimiter is None and is_json(text, suffix):
+        read_json(read_values(text, report), options, report)
+    else:
+        read_grid(read_delimited(text, options.delimiter, rate_pairs, report), options, report)
