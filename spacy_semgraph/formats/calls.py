@@ -27,7 +27,7 @@ _POSITIONAL_KEY = "$positional"
 
 _BOOKKEEPING_KEYS = frozenset({"id", "call_id", "tool_call_id", "toolUseId", "index", "type"})
 _RESPONSE_KEYS = ("choices", "candidates", "message")
-_PROSE_TYPES = ("text", "thinking", "redacted_thinking", "reasoning", "message")
+_PROSE_TYPES = ("text", "thinking", "redacted_thinking", "reasoning")
 _EXAMPLE = '{"name": "f", "arguments": {}}'
 
 
@@ -38,11 +38,10 @@ class _Reader:
         self.styles: list[Style] = []
 
     def read(self) -> tuple[Term, Style]:
-        values = loads(self.text)
-        for value in values:
+        for value in loads(self.text):
             self._collect(value, Style("calls", container="", listed=False))
         if not self.calls:
-            if not any(_is_empty(value) for value in values):
+            if not self.styles:  # Not even an empty list of them.
                 raise self._error(f"Expected a tool call such as {_EXAMPLE}, but found none.")
             return container(Kind.LIST, []), self.styles[0]
         style = common_style(self.styles)
@@ -86,7 +85,7 @@ class _Reader:
             raise self._error(cause, unknown[0])
         given = body[key] if key else None
         encoded = None if given is None else isinstance(given, str)
-        arguments = self._decode(given, key) if encoded else given
+        arguments = self._decode(given, key) if isinstance(given, str) else given
         if isinstance(arguments, list):
             args = self._items(arguments, key, depth)
         elif isinstance(arguments, dict) or arguments is None:
@@ -156,14 +155,8 @@ def _find(data: dict[str, Any], keys: tuple[str, ...], kind: type | tuple[type, 
     return next((key for key in keys if isinstance(data.get(key), kind)), None)
 
 
-def _is_empty(data: Any) -> bool:
-    """Whether ``data`` says in so many words that there is no call."""
-    keys = (*CONTAINER_KEYS, *BLOCK_KEYS)
-    return data == [] or (isinstance(data, dict) and any(data.get(key) == [] for key in keys))
-
-
 def _is_prose(data: dict[str, Any]) -> bool:
-    return data.get("type") in _PROSE_TYPES[:-1] or isinstance(data.get("text"), str)
+    return data.get("type") in _PROSE_TYPES or isinstance(data.get("text"), str)
 
 
 def _is_symbol(data: dict[str, Any]) -> bool:
@@ -176,9 +169,9 @@ def _is_nested_call(data: dict[str, Any], outer_key: str | None) -> bool:
     if wrapper and data.keys() - _BOOKKEEPING_KEYS != {wrapper}:
         return False
     body = data[wrapper] if wrapper else data
-    key = _find(body, (outer_key or "arguments", "arguments"), (dict, list, str))
+    key = _find(body, (outer_key or "arguments", "arguments"), (dict, list))
     name_key = _find(body, NAME_KEYS, str)
-    if not key or not name_key or (isinstance(body[key], str) and not wrapper):
+    if not key or not name_key:
         return False
     return body.keys() - _BOOKKEEPING_KEYS <= {name_key, key, _POSITIONAL_KEY}
 

@@ -14,7 +14,7 @@ from .limits import MAX_LENGTH
 from .style import majority
 
 _JSON = re.compile(r"\s*+(?:\[\s*+)?\{")
-_TOP = re.compile(r"\s*+\[\s*+(?:(?i:IN|SL):|[^\s\[\](){},'\"]++\s++[^\s(,][^(),]*+\Z)")
+_TOP = re.compile(r"\s*+\[\s*+(?:(?i:IN|SL):|[^\s\[\](){},'\"]++\s++(?![(,])[^(),\[\]]*+[\[\]])")
 _SEXPR = re.compile(r"\s*+\(")
 _GOALS = re.compile(r"\s*+\((?:[^\s(),]++\s*+,|[^\s(),]++\(.*?\)\s*+,|\\\+)", re.DOTALL)
 _CALL = re.compile(r"\s*+\[?\s*+(?:[^\s(]++\s++\(\s|[^(]++(?<!\s)\()")

@@ -33,7 +33,7 @@ class _Reader(TermReader):
             return Term(Kind.SYMBOL, read_quoted_symbol(cursor, AFTER_VALUE))
         if cursor.peek() != "(":
             return None
-        goals = tuple([self.term() for _ in self.items(")")])
+        goals = tuple(self.term() for _ in self.items(")"))
         if not goals:
             raise cursor.error("These brackets are empty and follow no name.", start)
         return goals[0] if len(goals) == 1 else Term(Kind.CALL, CONJUNCTION, goals)

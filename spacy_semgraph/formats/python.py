@@ -37,11 +37,14 @@ class _Reader(TermReader):
 
     def _round_brackets(self) -> Term:
         cursor = self.cursor
+        start = cursor.pos
         items, comma = [], None
         for _ in self.items(")"):
             items.append(self.term())
             comma = _TRAILING_COMMA.match(cursor.text, cursor.pos)
         if len(items) == 1 and not comma:
+            if items[0].kind is Kind.SYMBOL and " " in items[0].name:
+                raise cursor.error("These brackets hold plain words and follow no name.", start)
             return items[0]
         self.tuples.append(True)
         return container(Kind.LIST, items)

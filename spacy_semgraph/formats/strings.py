@@ -52,13 +52,13 @@ def read_string(cursor: Cursor, follow: re.Pattern[str], *, doubling: bool = Fal
     for match in _mark_pattern(mark).finditer(text, start + 1):
         if match[0].startswith("\\"):
             continue
+        if follow.match(text, match.end()):
+            cursor.pos = match.end()
+            return unescape(text[start + 1 : match.start()])
         gap = text[previous : match.start()]
         after_quote = first_inner is not None and gap.isspace()
         if after_quote or gap.rstrip().endswith(_BEFORE_A_STRING):
             break
-        if follow.match(text, match.end()):
-            cursor.pos = match.end()
-            return unescape(text[start + 1 : match.start()])
         previous = match.end()
         first_inner = first_inner or match.end()
     if first_inner is None:

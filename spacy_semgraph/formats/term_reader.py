@@ -51,6 +51,8 @@ class TermReader(ABC):
                 if cursor.peek() in (")", "]", "}"):
                     raise cursor.error("This bracket closes nothing.")
                 raise cursor.expected("';' or the end of the program")
+            if separator[1] == "," and commands[-1].kind is not Kind.CALL:
+                raise cursor.error("This comma stands outside all brackets.", cursor.pos - 1)
             separators.append(separator[1])
         listed = len(commands) == 1 and is_command_list(commands[0])
         if listed:

@@ -25,9 +25,12 @@ class TermWriter(ABC):
         if is_command_list(program):
             raise ProgramError("A program that is a list of calls would be read as a sequence.")
         commands = commands_of(program)
-        if self.style.listed and all(command.kind is Kind.CALL for command in commands):
-            return f"[{self.join(commands)}]"
-        return f"{self.style.separator or ';'} ".join(map(self.command, commands))
+        if all(command.kind is Kind.CALL for command in commands):
+            if self.style.listed:
+                return f"[{self.join(commands)}]"
+            if self.style.separator == ",":
+                return self.join(commands)
+        return "; ".join(map(self.command, commands))
 
     def command(self, term: Term) -> str:
         """Write a term that stands in no bracket, where several words would be a sentence."""

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from ..graph import Anchor, Kind, Term
 from .cursor import program_of
-from .limits import check_depth, check_text
-from .top import Bracket, Words, parse_brackets, read
+from .notations import read
+from .top import Bracket, Words, parse_brackets
 
 # Runs of words times characters of the sentence. Real rows stay below a hundredth of this.
 _SEARCH_BUDGET = 1_000_000
@@ -45,9 +45,7 @@ def anchor_top(program: str, sentence: str) -> Term:
     have its slots in any order. A lone root stands on the whole sentence, and a bracket with no
     words stands where its parent does. If some words are not in the sentence, nothing is anchored.
     """
-    check_text(program)
-    plain, _ = read(program)
-    check_depth(plain, program)
+    plain, _ = read(program, "top")
     roots = parse_brackets(program)
     target = _Sentence(sentence)
     keys = {run: key for root in roots for run in _runs(root) if (key := _squeeze(run.text))}

@@ -1,0 +1,69 @@
+"""Round trips of public corpora, read from the folder that SEMGRAPH_DATA names."""
+
+import csv
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from spacy_semgraph.errors import ProgramError
+from spacy_semgraph.formats import Style, anchor_top, detect, looks_like_program, read, write
+from spacy_semgraph.graph import Kind
+
+
+def lines(name):
+    folder = os.environ.get("SEMGRAPH_DATA")
+    if not folder or not Path(folder, name).exists():
+        pytest.skip(f"SEMGRAPH_DATA does not name a folder with {name}")
+    return Path(folder, name).read_text(encoding="utf-8").splitlines()
+
+
+def squeeze(text):
+    return "".join(text.lower().split())
+
+
+def test_geoquery():
+    files = [f"geoquery/funql/{part}.json" for part in ("train", "dev", "test")]
+    rows = [json.loads(line) for name in files for line in lines(name)]
+    assert len(rows) == 880
+    assert detect([row["program"] for row in rows]) == "funql"
+    for row in rows:
+        assert looks_like_program(row["program"]) and not looks_like_program(row["question"])
+        program, style = read(row["program"])
+        assert squeeze(write(program, style)) == squeeze(row["program"])
+        for notation in ("funql", "python", "calls", "sexpr"):
+            assert read(write(program, Style(notation)), notation)[0] == program
+
+
+def test_geo_aligned():
+    texts = [row["MR"] for row in csv.DictReader(lines("geoquery/geo-aligned/data/DE.csv"))]
+    assert detect(texts) == "funql"
+    for text in texts:
+        if text.count("(") == text.count(")"):
+            assert write(*read(text)).replace(", ", ",") == text.replace(", ", ",")
+        else:
+            with pytest.raises(ProgramError, match="bracket"):
+                read(text)
+
+
+@pytest.mark.parametrize("part", ["dev", "test"])
+def test_pizza(part):
+    texts = [json.loads(line)[f"{part}.EXR"] for line in lines(f"pizza/PIZZA_{part}.json")]
+    assert detect(texts) == "sexpr"
+    for text in texts:
+        assert write(*read(text)) == text
+
+
+@pytest.mark.parametrize("domain", ["messaging", "navigation", "reminder", "weather"])
+def test_top(domain):
+    rows = [line.split("\t")[1:] for line in lines(f"top/{domain}_eval.tsv")[1::10]]
+    assert detect([text for _, text in rows]) == "top"
+    for sentence, text in rows:
+        program, style = read(text)
+        for form in (text, write(program, style)):
+            anchored = anchor_top(form, sentence)
+            assert anchored == program
+            for term in anchored.walk():
+                words = sentence[term.anchor.start_char : term.anchor.end_char]
+                assert term.kind is Kind.CALL or squeeze(words) == squeeze(term.name)
