@@ -10,7 +10,7 @@ from . import limits
 from .grid import HEADER_ROWS, Grid, Record
 from .jsontext import Item, as_text
 from .names import name_key
-from .report import Report, cell_fault, show
+from .report import Report, cell_fault, show, tidy
 
 # For each field, its names from the surest to the loosest.
 _FIELDS = (
@@ -37,7 +37,7 @@ def check_entries(entries: Iterator[Entry], report: Report) -> list[tuple[str, s
     good = []
     for count, (line, *cells) in enumerate(entries, 1):
         report.check_limit(count, limits.MAX_ROWS, "rows")
-        slot, phrase, value = map(str.strip, cells)
+        slot, phrase, value = map(tidy, cells)
         cause = cell_fault(slot, "slot") or cell_fault(phrase, "phrase")
         if cause := cause or (cell_fault(value, "value") if value else None):
             report.problem(line, cause)
@@ -55,6 +55,8 @@ def grid_entries(grid: Grid, report: Report) -> Iterator[Entry]:
         header, records = records[index], records[index + 1 :]
         places, names = _places(header.cells), header.filled
         width = len(header.cells) if grid.delimiter else limits.MAX_COLUMNS
+    elif records and _field_key(records[0].cell(0)) == "slot":
+        raise report.error("The header has no column called 'phrase'.", records[0].line)
     elif grid.delimiter not in (None, "\t"):
         # A rare third cell is more likely the rest of a phrase than a value.
         widths = Counter(len(record.cells) for record in records)

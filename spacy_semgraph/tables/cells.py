@@ -101,6 +101,10 @@ def _split_quoted(
                 masked = masked if delimiter == "\t" else _mask_brackets(masked)
             found = masked.find(delimiter, position - masked_from)
             end = masked_to if found < 0 else masked_from + found
+            # A bracket does not reach into a quoted cell that ends the row.
+            if (inner := text.find(delimiter, position, end)) >= 0:
+                last = quoted_cell.match(text, inner + len(delimiter))
+                end = inner if last and last.end() >= masked_to else end
             cells.append(text[position:end])
             if cells[-1].lstrip().startswith('"') and cells[-1].count('"') % 2:
                 fault = "A cell opens a double quote and does not close it."

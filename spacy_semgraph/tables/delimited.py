@@ -52,11 +52,12 @@ def _find_delimiter(text: str, rate: Rating, report: Report) -> str:
             record._replace(cells=record.cells[: limits.MAX_COLUMNS])
             for record in islice(records, SAMPLE_ROWS)
         ]
-    # Sentences and programs hold commas and semicolons of their own, but hardly ever tabs.
-    if _share_split(samples["\t"]) > 0.5:
-        return "\t"
     scores = {delimiter: rate(sample) for delimiter, sample in samples.items()}
+    headed = any(scores[d] > 1 and _share_split(samples[d]) > 0.5 for d in samples)
+    # Sentences and programs hold commas and semicolons of their own, but hardly ever tabs.
     if scores["\t"] == max(scores.values()) > 0:
+        return "\t"
+    if _share_split(samples["\t"]) > 0.5 and not headed:
         return "\t"
     if not any(scores.values()):
         scores = {delimiter: _share_even(sample) for delimiter, sample in samples.items()}

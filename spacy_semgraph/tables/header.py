@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ..formats import looks_like_program
@@ -9,6 +10,7 @@ from .grid import HEADER_ROWS, Record
 from .names import PROGRAM, TEXT, Match, is_sure_name, name_key
 from .table import ReadOptions
 
+_LABEL = re.compile(r"[\w .:/#*-]+")
 _MAX_NAME_WORDS = 3
 
 
@@ -65,7 +67,7 @@ def _is_pair(record: Record) -> bool:
 
 
 def _is_label(cell: str) -> bool:
-    return len(cell.split()) <= _MAX_NAME_WORDS and not any(char in cell for char in "()[]{}")
+    return len(cell.split()) <= _MAX_NAME_WORDS and _LABEL.fullmatch(cell) is not None
 
 
 def _name_score(cells: Sequence[str]) -> int:

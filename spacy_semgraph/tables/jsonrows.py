@@ -9,7 +9,7 @@ from ..formats import looks_like_program
 from . import limits
 from .chat import is_chat, read_chats
 from .columns import Column, choose_columns
-from .grid import Grid, Record, require_rows, spread
+from .grid import SAMPLE_ROWS, Grid, Record, require_rows, spread
 from .jsontext import Item, as_text
 from .names import PROGRAM, TEXT, Match, name_key
 from .pairs import read_grid
@@ -113,10 +113,13 @@ def _holds_rows(value: Any, options: ReadOptions) -> bool:
         )
     if not isinstance(value, list) or not value:
         return False
-    first = value[0]
-    if isinstance(first, dict) and not (_is_row(first, options) or is_chat(first)):
-        return len(first) > 1 and not _CALL_KEYS.intersection(first)
-    return isinstance(first, dict | list)
+    return any(
+        isinstance(row, list)
+        or _is_row(row, options)
+        or is_chat(row)
+        or (isinstance(row, dict) and not _CALL_KEYS.intersection(row))
+        for row in value[:SAMPLE_ROWS]
+    )
 
 
 def _choose_list(keys: list[str], wanted: str | None, report: Report) -> str:

@@ -14,7 +14,6 @@ from .source import split_lines
 
 _DECODER = json.JSONDecoder(strict=False)  # allows tabs and line breaks in strings
 _GAP = re.compile(r"[\s,:]*+")
-_FENCE = re.compile(r"\A\s*+```\w*+(?=\n)|(?<=\n)```\s*+\Z")
 _OPENING = re.compile(r"""\s*+(?:\[\s*+)*+(?:\{\s*+["'}]|(?<=[\[\s])["\]])""")
 _SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _SAMPLE = 2**16
@@ -40,7 +39,7 @@ class Item(NamedTuple):
 
 def is_json(text: str, suffix: str) -> bool:
     """Whether a file is JSON, as opposed to a table whose first column is."""
-    sample = _FENCE.sub("", text[:_SAMPLE]).strip()
+    sample = text[:_SAMPLE].strip()
     if suffix in _SUFFIXES:
         return any(line.lstrip().startswith(("{", "[")) for line in sample.split("\n"))
     if not sample.startswith(("{", "[")) or not _OPENING.match(sample):
@@ -54,7 +53,6 @@ def is_json(text: str, suffix: str) -> bool:
 
 def read_values(text: str, report: Report) -> list[Item]:
     """The top-level values of a file. Bad lines of JSON Lines are reported, and left out."""
-    text = _FENCE.sub("", text) if text.lstrip().startswith("```") else text
     report.check_limit(sum(map(text.count, ",[{")), limits.MAX_CELLS, "values")
     items = []
     try:

@@ -14,6 +14,7 @@ from .report import Report, show_all
 from .table import ReadOptions
 
 _MAX_EXCESS = 20  # unquoted delimiters in one row that are worth trying to place
+_SHIFTED = "The program is too far to the right. Quote a sentence that holds the separator."
 
 
 def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
@@ -30,6 +31,12 @@ def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
         for i in range(width)
     ]
     text, program = choose_columns(columns, options, report)
+    # An unquoted delimiter in a sentence can push its program into a column that is often empty.
+    spare = [
+        column.index
+        for column in columns[program + 1 :]
+        if grid.delimiter and 2 * sum(map(_is_program, column.cells)) <= len(sample)
+    ]
     rejoined, overlong = [], []
     for record in body:
         if record.fault:
@@ -45,7 +52,10 @@ def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
             elif any(map(str.strip, record.cells[width:])):
                 report.problem(record.line, _excess_cause(record, width, grid.delimiter))
                 continue
-        report.pair(record.line, record.cell(text), record.cell(program))
+        if text < program and _is_shifted(record, program, spare):
+            report.problem(record.line, _SHIFTED)
+        else:
+            report.pair(record.line, record.cell(text), record.cell(program))
     report.note(f"Took an unquoted {grid.delimiter!r} as part of a sentence or program", rejoined)
     report.note("Did not use cells past the last column", overlong)
 
@@ -124,6 +134,11 @@ def _is_prose(cell: str) -> bool:
     """Whether a cell is neither a program nor a piece of one whose brackets do not match."""
     unmatched = sum(map(cell.count, "([{")) - sum(map(cell.count, ")]}"))
     return not unmatched and not _is_program(cell)
+
+
+def _is_shifted(record: Record, program: int, spare: Sequence[int]) -> bool:
+    misplaced = any(_is_program(record.cell(index)) for index in spare)
+    return misplaced and _is_prose(record.cell(program))
 
 
 def _ends_in_remark(record: Record, width: int, program: int) -> bool:

@@ -14,7 +14,7 @@ from .pairs import read_grid
 from .parallel import read_parallel
 from .rasa import is_rasa, read_rasa
 from .report import Report
-from .source import decode, format_suffix, read_bytes
+from .source import decode, format_suffix, read_bytes, unfence
 from .table import ReadOptions, Table
 from .xlsx import is_workbook, read_xlsx
 
@@ -69,7 +69,7 @@ def read_catalog(path: str | Path) -> list[tuple[str, str, str]]:
 
 
 def _content(data: bytes, encoding: str | None, report: Report) -> str:
-    text = decode(data, encoding, report)
+    text = unfence(decode(data, encoding, report))
     if not text or text.isspace():
         raise report.error("The file is empty.")
     return text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -29,7 +30,7 @@ class Report:
 
     def pair(self, line: int, text: str, program: str) -> None:
         """Add a row, or a problem if either half is unusable."""
-        text, program = text.strip(), program.strip()
+        text, program = tidy(text), tidy(program)
         if not text and not program:
             self.problem(line, "The row has no sentence and no program.")
         elif cause := cell_fault(text, "sentence") or cell_fault(program, "program"):
@@ -62,6 +63,14 @@ class Report:
     def fresh(self) -> Report:
         """An empty report on the same file, for trying out one way to read it."""
         return Report(self.file, self.has_flags)
+
+
+def tidy(cell: str) -> str:
+    """Remove differences that nobody sees: padding, no-break spaces, decomposed accents."""
+    cell = cell.strip()
+    if cell.isascii() or len(cell) > limits.MAX_LINE:
+        return cell
+    return unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u202f", " ")
 
 
 def cell_fault(cell: str, what: str) -> str | None:

@@ -24,6 +24,7 @@ _BYTE_ORDER_MARKS = (
 _SAMPLE = 2**16
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 _NON_ASCII = re.compile("[^\x00-\x7f]+")
+_FENCE = re.compile(r"```\w*+ *+(?=\n)")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
 
@@ -62,6 +63,14 @@ def decode(data: bytes, encoding: str | None, report: Report) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Files joined with `cat` have a mark at each seam, and DOS tools end a file with ^Z.
     return text.replace("\n\ufeff", "\n").lstrip("\ufeff").removesuffix("\x1a")
+
+
+def unfence(text: str) -> str:
+    """Blank the Markdown code fence around data that was pasted from a chat or a web page."""
+    opening = _FENCE.match(text)
+    if opening and (body := text[opening.end() :].rstrip()).endswith("\n```"):
+        return body.removesuffix("```")
+    return text
 
 
 def split_lines(text: str, report: Report) -> list[str]:

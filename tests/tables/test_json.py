@@ -1,0 +1,133 @@
+import json
+
+import pytest
+
+PAIRS = [("lamp on", "on(lamp)"), ("rain in Zürich?", "rain('Zürich')")]
+OBJECTS = [{"text": text, "program": program} for text, program in PAIRS]
+TEXTS, PROGRAMS = zip(*PAIRS, strict=True)
+CALL = {"name": "dim", "arguments": {"room": "Küche", "level": 3}}
+DUMPED = json.dumps([CALL], ensure_ascii=False)
+
+
+def lines(values):
+    return "".join(json.dumps(value) + "\n" for value in values)
+
+
+SHAPES = {
+    "objects": OBJECTS,
+    "pairs": PAIRS,
+    "pairs with a header": [("text", "program"), *PAIRS],
+    "swapped pairs": [pair[::-1] for pair in PAIRS],
+    "wrapped": {"version": 2, "tags": ["a"], "data": OBJECTS},
+    "wrapped pairs": {"data": PAIRS},
+    "wrapped twice": {"result": {"rows": OBJECTS}},
+    "mapping": dict(PAIRS),
+    "by id": dict(enumerate(OBJECTS)),
+    "columns": {"text": TEXTS, "program": PROGRAMS},
+    "keyed columns": {"text": dict(enumerate(TEXTS)), "program": dict(enumerate(PROGRAMS))},
+    "other keys": [{"id": 1, "dev.OUT": program, "dev.SRC": text} for text, program in PAIRS],
+    "key case": [OBJECTS[0], {"Text": TEXTS[1], "Program": PROGRAMS[1]}],
+}
+
+
+@pytest.mark.parametrize(("name", "indent"), [("pairs.json", None), ("pairs.txt", 2)])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_shapes_read_alike(pairs, shape, name, indent):
+    assert pairs(json.dumps(SHAPES[shape], indent=indent), name) == PAIRS
+
+
+@pytest.mark.parametrize("name", ["pairs.jsonl", "pairs.json", "pairs"])
+@pytest.mark.parametrize("rows", [OBJECTS, PAIRS])
+@pytest.mark.parametrize("count", [1, 2])
+def test_json_lines(pairs, rows, name, count):
+    assert pairs(lines(rows[:count]), name) == PAIRS[:count]
+
+
+def test_rows_know_their_line(read):
+    assert [row.line for row in read(json.dumps({"data": OBJECTS}, indent=1)).rows] == [3, 7]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [[{"text": "dim it", "program": [CALL]}], {"dim it": [CALL]}, [["dim it", [CALL]]]],
+)
+def test_json_programs_are_dumped(pairs, value):
+    assert pairs(json.dumps(value)) == [("dim it", DUMPED)]
+
+
+def test_table_that_starts_with_a_json_program(pairs):
+    assert pairs(f"{DUMPED}\tdim it\n") == [("dim it", DUMPED)]
+
+
+def test_mapping_keeps_a_repeated_sentence(pairs):
+    assert pairs('{"a b": "f()", "a b": "g()"}') == [("a b", "f()"), ("a b", "g()")]
+
+
+def test_all_bad_lines_in_one_pass(read):
+    bad = [{"text": "a"}, {"text": ["a"], "program": "f()"}, 3, {"text": "\ud800", "program": "f"}]
+    table = read('{"text": "cut\n' + lines([*OBJECTS, *bad, OBJECTS[0]]), "pairs.jsonl")
+    assert [row.line for row in table.rows] == [2, 3, 8]
+    assert [problem.line for problem in table.problems] == [1, 4, 5, 6, 7]
+
+
+def test_broken_document_names_the_line(refusal):
+    assert ":3: Invalid JSON" in refusal('[\n{"text": "a", "program": "f()"},\n{"text": }\n]')
+
+
+def test_ambiguity_and_its_flags(pairs, refusal):
+    splits = json.dumps({"train": OBJECTS, "test": OBJECTS[:1]})
+    assert "'train', 'test'. Choose one with --sheet" in refusal(splits)
+    assert pairs(splits, sheet="test") == PAIRS[:1]
+    two = lines([{"dev.SRC": "a b", "dev.A": "(f x)", "dev.B": "(g y)"}] * 2)
+    assert "--program-column" in refusal(two)
+    assert pairs(two, program_column="B") == [("a b", "(g y)")] * 2
+
+
+@pytest.mark.parametrize("content", ["[]", "{}", "[1, 2]", '[{"text": "a"}]', "[[]]"])
+def test_json_without_pairs(refusal, content):
+    assert refusal(content, "pairs.json")
+
+
+USER = {"role": "user", "content": "dim it"}
+FUNCTION = {"name": "dim", "arguments": json.dumps(CALL["arguments"])}
+REPLY = {"role": "assistant", "tool_calls": [{"id": "c1", "function": FUNCTION}]}
+BLOCK = {"type": "tool_use", "id": "c1", "name": "dim", "input": CALL["arguments"]}
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        [{"role": "system", "content": "Be brief."}, USER, REPLY],
+        [USER, {"role": "assistant", "function_call": FUNCTION}],
+        [USER, {"role": "assistant", "content": DUMPED}],
+        [
+            {"role": "user", "content": [{"type": "text", "text": "dim it"}]},
+            {"role": "assistant", "content": [{"type": "text", "text": "Sure."}, BLOCK]},
+            {"role": "user", "content": [{"type": "tool_result", "content": "ok"}]},
+            {"role": "assistant", "content": "Done."},
+        ],
+    ],
+)
+def test_chat_logs(pairs, messages):
+    expected = [("dim it", DUMPED)]
+    assert pairs(lines([{"messages": messages, "tools": []}] * 2)) == expected * 2
+    assert pairs(json.dumps({"messages": messages})) == pairs(json.dumps([messages])) == expected
+
+
+def test_chat_problems_and_notes(read):
+    broken = {"role": "assistant", "function_call": {"name": "dim", "arguments": "{"}}
+    chats = [
+        [{"role": "user", "content": "hi"}, REPLY, USER, REPLY, REPLY, {**USER, "content": "ta"}],
+        [USER, {"role": "assistant", "content": "No."}],
+        [USER, broken],
+        [REPLY],
+    ]
+    table = read(lines({"messages": chat} for chat in chats))
+    assert [(row.text, json.loads(row.program)) for row in table.rows] == [("dim it", [CALL] * 2)]
+    assert [problem.line for problem in table.problems] == [2, 3, 4]
+    assert "last user message" in table.notes[0]
+
+
+def test_bad_first_row_of_a_wrapped_list(read):
+    table = read(json.dumps({"data": [{"program": "f()"}, *OBJECTS]}))
+    assert (len(table.rows), len(table.problems)) == (2, 1)
