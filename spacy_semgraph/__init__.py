@@ -1,0 +1,31 @@
+"""Parse a sentence into a typed program. docs/api.md lists what is public."""
+
+from .errors import (
+    DataError,
+    FormatVersionError,
+    GrammarError,
+    ModelError,
+    NoParseError,
+    ProgramError,
+    SemGraphError,
+)
+from .grammar import Grammar
+from .graph import Edge, Node
+from .pipeline import SemGraphParser, make_example
+from .semgraph import SemGraph
+
+__all__ = [
+    "DataError",
+    "Edge",
+    "FormatVersionError",
+    "Grammar",
+    "GrammarError",
+    "ModelError",
+    "NoParseError",
+    "Node",
+    "ProgramError",
+    "SemGraph",
+    "SemGraphError",
+    "SemGraphParser",
+    "make_example",
+]

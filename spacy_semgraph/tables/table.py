@@ -18,7 +18,7 @@ class Row:
     line: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class ReadOptions:
     """Settles what a file leaves open. Whatever is None is found from the file itself.
 

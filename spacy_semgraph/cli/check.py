@@ -1,0 +1,105 @@
+"""``spacy semgraph check``."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from tqdm import tqdm
+from typer import Exit, Option
+
+from ..errors import Problem
+from ..grammar import Grammar
+from ..pipeline import review
+from ..pipeline.annotations import to_sentence
+from ..pipeline.examples import Limits, learn_inventory
+from ..pipeline.pairs import Pairs, to_example
+from ..pipeline.registered import DEFAULTS
+from ..semgraph import REASONS
+from ..tables import ReadOptions, read_catalog
+from . import common
+from .common import plural
+
+_SHORT = 5
+
+
+def check_cli(
+    file: common.File,
+    grammar: common.GrammarFile = None,
+    catalog: common.CatalogFile = None,
+    write_grammar: Annotated[
+        Path | None, Option(help="Write the grammar to this new file, to edit and pass back.")
+    ] = None,
+    lang: common.Lang = None,
+    text_column: common.TextColumn = None,
+    program_column: common.ProgramColumn = None,
+    delimiter: common.Delimiter = None,
+    encoding: common.Encoding = None,
+    sheet: common.Sheet = None,
+    programs: common.Programs = None,
+    notation: common.Notation = None,
+) -> None:
+    """Say what a file holds, and what is wrong with it. Fails if it has bad rows."""
+    options = ReadOptions(text_column, program_column, delimiter, encoding, sheet, programs)
+    pairs = common.read(file, options, notation)
+    written = Grammar.from_file(grammar) if grammar else None
+    if written is not None:
+        pairs = review.apply_grammar(pairs, written)
+    summarise(pairs)
+    _section("Bad rows", pairs.problems)
+    if pairs.rows:
+        nlp, limits = common.blank(lang or "en"), Limits(DEFAULTS["max_length"])
+        examples = [to_example(nlp, row) for row in pairs.rows]
+        inventory = learn_inventory(
+            examples, limits, written, read_catalog(catalog) if catalog else []
+        )
+        text = inventory.grammar.to_text()
+        print(f"\n{'Grammar' if written else 'Induced grammar'}:\n{text}")
+        print(f"Slots: {', '.join(inventory.rules.slots) or 'none'}")
+        if write_grammar is not None:
+            with write_grammar.open("x", encoding="utf-8") as target:
+                target.write(text)
+            print(f"Wrote the grammar to {write_grammar}.")
+        sentences, lost = [], []
+        for row, example in zip(pairs.rows, examples, strict=True):
+            if refusal := limits.refusal(example.predicted):
+                lost.append(row.problem(f"{REASONS[refusal].capitalize()}."))
+            else:
+                sentences.append((row, to_sentence(example.predicted)))
+        lost += review.find_unreachable(
+            tqdm(sentences, unit="row", leave=False, delay=2), inventory
+        )
+        _section("Rows that cannot be represented", lost)
+        print(
+            f"\n{len(pairs.rows) - len(lost):,} of {plural(len(pairs.rows), 'good row')} can be represented."
+        )
+    if pairs.problems:
+        raise Exit(1)
+
+
+def summarise(pairs: Pairs, short: bool = False) -> None:
+    """Print the counts, and the doubts that do not stop training."""
+    rows = pairs.rows
+    concepts = review.count_concepts(rows)
+    print(f"{plural(len(rows), 'good row')}, {plural(len(pairs.problems), 'bad row')}.")
+    if not rows:
+        return
+    programs = plural(len({row.graph for row in rows}), "distinct program")
+    print(f"{programs} and {plural(len(concepts), 'concept')}, in {rows[0].graph.style.notation}.")
+    limit = _SHORT if short else None
+    if not short:
+        print("Concepts: " + ", ".join(f"{name} ({n})" for name, n in concepts.most_common()))
+    _section("Likely typos", review.find_typos(rows), limit)
+    _section("Equal sentences with different programs", review.find_conflicts(rows), limit)
+    if free := review.find_free_orders(rows):
+        print(
+            f"\nThe order of the arguments seems free in: {', '.join(free)}. If it is, mark them "
+            "'unordered' in the grammar (see check --write-grammar)."
+        )
+
+
+def _section(title: str, problems: Iterable[Problem], limit: int | None = None) -> None:
+    found = list(problems)
+    if found:
+        print(f"\n{title} ({len(found):,}):", *found[:limit], sep="\n")
+    if limit is not None and len(found) > limit:
+        print(f"... and {len(found) - limit:,} more, which 'spacy semgraph check' lists.")

@@ -1,0 +1,131 @@
+"""Options and messages that the commands share."""
+
+import functools
+import sys
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+from spacy.language import Language
+from thinc.api import ConfigValidationError, require_gpu
+from typer import Argument, Exit, Option
+
+from ..errors import ModelError, SemGraphError
+from ..formats import NOTATIONS
+from ..pipeline import SemGraphParser
+from ..pipeline.pairs import Pairs, read_pairs
+from ..tables import ReadOptions
+
+
+def _reading(help_text: str) -> Any:
+    return Option(help=help_text, rich_help_panel="Reading the file", show_default=False)
+
+
+File = Annotated[Path, Argument(help="A file of sentences and programs.", show_default=False)]
+ModelName = Annotated[str, Argument(help="A model's folder or package.", show_default=False)]
+GrammarFile = Annotated[Path | None, Option(help="A grammar file. By default one is induced.")]
+CatalogFile = Annotated[Path | None, Option(help="A file of slots, phrases and values.")]
+Lang = Annotated[str | None, Option(help="The language of the sentences, such as 'de'.")]
+Gpu = Annotated[int, Option(help="The GPU to use, or -1 for the CPU.")]
+SkipBadRows = Annotated[bool, Option("--skip-bad-rows", help="Name the bad rows, and go on.")]
+TextColumn = Annotated[str | None, _reading("The sentences' column: a name, or a number from 1.")]
+ProgramColumn = Annotated[str | None, _reading("The programs' column.")]
+Delimiter = Annotated[str | None, _reading("The character between columns.")]
+Encoding = Annotated[str | None, _reading("The file's encoding, such as cp1250.")]
+Sheet = Annotated[str | None, _reading("The sheet of a workbook, or the key of a JSON object.")]
+Programs = Annotated[Path | None, _reading("A second file, with a program for each line of FILE.")]
+Notation = Annotated[str | None, _reading(f"The programs' notation: {', '.join(NOTATIONS)}.")]
+
+
+def say(*lines: object) -> None:
+    """Write to standard error, which keeps standard output for results."""
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
+    """Show the faults of a user's input as messages, without a traceback."""
+
+    @functools.wraps(command)
+    def run(*args: Any, **kwargs: Any) -> None:
+        try:
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+                command(*args, **kwargs)
+        except BrokenPipeError:
+            raise Exit(1) from None
+        except (SemGraphError, ConfigValidationError, OSError) as error:
+            say(f"Error: {str(error).strip()}")
+            raise Exit(1) from None
+
+    return run
+
+
+def check_notation(notation: str | None, others: Iterable[str] = ()) -> None:
+    names = [*NOTATIONS, *others]
+    if notation not in (None, *names):
+        raise SemGraphError(f"There is no format {notation!r}. Choose among: {', '.join(names)}.")
+
+
+def read(path: Path, options: ReadOptions, notation: str | None) -> Pairs:
+    check_notation(notation)
+    pairs = read_pairs(path, options, notation)
+    say(*(f"Note: {note}" for note in pairs.notes))
+    return pairs
+
+
+def stop_on_bad_rows(files: Iterable[Pairs], skip: bool) -> None:
+    problems = [problem for pairs in files for problem in pairs.problems]
+    say(*problems)
+    if problems and not skip:
+        raise SemGraphError(f"{plural(len(problems), 'bad row')}. Mend, or pass --skip-bad-rows.")
+    if problems:
+        say(f"Skipping {plural(len(problems), 'bad row')}.")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def blank(lang: str) -> Language:
+    """An empty pipeline with the presets' tokenizer."""
+    try:
+        spacy.util.get_lang_class(lang)
+    except ImportError:
+        raise SemGraphError(f"spaCy has no language {lang!r}. 'xx' serves for any.") from None
+    tokenizer = {"@tokenizers": "spacy-semgraph.Tokenizer.v1"}
+    return spacy.blank(lang, config={"nlp": {"tokenizer": tokenizer}})
+
+
+def use_gpu(gpu_id: int) -> None:
+    if gpu_id >= 0:
+        try:
+            require_gpu(gpu_id)
+        except ValueError as error:
+            raise SemGraphError(f"Cannot use GPU {gpu_id}: {error}") from None
+
+
+def load(name: str, catalog: Path | None, gpu_id: int) -> Language:
+    """Load a pipeline that has a parser."""
+    use_gpu(gpu_id)
+    if (Path(name) / "model-best").is_dir():
+        name = str(Path(name) / "model-best")
+    try:
+        nlp = spacy.load(name)
+    except SemGraphError:
+        raise
+    except Exception as error:  # spaCy's own files fail in many ways
+        raise ModelError(f"Cannot load the model {name}: {error}") from error
+    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemGraphParser)]
+    if not parsers:
+        raise ModelError(f"The pipeline {name} has no 'semgraph' component.")
+    if catalog is not None:
+        parsers[-1].load_catalog(catalog)
+    return nlp
+
+
+def refuse_overwrite(output: Path | None, *inputs: Path | None) -> None:
+    if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
+        raise SemGraphError(f"{output} is an input too: choose another name for the output.")

@@ -1,0 +1,21 @@
+"""Typed signatures: written by a person, or induced from programs."""
+
+from .derivation import Derivation
+from .grammar import Grammar
+from .induction import induce
+from .matching import share_out
+from .mending import mend
+from .order import Order, learn_orders
+from .signature import Param, Signature
+
+__all__ = [
+    "Derivation",
+    "Grammar",
+    "Order",
+    "Param",
+    "Signature",
+    "induce",
+    "learn_orders",
+    "mend",
+    "share_out",
+]

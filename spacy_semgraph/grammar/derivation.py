@@ -1,0 +1,102 @@
+"""Type-check a program: find the signature of each term, or say which term has none."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..errors import GrammarError
+from ..graph import Kind, Term
+from .matching import share_out
+from .signature import Param, Signature
+from .syntax import show_accepted, show_signature, show_term
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """A term with its signature, which a literal lacks.
+
+    ``args`` pairs the index of a parameter with an argument; defaults are left out.
+    """
+
+    term: Term
+    signature: Signature | None = None
+    args: tuple[tuple[int, Derivation], ...] = ()
+
+
+class Checker:
+    """Checks the terms of one program, each of them once."""
+
+    def __init__(self, signatures: Mapping[tuple[Kind, str], Sequence[Signature]]) -> None:
+        self._signatures = signatures
+        self._known: dict[int, list[Derivation]] = {}
+
+    def readings(self, term: Term) -> list[Derivation]:
+        """One derivation for each signature that the term fits."""
+        if id(term) not in self._known:
+            fits = (self._fit(term, s) for s in self._signatures.get((term.kind, term.name), ()))
+            self._known[id(term)] = [fit for fit in fits if fit is not None]
+        return self._known[id(term)]
+
+    def fill(self, param: Param, term: Term) -> Derivation | None:
+        """Derive the term as an argument of the parameter."""
+        for reading in self.readings(term):
+            if reading.signature is not None and reading.signature.returns in param.types:
+                return reading
+        return Derivation(term) if term.is_leaf and param.admits(term) else None
+
+    def culprit(self, term: Term) -> Term | None:
+        """The innermost term that fits no signature, if the program has one."""
+        if term.is_leaf or self.readings(term):
+            return None
+        return next(filter(None, map(self.culprit, term.args)), term)
+
+    def explain(self, term: Term, root: Param) -> GrammarError:
+        """Say why the term cannot be a whole program."""
+        culprit = self.culprit(term)
+        if culprit is None:
+            return GrammarError(
+                f"A program must be of type {show_accepted(root)}, "
+                f"and this one is {self._describe(term)}."
+            )
+        known = self._signatures.get((culprit.kind, culprit.name))
+        if not known:
+            what = repr(culprit.name) if culprit.kind is Kind.CALL else f"a {culprit.kind.value}"
+            return GrammarError(f"The grammar has no signature for {what}.")
+        given = ", ".join(
+            ("" if arg.keyword is None else f"{arg.keyword}: ") + self._describe(arg)
+            for arg in culprit.args
+        )
+        expected = " or ".join(map(show_signature, known))
+        return GrammarError(f"{culprit.name}({given}) breaks the grammar, which has {expected}.")
+
+    def types(self, term: Term) -> list[str]:
+        return sorted({r.signature.returns for r in self.readings(term) if r.signature})
+
+    def _describe(self, term: Term) -> str:
+        return " | ".join(self.types(term)) or show_term(term)
+
+    def _fit(self, term: Term, signature: Signature) -> Derivation | None:
+        params = signature.params
+        choices = []
+        place = 0
+        for arg in term.args:
+            places: Sequence[int]
+            if arg.keyword is not None:
+                places = [i for i, param in enumerate(params) if param.keyword == arg.keyword]
+            else:
+                fixed = place < signature.n_fixed
+                places = [place] if fixed else range(signature.n_fixed, signature.n_positional)
+                place += 1
+            choices.append(
+                [i for i in places if arg == params[i].default or self.fill(params[i], arg)]
+            )
+        given = share_out(choices, [(param.min, param.max) for param in params])
+        if given is None:
+            return None
+        args = [
+            (i, derived)
+            for i, arg in zip(given, term.args, strict=True)
+            if arg != params[i].default and (derived := self.fill(params[i], arg))
+        ]
+        return Derivation(term, signature, tuple(args))

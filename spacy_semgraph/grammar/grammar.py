@@ -1,0 +1,119 @@
+"""The set of programs that a parser may give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import GrammarError
+from ..graph import Kind, Term
+from .derivation import Checker, Derivation
+from .reader import FORMAT_VERSION, read_parts
+from .signature import Param, Signature
+from .syntax import show_accepted, show_name, show_signature, show_type
+
+
+class Grammar:
+    """Typed signatures, with the types that a whole program may have.
+
+    wrappers: Calls that surround every program, outermost first.
+    lexicon: For a concept, words that suggest it.
+    """
+
+    def __init__(
+        self,
+        signatures: Iterable[Signature],
+        root: Param | None = None,
+        wrappers: Sequence[str] = (),
+        lexicon: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self.signatures = tuple(dict.fromkeys(signatures))
+        self.root = root or Param(types=frozenset(self.types))
+        self.wrappers = tuple(wrappers)
+        self.lexicon = {concept: tuple(words) for concept, words in (lexicon or {}).items()}
+        self._by_concept: dict[tuple[Kind, str], list[Signature]] = {}
+        for signature in self.signatures:
+            self._by_concept.setdefault((signature.kind, signature.name), []).append(signature)
+
+    @classmethod
+    def from_text(cls, text: str, source: str = "<grammar>") -> Grammar:
+        """Read the text of a grammar file. Errors name ``source`` and the line."""
+        parts = read_parts(text, source)
+        return cls(parts.signatures, parts.root, parts.wrappers, parts.lexicon)
+
+    @classmethod
+    def from_file(cls, path: str | Path) -> Grammar:
+        """Read a grammar file, in UTF-8 or, if it has a byte-order mark, UTF-16."""
+        try:
+            data = Path(path).read_bytes()
+            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+        except OSError as error:
+            raise GrammarError(f"{path}: Cannot read the grammar: {error.strerror}.") from None
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise GrammarError(f"{path}:{line}: The grammar is not saved as UTF-8.") from None
+        return cls.from_text(text, str(path))
+
+    def to_text(self) -> str:
+        """The grammar as a file that ``from_text`` reads."""
+        lines = [f"version {FORMAT_VERSION}"]
+        if self.wrappers:
+            lines.append("wrap " + ", ".join(map(show_name, self.wrappers)))
+        lines += [f"root {show_accepted(self.root)}", ""]
+        for signature in self.signatures:
+            mark = " unordered" if signature.unordered else ""
+            lines.append(f"{show_signature(signature)} -> {show_type(signature.returns)}{mark}")
+        for concept, words in self.lexicon.items():
+            lines.append(f"lexicon {show_name(concept)}: {', '.join(map(show_name, words))}")
+        return "\n".join(lines) + "\n"
+
+    @property
+    def types(self) -> list[str]:
+        """The names of the types, sorted."""
+        return sorted({signature.returns for signature in self.signatures})
+
+    def checker(self) -> Checker:
+        return Checker(self._by_concept)
+
+    def unwrap(self, program: Term) -> Term:
+        for name in self.wrappers:
+            if (program.kind, program.name) != (Kind.CALL, name) or not is_wrapper(program):
+                raise GrammarError(f"The grammar wraps every program in {name}(...).")
+            program = program.args[0]
+        return program
+
+    def wrap(self, body: Term) -> Term:
+        anchor = body.anchor
+        for name in reversed(self.wrappers):
+            body = Term(Kind.CALL, name, (body,), anchor=anchor)
+        return body
+
+    def derive(self, program: Term) -> Derivation:
+        """Type the program within its wrappers, or raise an error that says what is wrong."""
+        body, checker = self.unwrap(program), self.checker()
+        derivation = checker.fill(self.root, body)
+        if derivation is None:
+            raise checker.explain(body, self.root)
+        return derivation
+
+    def mark_unordered(self, program: Term) -> Term:
+        """Check the program, and free the order of arguments where its signatures do."""
+        free = set()
+        stack = [self.derive(program)]
+        while stack:
+            derivation = stack.pop()
+            stack += [arg for _, arg in derivation.args]
+            if derivation.signature is not None and derivation.signature.unordered:
+                free.add(id(derivation.term))
+
+        def mark(term: Term) -> Term:
+            unordered = term.unordered or id(term) in free
+            return replace(term, args=tuple(map(mark, term.args)), unordered=unordered)
+
+        return mark(program)
+
+
+def is_wrapper(term: Term) -> bool:
+    """Whether the term is a call around one positional argument."""
+    return term.kind is Kind.CALL and len(term.args) == 1 and term.args[0].keyword is None

@@ -1,0 +1,213 @@
+"""Induce a grammar from sentences and their programs."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..graph import CONTAINER_NAMES, Kind, Term
+from ..values import is_spelled_in
+from .clustering import cluster
+from .grammar import Grammar, is_wrapper
+from .shapes import Place, Use, find_shapes
+from .signature import LIST_SUFFIX, Param, Signature
+from .syntax import LITERAL_TYPES
+
+_HABIT = 5  # uses after which something that always held is taken for a rule
+_FIRM_HABIT = 30  # the same, for a limit on how often an argument repeats
+_FEW_VALUES = 12  # the most values of a closed set whose members mostly stand in the text
+
+
+class _Concept(NamedTuple):
+    """A call or symbol by its name; a container by the name of the place that holds it."""
+
+    kind: Kind
+    name: str
+
+
+def induce(pairs: Sequence[tuple[str, Term]]) -> Grammar:
+    """A grammar that accepts every given program, and others that are built alike."""
+    uses = [Use(program, text) for text, program in pairs]
+    wrappers = []
+    while all(is_wrapper(term) and term.name == uses[0].term.name for term, _ in uses):
+        inner = [Use(term.args[0], text) for term, text in uses]
+        if uses[0].term.unordered or any(term.kind is not Kind.CALL for term, _ in inner):
+            break
+        wrappers.append(uses[0].term.name)
+        uses = inner
+    return _Induction(uses).grammar(wrappers)
+
+
+class _Induction:
+    def __init__(self, programs: list[Use]) -> None:
+        self.root = Place(fillings=[[use] for use in programs])
+        self.concept_of: dict[int, _Concept] = {}
+        uses: dict[_Concept, list[Use]] = defaultdict(list)
+        for use in programs:
+            self._collect(use, "program", uses)
+        self.unordered = {c for c, found in uses.items() if any(u.term.unordered for u in found)}
+        self.shapes = {concept: find_shapes(found) for concept, found in uses.items()}
+        places = [place for shapes in self.shapes.values() for shape in shapes for place in shape]
+        self.defaults = {place: _default(place) for place in places}
+        places.insert(0, self.root)
+        self.literals: dict[Place, list[Use]] = {}
+        seen = {place: self._sort_arguments(place) for place in places}
+        apart = {c for c in self.shapes if c.kind in CONTAINER_NAMES}
+        apart.update(c for place in places for c in self._exactly_once(place))
+        groups, accepted = cluster(seen, len(programs), apart)
+        names = _name_types(groups)
+        self.type_of = {c: name for name, group in zip(names, groups, strict=True) for c in group}
+        self.accepted = {place: [names[i] for i in found] for place, found in accepted.items()}
+
+    def grammar(self, wrappers: list[str]) -> Grammar:
+        signatures = [
+            Signature(
+                name=CONTAINER_NAMES.get(concept.kind, concept.name),
+                kind=concept.kind,
+                params=tuple(param for place in shape for param in self._params(place)),
+                returns=self.type_of[concept],
+                unordered=concept in self.unordered,
+            )
+            for concept, shapes in self.shapes.items()
+            if concept in self.type_of  # the others occur only within defaults
+            for shape in shapes
+        ]
+        signatures.sort(key=lambda signature: (signature.returns, signature.name))
+        return Grammar(signatures, self._params(self.root)[0], wrappers)
+
+    def _collect(self, use: Use, holder: str, uses: dict[_Concept, list[Use]]) -> None:
+        term = use.term
+        if term.is_leaf:
+            return
+        concept = _Concept(term.kind, term.name if term.kind is Kind.CALL else holder)
+        self.concept_of[id(term)] = concept
+        uses[concept].append(use)
+        for arg in term.args:
+            inner = concept.name + ("_item" if term.kind is Kind.LIST else "")
+            self._collect(Use(arg, use.text), arg.keyword or inner, uses)
+
+    def _sort_arguments(self, place: Place) -> Counter[_Concept]:
+        """Set the literals of a place aside, and count its concepts."""
+        uses = [use for use in place.uses if use.term != self.defaults.get(place)]
+        symbols = [use for use in uses if use.term.kind is Kind.SYMBOL]
+        beside_calls = any(use.term.kind is Kind.CALL for use in uses)
+        if beside_calls and not _is_varied(symbols):
+            for term, _ in symbols:
+                self.concept_of[id(term)] = _Concept(Kind.SYMBOL, term.name)
+                self.shapes[self.concept_of[id(term)]] = [[]]
+        self.literals[place] = [use for use in uses if id(use.term) not in self.concept_of]
+        return Counter(self.concept_of[id(t)] for t, _ in uses if id(t) in self.concept_of)
+
+    def _concepts(self, filling: list[Use]) -> list[_Concept]:
+        return [self.concept_of[id(term)] for term, _ in filling if id(term) in self.concept_of]
+
+    def _exactly_once(self, place: Place) -> set[_Concept]:
+        if not place.repeated or len(place.fillings) < _FIRM_HABIT:
+            return set()
+        counts = [Counter(self._concepts(filling)) for filling in place.fillings]
+        return {concept for concept in counts[0] if all(c[concept] == 1 for c in counts)}
+
+    def _params(self, place: Place) -> list[Param]:
+        kinds, values = _literal_choices(self.literals[place])
+        param = Param(
+            types=frozenset(self.accepted[place]),
+            kinds=kinds,
+            values=values,
+            keyword=place.keyword,
+            min=int(all(place.fillings)),
+            default=self.defaults.get(place),
+        )
+        return self._repeated_params(place, param) if place.repeated else [param]
+
+    def _repeated_params(self, place: Place, whole: Param) -> list[Param]:
+        """One open-ended parameter, then one for each type that was often seen, never twice."""
+        counts = [Counter(self.type_of[c] for c in self._concepts(f)) for f in place.fillings]
+        singles = []
+        for name in sorted(whole.types):
+            found = [count[name] for count in counts]
+            if max(found) == 1 and sum(found) >= _FIRM_HABIT:
+                singles.append(Param(types=frozenset([name]), min=min(found)))
+        single_types = frozenset().union(*(param.types for param in singles))
+        rest = replace(whole, types=whole.types - single_types, max=None)
+        if not (rest.types or rest.takes_literals):
+            if len(singles) == 1 or any(not param.once for param in singles):
+                return sorted(singles, key=lambda param: param.once)
+            rest, singles, single_types = replace(whole, max=None), [], frozenset()
+        fewest = min(
+            len(filling) - sum(count[name] for name in single_types)
+            for filling, count in zip(place.fillings, counts, strict=True)
+        )
+        return [replace(rest, min=min(fewest, 2 if len(counts) >= _HABIT else 1)), *singles]
+
+
+def _is_varied(uses: list[Use]) -> bool:
+    """Whether these literals look like names from an open set."""
+    distinct = len({term for term, _ in uses})
+    return distinct >= _HABIT and 2 * distinct > len(uses) and _spelled_share(uses) > 0.9
+
+
+def _spelled_share(uses: list[Use]) -> float:
+    return sum(is_spelled_in(term, text) for term, text in uses) / len(uses)
+
+
+def _default(place: Place) -> Term | None:
+    """The argument that a place holds when the sentence is silent, if there is one."""
+    if place.repeated or not all(place.fillings):
+        return None
+    uses = place.uses
+    constants = Counter(term for term, _ in uses if term.is_leaf)
+    if not constants:
+        first = uses[0].term
+        always = len(uses) >= _HABIT and all(term == first for term, _ in uses)
+        spelled = any(is_spelled_in(t, text) for _, text in uses for t in first.walk() if t.is_leaf)
+        return _bare(first) if always and not spelled else None
+    term, count = constants.most_common(1)[0]
+    beside_calls = constants.total() < len(uses)
+    if beside_calls:
+        silent = len(constants) == 1 and term.kind is Kind.SYMBOL
+    else:
+        only_argument = len(constants) > 1 and place.keyword is None and term.name != "_"
+        silent = count >= max(_HABIT, 0.7 * len(uses)) and not only_argument
+    if silent and _spelled_share([use for use in uses if use.term == term]) < 0.3:
+        return _bare(term)
+    return None
+
+
+def _bare(term: Term) -> Term:
+    args = tuple(replace(_bare(arg), keyword=arg.keyword) for arg in term.args)
+    return Term(term.kind, term.name, args, unordered=term.unordered)
+
+
+def _literal_choices(uses: list[Use]) -> tuple[frozenset[Kind], tuple[Term, ...]]:
+    """Tell the open kinds of literal from the closed sets."""
+    kinds, values = set(), []
+    for kind in {term.kind for term, _ in uses}:
+        found = [use for use in uses if use.term.kind is kind]
+        counts = Counter(_bare(term) for term, _ in found)
+        spelled = _spelled_share(found)
+        settled = len(counts) <= _FEW_VALUES and min(counts.values()) > 1
+        if kind is not Kind.NUMBER and (spelled < 0.4 or (spelled < 0.9 and settled)):
+            values += counts
+        else:
+            kinds.add(kind)
+    return frozenset(kinds), tuple(sorted(values, key=lambda term: (term.kind.value, term.name)))
+
+
+def _name_types(groups: list[list[_Concept]]) -> list[str]:
+    """Name each type after its commonest concept."""
+    suffixes = {Kind.LIST: LIST_SUFFIX, Kind.RECORD: "_record", Kind.SEQUENCE: "_sequence"}
+    names: list[str] = []
+    for (kind, name), *_ in groups:
+        if kind in suffixes:
+            stem = name + suffixes[kind]
+        else:
+            stem = "".join(map(str.capitalize, re.findall(r"[^\W_]+", name))) or "Type"
+        name, number = stem, 1
+        while name in names or name in LITERAL_TYPES:
+            number += 1
+            name = f"{stem}{number}"
+        names.append(name)
+    return names

@@ -1,0 +1,48 @@
+"""Widen a written grammar so that it accepts given programs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..errors import GrammarError
+from ..graph import Kind, Term
+from .derivation import Checker
+from .grammar import Grammar
+from .signature import Param, Signature
+
+
+def mend(grammar: Grammar, programs: Iterable[Term]) -> Grammar:
+    """Add a signature for each term that fits none, innermost first.
+
+    It takes exactly the arguments seen, and gives the type that the concept already
+    gives. An unknown concept gets a type of its own.
+    """
+    for program in programs:
+        body = grammar.unwrap(program)
+        while (checker := grammar.checker()).fill(grammar.root, body) is None:
+            signatures, root = list(grammar.signatures), grammar.root
+            culprit = checker.culprit(body)
+            if culprit is not None:
+                signatures.append(_signature_for(culprit, grammar, checker))
+            elif checker.types(body):
+                root = replace(root, types=root.types | {checker.types(body)[0]})
+            else:
+                raise GrammarError(f"The literal {body.name!r} cannot be a whole program.")
+            grammar = Grammar(signatures, root, grammar.wrappers, grammar.lexicon)
+    return grammar
+
+
+def _signature_for(term: Term, grammar: Grammar, checker: Checker) -> Signature:
+    params = []
+    for arg in sorted(term.args, key=lambda arg: arg.keyword is not None):
+        if checker.types(arg):
+            param = Param(types=frozenset(checker.types(arg)))
+        elif arg.kind is Kind.SYMBOL:
+            param = Param(default=Term(arg.kind, arg.name))
+        else:
+            param = Param(kinds=frozenset([arg.kind]))
+        params.append(replace(param, keyword=arg.keyword))
+    known = (s.returns for s in grammar.signatures if (s.kind, s.name) == (term.kind, term.name))
+    returns = next(known, f"{term.name}_type")
+    return Signature(name=term.name, kind=term.kind, params=tuple(params), returns=returns)

@@ -1,0 +1,75 @@
+"""Typed signatures: which arguments a concept takes, and what it gives (thesis §5.2)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..graph import Kind, Term
+
+LIST_SUFFIX = "_list"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Param:
+    """One argument of a signature.
+
+    types: The types of the sub-programs that it accepts.
+    kinds: The kinds of literal of which it accepts any value.
+    values: Further literals that it accepts, one by one.
+    min, max: How many arguments it holds. A ``max`` of None sets no limit.
+    default: What the program holds here when the sentence does not say.
+    """
+
+    types: frozenset[str] = frozenset()
+    kinds: frozenset[Kind] = frozenset()
+    values: tuple[Term, ...] = ()
+    keyword: str | None = None
+    min: int = 1
+    max: int | None = 1
+    default: Term | None = None
+
+    @property
+    def once(self) -> bool:
+        """Whether it holds exactly one argument."""
+        return self.min == self.max == 1
+
+    @property
+    def takes_literals(self) -> bool:
+        return bool(self.kinds or self.values)
+
+    def admits(self, literal: Term) -> bool:
+        """Whether it accepts this term as a literal."""
+        return literal.kind in self.kinds or literal in self.values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signature:
+    """One way to use a concept. Positional parameters come before those with keywords."""
+
+    name: str
+    kind: Kind = Kind.CALL
+    params: tuple[Param, ...] = ()
+    returns: str
+    unordered: bool = False
+
+    @cached_property
+    def n_positional(self) -> int:
+        return sum(param.keyword is None for param in self.params)
+
+    @cached_property
+    def n_fixed(self) -> int:
+        """How many parameters are matched by place. The other positional ones go by type."""
+        if self.unordered and self.n_positional > 1:
+            return 0
+        return next(
+            (i for i in range(self.n_positional) if not self.params[i].once), self.n_positional
+        )
+
+    def slot(self, index: int) -> str:
+        """The name under which catalogs know the literals of a parameter."""
+        keyword = self.params[index].keyword
+        if keyword is not None:
+            return keyword
+        owner = self.name if self.kind is Kind.CALL else self.returns.removesuffix(LIST_SUFFIX)
+        return owner if index == 0 else f"{owner}.{index + 1}"

@@ -1,0 +1,120 @@
+"""A program as nodes and edges, and back."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ..errors import SemGraphError
+from .term import LEAF_KINDS, MAX_DEPTH, Anchor, Kind, Term
+
+_BOOLEANS = {"True": True, "False": False}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Node:
+    """A concept, with the value that it carries and the words that it stands on.
+
+    A call carries its first argument if that is a literal. Any other literal is a node
+    of its own, whose concept is its keyword or else its kind.
+
+    start, end: Token indices, the end excluded. None where they are not known.
+    start_char, end_char: The same in characters.
+    """
+
+    concept: str
+    kind: Kind = field(default=Kind.CALL, repr=False)
+    literal: str | None = None
+    literal_kind: Kind | None = field(default=None, repr=False)
+    unordered: bool = field(default=False, repr=False)
+    start: int | None = None
+    end: int | None = None
+    start_char: int | None = None
+    end_char: int | None = None
+
+    @property
+    def value(self) -> str | int | float | bool | None:
+        """The literal as a Python value."""
+        if self.literal is None or self.literal_kind is Kind.STRING:
+            return self.literal
+        if self.literal_kind is Kind.SYMBOL:
+            return _BOOLEANS.get(self.literal, self.literal)
+        whole = self.literal.lstrip("+-").isdigit()
+        return int(self.literal) if whole else float(self.literal)
+
+
+@dataclass(frozen=True)
+class Edge:
+    """An argument. ``head`` and ``child`` are indices of nodes.
+
+    The label is the argument's keyword, or else its position from "0".
+    """
+
+    head: int
+    child: int
+    label: str
+    is_keyword: bool = field(default=False, repr=False)
+
+
+def flatten(program: Term) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
+    """List the nodes, parents first, and the edges in the order of the arguments."""
+    nodes: list[Node] = []
+    edges: list[Edge] = []
+
+    def visit(term: Term) -> None:
+        first = term.args[0] if term.kind is Kind.CALL and term.args else None
+        carries = first is not None and first.is_leaf and first.keyword is None
+        literal = term if term.is_leaf else first if carries else None
+        anchor = (literal and literal.anchor) or term.anchor
+        index = len(nodes)
+        nodes.append(
+            Node(
+                concept=(term.keyword or term.kind.value) if term.is_leaf else term.name,
+                kind=term.kind,
+                literal=literal.name if literal else None,
+                literal_kind=literal.kind if literal else None,
+                unordered=term.unordered,
+                **(anchor._asdict() if anchor else {}),
+            )
+        )
+        position = int(carries)
+        for arg in term.args[position:]:
+            label = str(position) if arg.keyword is None else arg.keyword
+            edges.append(Edge(index, len(nodes), label, arg.keyword is not None))
+            position += arg.keyword is None
+            visit(arg)
+
+    visit(program)
+    return tuple(nodes), tuple(edges)
+
+
+def unflatten(nodes: Sequence[Node], edges: Sequence[Edge]) -> Term:
+    """Undo ``flatten``."""
+    children = sorted(edge.child for edge in edges)
+    if children != list(range(1, len(nodes))) or any(not 0 <= e.head < e.child for e in edges):
+        raise SemGraphError("The edges do not make a tree with parents before their children.")
+
+    def build(index: int, keyword: str | None, depth: int) -> Term:
+        if depth > MAX_DEPTH:
+            raise SemGraphError(f"The graph is more than {MAX_DEPTH} deep.")
+        node = nodes[index]
+        anchor = None
+        if node.start_char is not None and node.end_char is not None:
+            anchor = Anchor(node.start_char, node.end_char, node.start, node.end)
+        args = [
+            build(edge.child, edge.label if edge.is_keyword else None, depth + 1)
+            for edge in edges
+            if edge.head == index
+        ]
+        if node.literal is not None and node.literal_kind in LEAF_KINDS:
+            if node.literal_kind is Kind.NUMBER and not math.isfinite(float(node.literal)):
+                raise SemGraphError(f"{node.literal!r} is not a finite number.")
+            args.insert(0, Term(node.literal_kind, node.literal, anchor=anchor))
+        if node.kind not in LEAF_KINDS:
+            return Term(node.kind, node.concept, tuple(args), keyword, node.unordered, anchor)
+        if len(args) != 1 or node.literal is None:
+            raise SemGraphError(f"Node {index} is a literal: it needs a value and no children.")
+        return replace(args[0], keyword=keyword)
+
+    return build(0, None, 0)

@@ -1,0 +1,17 @@
+"""From scores to the best well-formed tree."""
+
+from .decoders import decode_cascade, decode_frank_wolfe, decode_scip
+from .problem import ROOT, Candidates, Choice, Decoder, Solution, TreeProblem, Valency
+
+__all__ = [
+    "ROOT",
+    "Candidates",
+    "Choice",
+    "Decoder",
+    "Solution",
+    "TreeProblem",
+    "Valency",
+    "decode_cascade",
+    "decode_frank_wolfe",
+    "decode_scip",
+]

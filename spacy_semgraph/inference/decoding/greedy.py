@@ -1,0 +1,95 @@
+"""Grow a well-formed tree from the root down, with no search."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .problem import ROOT, ROOT_ROLE, Choice, TreeProblem
+
+_NODE_COST = 5.0  # a guess at what a required child costs once the likely ones are used up
+
+
+def decode_greedy(problem: TreeProblem, favour: np.ndarray | None = None) -> list[Choice] | None:
+    """A well-formed tree. None does not prove that there is none.
+
+    favour: An addition to the score of each candidate, to steer the choices.
+    """
+    scores = problem.candidates.scores + (0 if favour is None else favour)
+    tree = _Growth(problem, scores, 0.0).grow()
+    # Failing that, make the tree small, with few words under its values.
+    widths = problem.candidates.ends - problem.candidates.starts
+    return tree or _Growth(problem, scores - 1e3 * widths, 1e6).grow()
+
+
+class _Growth:
+    def __init__(self, problem: TreeProblem, scores: np.ndarray, size_cost: float) -> None:
+        self.problem = problem
+        self.variant_sizes, self.role_sizes = _smallest_sizes(problem)
+        self.sizes = self.variant_sizes[problem.candidates.variants]
+        self.scores = scores - size_cost * self.sizes
+        self.free = np.ones(len(scores), dtype=bool)
+        self.tree: list[Choice] = []
+        self.room: dict[tuple[int, int], int] = {}  # by head and role
+        self.spare = problem.n_positions - self.role_sizes[ROOT_ROLE]
+
+    def grow(self) -> list[Choice] | None:
+        if not self._fill(ROOT, ROOT_ROLE):
+            return None
+        while self.room:
+            gains = {
+                site: self._best(*site, self.spare - self.role_sizes[site[1]])[1]
+                for site, room in self.room.items()
+                if room > 0
+            }
+            self.room = {site: self.room[site] for site, gain in gains.items() if gain > 0}
+            if not self.room:
+                break
+            site = max(gains, key=gains.__getitem__)
+            before = list(self.tree)
+            self.room[site] -= 1
+            self.spare -= self.role_sizes[site[1]]
+            if not self._fill(*site):
+                return before
+        return self.tree
+
+    def _best(self, head: int, role: int, spare: int) -> tuple[int, float]:
+        candidates, valency = self.problem.candidates, self.problem.valency
+        extra = self.sizes - self.role_sizes[role]
+        fits = self.free & valency.accepts[candidates.variants, role] & (extra <= spare)
+        gains = (
+            self.scores + self.problem.arc_scores[head, candidates.positions, valency.labels[role]]
+        )
+        gains = np.where(fits, gains - _NODE_COST * extra * (gains < 0), -np.inf)
+        return (int(gains.argmax()), float(gains.max())) if gains.size else (-1, -np.inf)
+
+    def _fill(self, head: int, role: int) -> bool:
+        """Attach the best child in a role, and all that it requires."""
+        candidates, valency = self.problem.candidates, self.problem.valency
+        pending = [(head, role)]
+        for head, role in pending:
+            chosen, gain = self._best(head, role, self.spare)
+            if gain == -np.inf:
+                return False
+            self.tree.append(Choice(chosen, head, role))
+            self.spare -= self.sizes[chosen] - self.role_sizes[role]
+            position, variant = int(candidates.positions[chosen]), candidates.variants[chosen]
+            start = np.maximum(candidates.starts, candidates.starts[chosen])
+            end = np.minimum(candidates.ends, candidates.ends[chosen])
+            self.free &= (candidates.positions != position) & (start >= end)
+            for own in np.flatnonzero(valency.maximum[variant]).tolist():
+                pending += [(position, own)] * valency.minimum[variant, own]
+                self.room[position, own] = (valency.maximum - valency.minimum)[variant, own]
+        return True
+
+
+def _smallest_sizes(problem: TreeProblem) -> tuple[np.ndarray, np.ndarray]:
+    """The fewest nodes that complete each variant, and that fill each role."""
+    valency, too_many = problem.valency, problem.n_positions + 1
+    present = np.isin(np.arange(len(valency.accepts)), problem.candidates.variants)
+    roles = np.full(len(valency.labels), too_many)
+    while True:
+        variants = np.where(present, np.minimum(1 + valency.minimum @ roles, too_many), too_many)
+        smaller = np.where(valency.accepts, variants[:, None], too_many).min(axis=0)
+        if np.array_equal(smaller, roles):
+            return variants, roles
+        roles = smaller

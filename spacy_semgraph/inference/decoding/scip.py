@@ -1,0 +1,143 @@
+"""Exact decoding as an integer program (thesis §5.3.2, with word-level arcs)."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from pyscipopt import SCIP_PARAMSETTING, Model, quicksum
+
+from .problem import ROOT, TOLERANCE, Choice
+from .pruning import SparseProblem
+
+_ARCS_PER_SECOND = 50_000  # building the program cannot be interrupted: start only what fits
+
+
+def solve(part: SparseProblem, to_beat: float, deadline: float) -> tuple[list[Choice] | None, bool]:
+    """Look for the best tree that scores more than ``to_beat``.
+
+    deadline: When to stop, by ``time.monotonic``.
+    RETURNS: The tree, if one was found, and whether the search was complete.
+    """
+    if not (part.arcs.heads == ROOT).any():
+        return None, True
+    if time.monotonic() + len(part.arcs.heads) / _ARCS_PER_SECOND > deadline:
+        return None, False
+    program = _Program(part)
+    model = program.model
+    while (seconds := deadline - time.monotonic()) > 0:
+        model.setParam("limits/time", min(seconds, 1e6))
+        if to_beat > -np.inf:
+            model.setObjlimit(to_beat + TOLERANCE / 2)
+        model.optimizeNogil()
+        complete = model.getStatus() in ("optimal", "infeasible")
+        if model.getStatus() == "infeasible" or not model.getNSols():
+            return None, complete
+        chosen = program.chosen()
+        cycles = _cycles({child: int(part.arcs.heads[a]) for child, (_, a) in chosen.items()})
+        if not cycles:
+            return [part.restore(c, a) for c, a in chosen.values()], complete
+        model.freeTransform()
+        for cycle in cycles:
+            program.forbid(cycle)
+    return None, False
+
+
+class _Program:
+    """A variable for each candidate and each arc. Cycles are forbidden as they turn up."""
+
+    def __init__(self, part: SparseProblem) -> None:
+        self.part = part
+        self.model = model = Model()
+        model.hideOutput()
+        for turn_off in (model.setPresolve, model.setHeuristics, model.setSeparating):
+            turn_off(SCIP_PARAMSETTING.OFF)
+        model.setParam("misc/catchctrlc", False)
+        model.setMaximize()
+        self.nodes = [model.addVar(vtype="B", obj=s) for s in part.candidates.scores.tolist()]
+        self.arcs = [model.addVar(vtype="B", obj=s) for s in part.arcs.scores.tolist()]
+        self.at: dict[int, list[tuple[int, Any]]] = defaultdict(list)
+        self.into: dict[int, list[tuple[int, int, Any]]] = defaultdict(list)
+        leaving: dict[tuple[int, int], list[Any]] = defaultdict(list)
+        on_word: dict[int, list[Any]] = defaultdict(list)
+        columns = (column.tolist() for column in part.candidates)
+        for node, position, variant, _, start, end in zip(self.nodes, *columns, strict=True):
+            self.at[position].append((variant, node))
+            for word in range(start, end):
+                on_word[word].append(node)
+        columns = (column.tolist() for column in part.arcs)
+        for arc, head, child, role, _ in zip(self.arcs, *columns, strict=True):
+            self.into[child].append((head, role, arc))
+            leaving[head, role].append(arc)
+        model.addCons(quicksum(leaving[ROOT, 0]) == 1)
+        for nodes in on_word.values():
+            if len(nodes) > 1:
+                model.addCons(quicksum(nodes) <= 1)
+        for position in self.at:
+            self._constrain_child(position)
+            self._constrain_head(position, leaving)
+
+    def _used(self, position: int) -> Any:
+        return quicksum(node for _, node in self.at[position])
+
+    def _constrain_child(self, position: int) -> None:
+        """A used position has one head, in a role that accepts its variant."""
+        arcs, accepts = self.into[position], self.part.valency.accepts
+        self.model.addCons(self._used(position) <= 1)
+        self.model.addCons(self._used(position) == quicksum(arc for _, _, arc in arcs))
+        groups: dict[tuple[bool, ...], list[Any]] = defaultdict(list)
+        fitting = accepts[[variant for variant, _ in self.at[position]]].T.tolist()
+        for _, role, arc in arcs:
+            groups[tuple(fitting[role])].append(arc)
+        for fits, group in groups.items():
+            if not all(fits):
+                nodes = (
+                    node for (_, node), fit in zip(self.at[position], fits, strict=True) if fit
+                )
+                self.model.addCons(quicksum(group) <= quicksum(nodes))
+
+    def _constrain_head(self, position: int, leaving: dict[tuple[int, int], list[Any]]) -> None:
+        """A position has as many children in each role as its variant takes."""
+        variants, nodes = zip(*self.at[position], strict=True)
+        minimum = self.part.valency.minimum[list(variants)]
+        maximum = self.part.valency.maximum[list(variants)]
+        for role in np.flatnonzero(maximum.any(axis=0)).tolist():
+            arcs = leaving[position, role]
+            most = np.minimum(maximum[:, role], len(arcs)).tolist()
+            if arcs:
+                self.model.addCons(quicksum(arcs) <= _weighted(most, nodes))
+            if minimum[:, role].any():
+                self.model.addCons(quicksum(arcs) >= _weighted(minimum[:, role].tolist(), nodes))
+
+    def forbid(self, cycle: set[int]) -> None:
+        """If a position of the set is used, an arc must enter the set from outside."""
+        entering = quicksum(a for j in cycle for head, _, a in self.into[j] if head not in cycle)
+        for position in cycle:
+            self.model.addCons(entering >= self._used(position))
+
+    def chosen(self) -> dict[int, tuple[int, int]]:
+        """The candidate and the arc of each used position."""
+        solution = self.model.getBestSol()
+        positions, children = self.part.candidates.positions, self.part.arcs.children
+        arcs = {children[a]: a for a, arc in enumerate(self.arcs) if solution[arc] > 0.5}
+        nodes = (c for c, node in enumerate(self.nodes) if solution[node] > 0.5)
+        return {int(positions[c]): (c, arcs[positions[c]]) for c in nodes}
+
+
+def _weighted(weights: list[int], variables: tuple[Any, ...]) -> Any:
+    return quicksum(w * v for w, v in zip(weights, variables, strict=True) if w)
+
+
+def _cycles(heads: dict[int, int]) -> list[set[int]]:
+    cycles, seen = [], {ROOT}
+    for node in heads:
+        path = []
+        while node not in seen:
+            seen.add(node)
+            path.append(node)
+            node = heads[node]
+        if node in path:
+            cycles.append(set(path[path.index(node) :]))
+    return cycles

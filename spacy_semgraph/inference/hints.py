@@ -1,0 +1,52 @@
+"""Add what word lists know to the network's scores (the lexicon bias of thesis §5.4.1)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..values import Sentence, Span
+from .gold import GoldNode
+from .inventory import Inventory
+from .scores import Scores
+from .slots import phrase_keys
+
+LEXICON_BIAS = 2.0
+SEEN_BIAS = 1.5
+CATALOG_BIAS = 3.0
+
+
+def with_hints(
+    scores: Scores, sentence: Sentence, inventory: Inventory, gold: Sequence[GoldNode] = ()
+) -> Scores:
+    """Mask the scores, and favour the lexicon's words, catalog phrases and values seen before.
+
+    gold: In training, the row's own nodes. Their values do not count as seen, or the
+        network would learn that every value is.
+    """
+    scores = scores.masked()
+    rules = inventory.rules
+    concepts = scores.concepts.reshape(len(sentence), inventory.n_positions, -1)
+    for word, key in enumerate(sentence.keys):
+        if key in inventory.lexicon:
+            concepts[word, :, inventory.lexicon[key]] += LEXICON_BIAS
+
+    own = Counter((node.tag.slot, key) for node in gold for key in phrase_keys(sentence, node))
+    biases: dict[tuple[int, Span], float] = {}
+    for index, (name, slot) in enumerate(inventory.slots.by_name.items()):
+        for key in slot.seen.keys() & sentence.spans.keys():
+            if slot.seen[key] > own[name, key]:
+                biases.update(((index, span), SEEN_BIAS) for span in sentence.trimmed_spans(key))
+    for span, entries in inventory.catalog.matches(sentence):
+        biases.update(((rules.slots[name], span), CATALOG_BIAS) for name in entries)
+    if biases:
+        starting, inside = np.zeros((2, *scores.inside.shape))
+        for (index, (first, last)), bias in biases.items():
+            scores.spans[first, index, last] += bias
+            starting[first, index] = max(starting[first, index], bias)
+            inside[first : last + 1, index] = np.maximum(inside[first : last + 1, index], bias)
+        scores.inside[:] += inside
+        concepts[:, 0] += np.where(rules.tag_slots >= 0, starting[:, rules.tag_slots], 0)
+    return scores

@@ -1,0 +1,203 @@
+"""Everything that a parser learns from its training rows, apart from the weights."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import GrammarError, SemGraphError
+from ..formats import Style
+from ..grammar import Derivation, Grammar, Order, Param, induce, learn_orders
+from ..graph import Term
+from ..values import Catalog, Entry, Sentence, find_slot, match_key
+from .affinity import Table, learn_affinities
+from .anchoring import assign
+from .gold import GoldNode, list_nodes
+from .rules import Rules
+from .scores import Sizes
+from .slots import Slots, learn_slots
+
+MAX_POSITIONS = 6
+_CROWDED = 0.005  # the share of rows that may be too crowded for the number of positions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inventory:
+    """A grammar with its rules, slots and habits of printing.
+
+    written: Whether a person wrote the grammar. Catalogs cannot then add to its closed sets.
+    n_positions: How many nodes a word can hold (K).
+    interleaved: The concepts whose repeated parameters are not given one after another.
+    """
+
+    grammar: Grammar
+    written: bool
+    rules: Rules
+    slots: Slots
+    style: Style
+    n_positions: int
+    orders: dict[str, Order]
+    interleaved: frozenset[str]
+    affinities: Table
+    catalog: Catalog = field(default_factory=Catalog)
+
+    @classmethod
+    def learn(
+        cls,
+        rows: Sequence[tuple[Sentence, Term]],
+        style: Style,
+        *,
+        grammar: Grammar | None = None,
+        entries: Iterable[Entry] = (),
+        n_positions: int | None = None,
+    ) -> Inventory:
+        """Learn from rows that the grammar, if there is one, accepts."""
+        pairs = [(sentence.text, program) for sentence, program in rows]
+        written = grammar is not None
+        # The stored text numbers the tags, so work from what that text gives.
+        grammar = Grammar.from_text((grammar or induce(pairs)).to_text())
+        rules = Rules(grammar)
+        entries = _name_slots(entries, rules)
+        catalog = Catalog(entries)
+        derivations = [grammar.derive(program) for _, program in rows]
+        trees = [
+            (sentence, list_nodes(derivation, rules, sentence, catalog))
+            for (sentence, _), derivation in zip(rows, derivations, strict=True)
+        ]
+        inventory = cls(
+            grammar=grammar,
+            written=written,
+            rules=rules,
+            slots=learn_slots(rules, trees),
+            style=style,
+            n_positions=n_positions or 2,
+            orders=learn_orders(pairs)[0],
+            interleaved=frozenset(name for d in derivations for name in _interleaved(d)),
+            affinities=learn_affinities(trees, grammar.lexicon),
+        )
+        while n_positions is None and inventory.n_positions < MAX_POSITIONS:
+            trees = [tree for tree in trees if not inventory.fits(*tree)]
+            if len(trees) <= _CROWDED * len(rows):
+                break
+            inventory = replace(inventory, n_positions=inventory.n_positions + 1)
+        return inventory.with_entries(entries)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "grammar": self.grammar.to_text(),
+            "written": self.written,
+            "slots": self.slots.to_dict(),
+            "style": self.style.to_dict(),
+            "n_positions": self.n_positions,
+            "orders": {name: vars(order) for name, order in self.orders.items()},
+            "interleaved": sorted(self.interleaved),
+            "affinities": self.affinities,
+            "catalog": [list(entry) for entry in self.catalog],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Inventory:
+        grammar = Grammar.from_text(data["grammar"])
+        rules = Rules(grammar)
+        orders = data["orders"].items()
+        return cls(
+            grammar=grammar,
+            written=data["written"],
+            rules=rules,
+            slots=Slots.from_dict(data["slots"], rules),
+            style=Style.from_dict(data["style"]),
+            n_positions=data["n_positions"],
+            orders={name: Order(o["alphabetical"], tuple(o["ranks"])) for name, o in orders},
+            interleaved=frozenset(data["interleaved"]),
+            affinities=data["affinities"],
+            catalog=Catalog(data["catalog"]),
+        )
+
+    def with_entries(self, entries: Iterable[Entry]) -> Inventory:
+        """A copy whose catalog has these entries too."""
+        entries = _name_slots(entries, self.rules)
+        params = {slot: self.rules.literal_params(slot) for slot in self.rules.slots}
+        for slot, phrase, value in entries:
+            if not any(self.entry_value(slot, p, phrase, value) for p in params[slot]):
+                raise GrammarError(
+                    f"A catalog gives {slot!r} the value {value or phrase!r}, "
+                    "which the grammar does not allow there."
+                )
+        return replace(self, catalog=Catalog([*self.catalog, *entries]))
+
+    def entry_value(self, slot: str, literal: Param, phrase: str, value: str) -> Term | None:
+        """The value that a catalog entry gives a parameter, if it may have that value."""
+        term = self.slots.from_entry(slot, literal, phrase, value)
+        extends = not self.written and any(v.kind is term.kind for v in literal.values)
+        return term if extends or literal.admits(term) else None
+
+    @cached_property
+    def code_offsets(self) -> np.ndarray:
+        """Where each slot's codes begin among all codes, and lastly their number."""
+        return np.cumsum([0, *(len(slot.codes) for slot in self.slots.by_name.values())])
+
+    @cached_property
+    def lexicon(self) -> dict[str, list[int]]:
+        """The tags that each word of the grammar's lexicon suggests, by match key."""
+        tags: dict[str, list[int]] = {}
+        for tag, index in self.rules.tags.items():
+            for word in self.grammar.lexicon.get(tag.name, ()):
+                tags.setdefault(match_key(word), []).append(index)
+        return tags
+
+    @property
+    def sizes(self) -> Sizes:
+        rules = self.rules
+        counts = len(rules.tags), len(rules.labels), len(rules.slots), int(self.code_offsets[-1])
+        return Sizes(self.n_positions, *counts)
+
+    def gold_nodes(self, sentence: Sentence, program: Term) -> list[GoldNode]:
+        """The tree to learn for a program, or an error that says why there is none."""
+        nodes = list_nodes(self.grammar.derive(program), self.rules, sentence, self.catalog)
+        self.slots.settle(nodes)
+        for node in nodes:
+            if node.tag.slot is None or node.value is None or node.spans:
+                continue
+            if node.value not in self.slots.by_name[node.tag.slot].codes:
+                raise SemGraphError(
+                    f"The value {node.value.name!r} is not in the sentence, "
+                    f"and is not among the known values of {node.tag.slot!r}."
+                )
+        return nodes
+
+    def allowed_positions(self, sentence: Sentence, nodes: list[GoldNode]) -> np.ndarray:
+        """Where each node may stand. Shape (nodes, positions)."""
+        allowed = np.zeros((len(nodes), len(sentence), self.n_positions), dtype=bool)
+        for row, node in zip(allowed, nodes, strict=True):
+            if node.spans:
+                shared = self.slots.by_name[str(node.tag.slot)].shared
+                row[[first for first, _ in node.spans], : None if shared else 1] = True
+            elif node.words is not None:
+                row[max(0, node.words[0] - 1) : node.words[1] + 2] = True
+            else:
+                row[:] = True
+        return allowed.reshape(len(nodes), -1)
+
+    def fits(self, sentence: Sentence, nodes: list[GoldNode]) -> bool:
+        """Whether every node can have a position of its own."""
+        return assign(np.where(self.allowed_positions(sentence, nodes), 0, -np.inf)) is not None
+
+
+def _name_slots(entries: Iterable[Entry], rules: Rules) -> list[Entry]:
+    entries = list(entries)
+    names = {name: find_slot(name, list(rules.slots)) for name in {entry[0] for entry in entries}}
+    return [(names[name], phrase, value) for name, phrase, value in entries]
+
+
+def _interleaved(derivation: Derivation) -> Iterable[str]:
+    signature = derivation.signature
+    if signature is not None:
+        indices = [index for index, _ in derivation.args if index < signature.n_positional]
+        if indices != sorted(indices):
+            yield signature.name
+        for _, arg in derivation.args:
+            yield from _interleaved(arg)

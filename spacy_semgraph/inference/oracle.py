@@ -1,0 +1,38 @@
+"""Decode from perfect scores, to find the programs that no network could get right."""
+
+from __future__ import annotations
+
+from ..graph import Term
+from ..values import Sentence
+from .anchoring import anchor_frank_wolfe
+from .chart import Chart
+from .decoding import decode_cascade
+from .inventory import Inventory
+from .scores import Scores
+from .targets import find_target
+
+_SURE = 20.0
+_SECONDS = 5.0
+
+
+def decode_oracle(sentence: Sentence, program: Term, inventory: Inventory) -> Term | None:
+    """What a parser gives whose scores are those that training aims at.
+
+    Raises the same errors as training does for a program that it cannot use.
+    """
+    n, sizes = len(sentence), inventory.sizes
+    nodes = inventory.gold_nodes(sentence, program)
+    flat = Scores.full(n, sizes, 0.0).masked()
+    target = find_target(flat, sentence, nodes, inventory, anchor_frank_wolfe)
+    scores = Scores.full(n, sizes, -_SURE)
+    scores.concepts[target.positions, target.tags] = _SURE
+    scores.arcs[target.heads, target.positions, target.labels] = _SURE
+    for value in target.values:
+        if value.last is None:
+            scores.codes[value.word, value.code] = _SURE
+        else:
+            scores.spans[value.word, value.slot, value.last] = _SURE
+            scores.inside[value.word : value.last + 1, value.slot] = _SURE
+    chart = Chart(scores.masked(), sentence, inventory)
+    tree = decode_cascade(chart.problem, _SECONDS).tree
+    return None if tree is None else chart.program(tree)

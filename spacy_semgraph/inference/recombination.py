@@ -1,0 +1,183 @@
+"""Make new training rows by swapping subtrees, together with their words."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..graph import Anchor
+from ..values import Sentence, Span
+from .gold import GoldNode
+from .inventory import Inventory
+from .rules import Tag
+from .targets import Target
+
+_SETTLED = 3  # how often a row has been anchored before its anchors are trusted
+_FROM_CATALOG = 0.3
+_MAX_NODES = 20
+
+_Word = tuple[str, bool]  # and whether a space follows
+
+
+class Row(NamedTuple):
+    """A sentence with its gold tree. A made-up row is never varied in its turn."""
+
+    sentence: Sentence
+    nodes: list[GoldNode]
+    made_up: bool = False
+
+
+class _Part(NamedTuple):
+    """A subtree that has a stretch of words to itself. Its nodes count from its own start."""
+
+    words: list[_Word]
+    nodes: list[GoldNode]
+
+
+class _Site(NamedTuple):
+    """Where a part stands in its row: its first node, the node after its last, its words."""
+
+    first: int
+    end: int
+    span: Span
+
+
+class Recombiner:
+    """Remembers the latest anchors of each row, and swaps parts between rows.
+
+    A part gives way to one with the same concept. In a parameter that takes exactly one
+    argument, it may also give way to any concept that has been seen there.
+    """
+
+    def __init__(self, inventory: Inventory, max_words: int) -> None:
+        self._inventory = inventory
+        self._max_words = max_words
+        self._random = random.Random(random.random())
+        self._visits: dict[str, int] = defaultdict(int)
+        self._anchors: dict[str, tuple[list[GoldNode], list[Span]]] = {}
+        self._parts: dict[Tag, list[_Part]] = defaultdict(list)
+        self._part_index: dict[tuple[str, int], int] = {}
+        self._fillers: dict[tuple[Tag, int], list[Tag]] = defaultdict(list)
+        self._entries: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
+        for slot, phrase, value in inventory.catalog:
+            self._entries[slot].append((phrase, value))
+
+    def remember(self, row: Row, target: Target) -> None:
+        if row.made_up:
+            return
+        text = row.sentence.text
+        if self._anchors.setdefault(text, (row.nodes, target.spans))[0] != row.nodes:
+            return  # the same sentence with another program
+        self._visits[text] += 1
+        self._anchors[text] = row.nodes, target.spans
+        words = _words(row.sentence)
+        for first, end, (start, last) in self._sites(row, target.spans):
+            nodes = [
+                _moved(node, node.parent - first, (a - start, b - start))
+                for node, (a, b) in zip(row.nodes[first:end], target.spans[first:end], strict=True)
+            ]
+            top, parts = nodes[0].tag, self._parts[nodes[0].tag]
+            index = self._part_index.setdefault((text, first), len(parts))
+            if index == len(parts) and first:
+                self._fillers[row.nodes[row.nodes[first].parent].tag, nodes[0].label].append(top)
+            parts[index : index + 1] = [_Part(words[start : last + 1], nodes)]
+
+    def vary(self, row: Row, chance: float) -> Row | None:
+        """With this chance, the row with one part swapped, if it has any."""
+        nodes, spans = self._anchors.get(row.sentence.text, ([], []))
+        if self._random.random() >= chance or nodes != row.nodes:
+            return None
+        sites = [site for site in self._sites(row, spans) if site.first]
+        if not sites:
+            return None
+        site = self._random.choice(sites)
+        part = self._choose_part(row.nodes[site.first], row.nodes)
+        new = part and _swap(row, spans, site, part)
+        if (
+            not new
+            or len(new.sentence) > self._max_words
+            or len(new.nodes) > _MAX_NODES + len(nodes)
+        ):
+            return None
+        return new if self._inventory.fits(new.sentence, new.nodes) else None
+
+    def _sites(self, row: Row, spans: list[Span]) -> list[_Site]:
+        """The subtrees that hold a copied value and no code, and that no other node intrudes on."""
+        nodes, sites = row.nodes, []
+        settled = self._visits[row.sentence.text] >= _SETTLED
+        for first in range(len(nodes)):
+            end = next(
+                (i for i in range(first + 1, len(nodes)) if nodes[i].parent < first), len(nodes)
+            )
+            own = nodes[first:end]
+            if not any(n.spans for n in own) or any(n.value and not n.spans for n in own):
+                continue
+            start, last = min(a for a, _ in spans[first:end]), max(b for _, b in spans[first:end])
+            others = [
+                i
+                for i, (a, b) in enumerate(spans)
+                if a <= last and start <= b and not first <= i < end
+            ]
+            if len(own) == 1:
+                free = not any(nodes[i].value for i in others)
+            else:
+                free = settled and not others
+            if free:
+                sites.append(_Site(first, end, (start, last)))
+        return sites
+
+    def _choose_part(self, node: GoldNode, nodes: list[GoldNode]) -> _Part | None:
+        tag = node.tag
+        if node.fixed:
+            tag = self._random.choice(self._fillers[nodes[node.parent].tag, node.label] or [tag])
+        part = self._random.choice(self._parts[tag]) if self._parts[tag] else None
+        if part is None or len(part.nodes) > 1:
+            return part
+        if self._entries[tag.slot] and self._random.random() < _FROM_CATALOG:
+            phrase, value = self._random.choice(self._entries[tag.slot])
+            literal = self._inventory.rules.literal_params(str(tag.slot))[0]
+            words = [(word, True) for word in phrase.split()]
+            if term := self._inventory.entry_value(str(tag.slot), literal, phrase, value):
+                whole = (0, len(words) - 1)
+                return _Part(
+                    words, [replace(part.nodes[0], value=term, words=whole, spans=[whole])]
+                )
+        return part
+
+
+def _words(sentence: Sentence) -> list[_Word]:
+    spaces = [sentence.text[p.end_char : p.end_char + 1].isspace() for p in sentence.places]
+    return list(zip(sentence.words, spaces, strict=True))
+
+
+def _moved(node: GoldNode, parent: int, span: Span) -> GoldNode:
+    return replace(node, parent=parent, words=span, spans=[span] if node.spans else [])
+
+
+def _swap(row: Row, spans: list[Span], site: _Site, part: _Part) -> Row:
+    (start, last), words = site.span, _words(row.sentence)
+    more_words = len(part.words) - (last + 1 - start)
+    more_nodes = len(part.nodes) - (site.end - site.first)
+    words[start : last + 1] = [*part.words[:-1], (part.words[-1][0], words[last][1])]
+
+    def place(word: int) -> int:
+        return word + more_words if word > last else min(word, start)
+
+    nodes = [
+        _moved(node, node.parent + more_nodes * (node.parent >= site.end), (place(a), place(b)))
+        for node, (a, b) in zip(row.nodes, spans, strict=True)
+    ]
+    inserted = []
+    for node in part.nodes:
+        a, b = node.words or (0, 0)
+        inserted.append(_moved(node, node.parent + site.first, (a + start, b + start)))
+    old = row.nodes[site.first]
+    inserted[0] = replace(inserted[0], parent=old.parent, label=old.label)
+    nodes[site.first : site.end] = inserted
+    text, places = "", []
+    for index, (word, space) in enumerate(words):
+        places.append(Anchor(len(text), len(text) + len(word), index, index + 1))
+        text += word + " " * space
+    return Row(Sentence(text, tuple(places), row.sentence.lang), nodes, made_up=True)

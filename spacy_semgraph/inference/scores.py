@@ -1,0 +1,69 @@
+"""The arrays that the network gives for a sentence."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Sizes(NamedTuple):
+    """How many positions a word has, and how many there are of each thing to score."""
+
+    positions: int
+    tags: int
+    labels: int
+    slots: int
+    codes: int
+
+
+class Scores(NamedTuple):
+    """Logits, or gradients of them. Wherever "none" is a choice, it scores 0.
+
+    Word w has the positions from ``w * K`` to ``w * K + K - 1``.
+
+    concepts: A tag on a position (μ). Shape (positions, tags).
+    arcs: A head and a label for a position (φ). Shape (heads + 1, positions, labels),
+        where the last head is the root.
+    inside: A word being part of a value. Shape (words, slots).
+    spans: The last word of a value that starts on a word. Shape (words, slots, words).
+    codes: A value that is chosen, not read. Shape (words, codes).
+    """
+
+    concepts: np.ndarray
+    arcs: np.ndarray
+    inside: np.ndarray
+    spans: np.ndarray
+    codes: np.ndarray
+
+    @classmethod
+    def shapes(cls, n_words: int, sizes: Sizes) -> list[tuple[int, ...]]:
+        n = n_words * sizes.positions
+        return [
+            (n, sizes.tags),
+            (n + 1, n, sizes.labels),
+            (n_words, sizes.slots),
+            (n_words, sizes.slots, n_words),
+            (n_words, sizes.codes),
+        ]
+
+    @classmethod
+    def full(cls, n_words: int, sizes: Sizes, value: float) -> Scores:
+        return cls(*(np.full(shape, value) for shape in cls.shapes(n_words, sizes)))
+
+    def masked(self) -> Scores:
+        """A copy in double precision, with minus infinity for what cannot be."""
+        copy = Scores(*(array.astype(np.float64) for array in self))
+        positions = np.arange(len(self.concepts))
+        copy.arcs[positions, positions] = -np.inf
+        copy.arcs[-1, :, 1:] = -np.inf
+        firsts, lasts = np.tril_indices(len(self.inside), -1)
+        copy.spans[firsts, :, lasts] = -np.inf
+        return copy
+
+
+def log_sum_exp(array: np.ndarray, axis: int | tuple[int, ...] = -1) -> np.ndarray:
+    """Minus infinity for an empty or impossible set. The axis is kept, with length 1."""
+    top = array.max(axis=axis, keepdims=True, initial=-1e30)
+    with np.errstate(divide="ignore"):
+        return np.asarray(top + np.log(np.exp(array - top).sum(axis=axis, keepdims=True)))

@@ -1,0 +1,111 @@
+"""The network above the encoder (thesis §5.4.1)."""
+
+import math
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+from ..inference import Sizes
+
+_NEAR = 6  # each offset up to this has a bias of its own
+_FAST = 10.0  # plain tables are scaled up, to learn as quickly as the layers do
+
+
+class Heads(nn.Module):
+    """From word vectors to the five arrays of ``Scores``, padded."""
+
+    def __init__(self, width: int, hidden: int, dropout: float, sizes: Sizes) -> None:
+        super().__init__()
+        self.sizes = sizes
+        self.dropout = nn.Dropout(dropout)
+        self.norm = nn.LayerNorm(width)
+        self.context = nn.Linear(width, width, bias=False)
+        nn.init.zeros_(self.context.weight)
+        self.to_positions = nn.Linear(width, sizes.positions * hidden)
+        self.concepts = _classifier(hidden, sizes.tags, rare=True)
+        self.arcs = _Arcs(width, hidden // 2, sizes)
+        self.to_values = nn.Linear(width, hidden)
+        self.inside = _classifier(hidden, sizes.slots, rare=True)
+        self.codes = _classifier(hidden, sizes.codes)
+        self.spans = _Spans(width, hidden // 2, sizes.slots)
+
+    def forward(self, vectors: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
+        """vectors: Shape (batch, words, width). mask: 1 for a word. Shape (batch, words)."""
+        vectors = self.dropout(self.norm(vectors)) * mask[..., None]
+        mean = vectors.sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
+        words = vectors + self.context(mean)[:, None]
+        positions = _split(functional.gelu(self.to_positions(words)), self.sizes.positions)
+        values = functional.gelu(self.to_values(words))
+        return [
+            self.concepts(positions),
+            self.arcs(words),
+            self.inside(values),
+            self.spans(words, vectors),
+            self.codes(values),
+        ]
+
+
+class _Arcs(nn.Module):
+    """A biaffine score for each pair, with terms for the label and the distance."""
+
+    def __init__(self, width: int, hidden: int, sizes: Sizes) -> None:
+        super().__init__()
+        self.k = k = sizes.positions
+        self.to_heads = nn.Linear(width, k * hidden)
+        self.to_children = nn.Linear(width, k * hidden)
+        self.bilinear = nn.Parameter(torch.zeros(hidden, hidden))
+        self.head_labels = nn.Linear(hidden, sizes.labels)
+        self.child_labels = nn.Linear(hidden, sizes.labels)
+        self.root = nn.Linear(hidden, sizes.labels)
+        self.near = nn.Parameter(torch.zeros(2 * _NEAR + 1, k, k, sizes.labels))
+        self.slope = nn.Parameter(torch.zeros(2, sizes.labels))
+
+    def forward(self, words: torch.Tensor) -> torch.Tensor:
+        heads = _split(functional.gelu(self.to_heads(words)), self.k)
+        children = _split(functional.gelu(self.to_children(words)), self.k)
+        pairs = heads @ self.bilinear @ children.transpose(1, 2)
+        index = torch.arange(heads.shape[1], device=words.device)
+        word, level = index // self.k, index % self.k
+        offsets = word[None, :] - word[:, None]
+        near = self.near[offsets.clamp(-_NEAR, _NEAR) + _NEAR, level[:, None], level[None, :]]
+        slopes = functional.softplus(_FAST * self.slope - 2)[(offsets > 0).long()]
+        distance = _FAST * near - slopes * offsets.abs()[..., None]
+        labels = self.head_labels(heads)[:, :, None] + self.child_labels(children)[:, None]
+        arcs = pairs[..., None] + labels + distance
+        return torch.cat([arcs, self.root(children)[:, None]], dim=1) - 3
+
+
+class _Spans(nn.Module):
+    """Scores a span by its first word, its last word and the word after it."""
+
+    def __init__(self, width: int, hidden: int, n_slots: int) -> None:
+        super().__init__()
+        self.to_firsts = nn.Linear(width, hidden)
+        self.to_lasts = nn.Linear(2 * width, hidden)
+        self.bilinear = nn.Parameter(torch.zeros(hidden, hidden))
+        self.firsts = _classifier(hidden, n_slots)
+        self.lasts = _classifier(hidden, n_slots)
+        self.lengths = nn.Parameter(torch.zeros(_NEAR + 1, max(1, n_slots)))
+
+    def forward(self, words: torch.Tensor, unpadded: torch.Tensor) -> torch.Tensor:
+        following = functional.pad(unpadded[:, 1:], (0, 0, 0, 1))
+        firsts = functional.gelu(self.to_firsts(words))
+        lasts = functional.gelu(self.to_lasts(torch.cat([words, following], dim=-1)))
+        pairs = firsts @ self.bilinear @ lasts.transpose(1, 2)
+        index = torch.arange(words.shape[1], device=words.device)
+        lengths = self.lengths[(index[None, :] - index[:, None]).clamp(0, _NEAR)]
+        ends = self.firsts(firsts)[:, :, None] + self.lasts(lasts)[:, None]
+        return (pairs[..., None] + ends + _FAST * lengths).transpose(2, 3)
+
+
+def _classifier(width: int, n_classes: int, rare: bool = False) -> nn.Linear:
+    """It has at least one output. If the classes are rare, it starts out favouring "none"."""
+    layer = nn.Linear(width, max(1, n_classes))
+    nn.init.constant_(layer.bias, -math.log(n_classes + 1) - 1 if rare else 0)
+    return layer
+
+
+def _split(words: torch.Tensor, k: int) -> torch.Tensor:
+    """From (batch, words, k * width) to (batch, positions, width)."""
+    return words.reshape(len(words), -1, words.shape[-1] // k)

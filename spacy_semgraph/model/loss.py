@@ -1,0 +1,55 @@
+"""The token-separable loss (thesis §4.1)."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..inference import Scores, Target
+from ..inference.scores import log_sum_exp
+
+Loss = Callable[[Scores, Target], tuple[float, Scores]]
+"""Returns the loss of one sentence, and its gradient."""
+
+
+def separable_loss(scores: Scores, target: Target) -> tuple[float, Scores]:
+    """A cross-entropy for each choice: a position's tag and head, a word's slot, a node's value."""
+    gradient = Scores(*(np.zeros_like(array) for array in scores))
+    values = [value for value in target.values if value.last is not None and value.exclusive]
+    inside = [(w, v.slot) for v in values for w in range(v.word, (v.last or 0) + 1)]
+    words, slots = np.array(list(dict(inside).items()), dtype=int).reshape(-1, 2).T
+    loss = _or_none(scores.concepts, gradient.concepts, 1, (target.positions, target.tags))
+    loss += _or_none(
+        scores.arcs, gradient.arcs, (0, 2), (target.heads, target.positions, target.labels)
+    )
+    loss += _or_none(scores.inside, gradient.inside, 1, (words, slots))
+    n_words = len(scores.inside)
+    for word, slot, last, codes, code, _ in target.values:
+        logits = np.append(scores.spans[word, slot], scores.codes[word, codes])
+        chosen = last if last is not None else n_words + (code or 0) - codes.start
+        cost, slope = _cross_entropy(logits, chosen)
+        if last is not None and code is not None:
+            # A spelled value also teaches the codes, which serve when it is put in other words.
+            extra, extra_slope = _cross_entropy(logits[n_words:], code - codes.start)
+            cost += extra
+            slope[n_words:] += extra_slope
+        loss += cost
+        gradient.spans[word, slot] += slope[:n_words]
+        gradient.codes[word, codes] += slope[n_words:]
+    return loss, gradient
+
+
+def _or_none(
+    logits: np.ndarray, gradient: np.ndarray, axis: int | tuple[int, ...], gold: tuple
+) -> float:
+    """Softmaxes over an axis and "none", which is right wherever ``gold`` points at nothing."""
+    totals = np.logaddexp(0, log_sum_exp(logits, axis))
+    gradient += np.exp(logits - totals)
+    gradient[gold] -= 1
+    return float(totals.sum() - logits[gold].sum())
+
+
+def _cross_entropy(logits: np.ndarray, gold: int) -> tuple[float, np.ndarray]:
+    log_probabilities = logits - log_sum_exp(logits)
+    gradient = np.exp(log_probabilities)
+    gradient[gold] -= 1
+    return float(-log_probabilities[gold]), gradient

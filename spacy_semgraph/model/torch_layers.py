@@ -1,0 +1,54 @@
+"""Wrap PyTorch modules as Thinc layers whose stored form is plain tensors, never a pickle."""
+
+from typing import Any
+
+import torch
+from safetensors.torch import load, save
+from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
+
+
+def wrap(module: torch.nn.Module) -> Model:
+    """A layer from (padded vectors, mask) to a tuple of arrays. Only the vectors get a gradient."""
+    return PyTorchWrapper_v3(
+        module,
+        convert_inputs=_convert_inputs,
+        convert_outputs=_convert_outputs,
+        serialize_model=_serialize,
+        deserialize_model=_deserialize,
+    )
+
+
+def pad(model: Model, rows: list[Any]) -> tuple[Any, Any]:
+    """Stack the vectors of some sentences, and mark which are not padding."""
+    longest = max(1, *map(len, rows))
+    vectors = model.ops.alloc3f(len(rows), longest, model.get_dim("nI"))
+    mask = model.ops.alloc2f(len(rows), longest)
+    for i, row in enumerate(rows):
+        if len(row):
+            vectors[i, : len(row)], mask[i, : len(row)] = row, 1
+    return vectors, mask
+
+
+def _convert_inputs(
+    model: Model, inputs: tuple[Any, Any], is_train: bool
+) -> tuple[ArgsKwargs, Any]:
+    vectors, mask = xp2torch(inputs[0], requires_grad=is_train), xp2torch(inputs[1])
+    return ArgsKwargs((vectors, mask), {}), lambda gradients: torch2xp(gradients.args[0])
+
+
+def _convert_outputs(model: Model, both: tuple[Any, Any], is_train: bool) -> tuple[Any, Any]:
+    outputs = both[1]
+
+    def backprop(gradients: list[Any]) -> ArgsKwargs:
+        return ArgsKwargs((outputs,), {"grad_tensors": [xp2torch(g) for g in gradients]})
+
+    return [torch2xp(output) for output in outputs], backprop
+
+
+def _serialize(module: torch.nn.Module) -> bytes:
+    return save({name: tensor.clone() for name, tensor in module.state_dict().items()})
+
+
+def _deserialize(module: torch.nn.Module, data: bytes, device: torch.device) -> torch.nn.Module:
+    module.load_state_dict(load(data))
+    return module.to(device)

@@ -1,0 +1,135 @@
+"""Files of sentences and programs, to and from docs."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..errors import DataError, FormatVersionError, Problem, ProgramError, SemGraphError
+from ..formats import detect
+from ..semgraph import SemGraph
+from ..tables import ReadOptions, Table, read_table
+from .annotations import get_graph, make_example, read_program, set_graph
+
+_ORIGIN = "spacy_semgraph.origin"
+
+
+class Pair(NamedTuple):
+    """A sentence and its graph, with the place that they come from."""
+
+    text: str
+    graph: SemGraph
+    file: str
+    line: int
+
+    def problem(self, cause: object) -> Problem:
+        return Problem(self.file, self.line, str(cause))
+
+
+@dataclass
+class Pairs:
+    """The good rows of a file, its bad rows, and notes on how it was read."""
+
+    rows: list[Pair] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_pairs(
+    path: Path, options: ReadOptions | None = None, notation: str | None = None
+) -> Pairs:
+    """Read a file of any accepted kind. Only a fault of the whole file raises an error."""
+    if path.suffix == ".spacy":
+        return _read_docs(path)
+    return parse_table(read_table(path, options or ReadOptions()), notation)
+
+
+def parse_table(table: Table, notation: str | None = None) -> Pairs:
+    pairs = Pairs([], list(table.problems), table.notes)
+    notation = notation or detect([row.program for row in table.rows])
+    for row in table.rows:
+        try:
+            graph = read_program(row.text, row.program, notation)
+            pairs.rows.append(Pair(row.text, graph, row.file, row.line))
+        except ProgramError as error:
+            pairs.problems.append(Problem(row.file, row.line, str(error)))
+    pairs.problems.sort(key=lambda problem: problem.line or 0)
+    return pairs
+
+
+def _read_docs(path: Path) -> Pairs:
+    try:
+        docs = list(DocBin(store_user_data=True).from_disk(path).get_docs(Vocab()))
+    except Exception as error:  # DocBin lets out whatever its parts raise
+        cause = (
+            error.strerror if isinstance(error, OSError) else "it is not a DocBin, or is damaged"
+        )
+        raise DataError([Problem(str(path), None, f"Cannot read the file: {cause}.")]) from error
+    pairs = Pairs()
+    for number, doc in enumerate(docs, 1):
+        try:
+            graph = get_graph(doc)
+            if graph is None:
+                raise SemGraphError("The doc has no graph. Was it saved with store_user_data=True?")
+            graph.to_text()
+        except FormatVersionError as error:
+            raise FormatVersionError(f"{path}: {error}") from None
+        except SemGraphError as error:
+            pairs.problems.append(Problem(str(path), number, str(error)))
+        else:
+            pairs.rows.append(
+                Pair(doc.text, graph, *doc.user_data.get(_ORIGIN, (str(path), number)))
+            )
+    if not docs:
+        raise DataError([Problem(str(path), None, "The file holds no docs.")])
+    return pairs
+
+
+def write_docs(pairs: Iterable[Pair], path: Path, nlp: Language, *, origins: bool = False) -> None:
+    """Write a ``.spacy`` file. With ``origins``, later messages name the rows' first places."""
+    docs = DocBin(attrs=["ORTH"], store_user_data=True)
+    for pair in pairs:
+        doc = nlp.make_doc(pair.text)
+        set_graph(doc, pair.graph)
+        if origins:
+            doc.user_data[_ORIGIN] = (pair.file, pair.line)
+        docs.add(doc)
+    docs.to_disk(path)
+
+
+def write_json_lines(pairs: Iterable[Pair], path: Path) -> None:
+    rows = ({"text": pair.text, "program": pair.graph.to_text()} for pair in pairs)
+    path.write_text("".join(json.dumps(r, ensure_ascii=False) + "\n" for r in rows), "utf-8")
+
+
+def to_example(nlp: Language, pair: Pair) -> Example:
+    example = make_example(nlp, pair.text, pair.graph)
+    example.reference.user_data[_ORIGIN] = (pair.file, pair.line)
+    return example
+
+
+def problem_with(doc: Doc, number: int, cause: object) -> Problem:
+    """A fault in a reference doc, named by its file and line or else its number and text."""
+    if _ORIGIN in doc.user_data:
+        return Problem(*doc.user_data[_ORIGIN], str(cause))
+    return Problem(f"Example {number} ({doc.text[:60]!r})", None, str(cause))
+
+
+def create_reader(path: Path | None) -> Callable[[Language], Iterator[Example]]:
+    """A corpus for ``spacy train``, from a file of any accepted kind."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise SemGraphError("A corpus has no path: pass --paths.train and --paths.dev.")
+        pairs = read_pairs(Path(path))
+        if pairs.problems:
+            raise DataError(pairs.problems)
+        return (to_example(nlp, pair) for pair in pairs.rows)
+
+    return read

@@ -1,0 +1,89 @@
+"""The names that configs use. Each is also an entry point in setup.cfg."""
+
+from collections.abc import Callable
+from functools import partial
+
+from spacy.language import Language
+from spacy.util import registry
+from thinc.api import Config, Model
+
+from ..inference.anchoring import Anchorer, anchor_frank_wolfe
+from ..inference.decoding import Decoder, decode_cascade, decode_frank_wolfe, decode_scip
+from ..model import Loss, build_bilstm, build_parser, separable_loss
+from ..presets import preset_path
+from .component import SemGraphParser
+from .pairs import create_reader
+from .scorer import score_graphs
+from .tokenizer import create_tokenizer
+
+DEFAULTS = Config().from_disk(preset_path("small"), interpolate=False)["components"]["semgraph"]
+
+
+@Language.factory(
+    "semgraph",
+    assigns=["doc._.semgraph"],
+    default_config={key: value for key, value in DEFAULTS.items() if key != "factory"},
+    default_score_weights={"semgraph_exact": 1.0, "semgraph_nodes_f": 0.0},
+)
+def make_semgraph(
+    nlp: Language,
+    name: str,
+    model: Model,
+    decoder: Callable,
+    anchorer: Callable,
+    loss: Callable,
+    scorer: Callable | None,
+    max_length: int,
+    time_budget: float,
+    encoder_rate: float,
+    recombination: float,
+) -> SemGraphParser:
+    return SemGraphParser(
+        nlp.vocab,
+        model,
+        name,
+        decoder=decoder,
+        anchorer=anchorer,
+        loss=loss,
+        scorer=scorer,
+        max_length=max_length,
+        time_budget=time_budget,
+        encoder_rate=encoder_rate,
+        recombination=recombination,
+    )
+
+
+@registry.misc("spacy-semgraph.TreeDecoder.v1")
+def make_cascade_decoder(steps: int = 30) -> Decoder:
+    return partial(decode_cascade, n_steps=steps)
+
+
+@registry.misc("spacy-semgraph.FrankWolfeDecoder.v1")
+def make_frank_wolfe_decoder(steps: int = 300) -> Decoder:
+    return partial(decode_frank_wolfe, n_steps=steps)
+
+
+@registry.misc("spacy-semgraph.ScipDecoder.v1")
+def make_scip_decoder() -> Decoder:
+    return decode_scip
+
+
+@registry.misc("spacy-semgraph.TreeAnchorer.v1")
+def make_anchorer(steps: int = 50) -> Anchorer:
+    return partial(anchor_frank_wolfe, n_steps=steps)
+
+
+@registry.misc("spacy-semgraph.SeparableLoss.v1")
+def make_loss() -> Loss:
+    return separable_loss
+
+
+@registry.scorers("spacy-semgraph.Scorer.v1")
+def make_scorer() -> Callable:
+    return score_graphs
+
+
+registry.architectures.register("spacy-semgraph.Parser.v1", func=build_parser)
+registry.architectures.register("spacy-semgraph.BiLSTMEncoder.v1", func=build_bilstm)
+registry.readers.register("spacy-semgraph.Pairs.v1", func=create_reader)
+registry.tokenizers.register("spacy-semgraph.Tokenizer.v1", func=create_tokenizer)

@@ -1,0 +1,93 @@
+"""Look over training rows for what is wrong, and for what may be."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ..errors import GrammarError, Problem, SemGraphError
+from ..grammar import Grammar, learn_orders
+from ..graph import Kind, Term
+from ..inference import Inventory, decode_oracle
+from ..semgraph import SemGraph
+from ..values import Sentence
+from .pairs import Pair, Pairs
+
+_RARE = 2
+_ALIKE = 0.8
+
+
+def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
+    """Move the rows that break the grammar to the problems, and mark free order in the rest."""
+    result = Pairs([], list(pairs.problems), pairs.notes)
+    for row in pairs.rows:
+        try:
+            term = grammar.mark_unordered(term_of(row))
+            result.rows.append(row._replace(graph=replace(row.graph, term=term)))
+        except GrammarError as error:
+            result.problems.append(row.problem(error))
+    result.problems.sort(key=lambda problem: problem.line or 0)
+    return result
+
+
+def term_of(row: Pair) -> Term:
+    assert row.graph.term is not None  # readers give no row without a program
+    return row.graph.term
+
+
+def count_concepts(rows: Sequence[Pair]) -> Counter[str]:
+    return Counter(t.name for row in rows for t in term_of(row).walk() if t.kind is Kind.CALL)
+
+
+def find_typos(rows: Sequence[Pair]) -> Iterator[Problem]:
+    """Rare names of concepts and keywords that are much like common ones."""
+    counts = Counter(name for row in rows for name in _names(row))
+    for row in rows:
+        for name in dict.fromkeys(name for name in _names(row) if counts[name] <= _RARE):
+            common = {n.lower(): n for n in counts if counts[n] >= 3 * counts[name]}
+            for close in difflib.get_close_matches(name.lower(), common, 1, _ALIKE):
+                other = common[close]
+                times = "once" if counts[name] == 1 else "twice"
+                yield row.problem(
+                    f"{name!r} occurs only {times}. Is it a typo for {other!r} ({counts[other]} uses)?"
+                )
+
+
+def _names(row: Pair) -> Iterator[str]:
+    for term in term_of(row).walk():
+        if term.kind is Kind.CALL:
+            yield term.name
+        if term.keyword is not None:
+            yield term.keyword
+
+
+def find_conflicts(rows: Sequence[Pair]) -> Iterator[Problem]:
+    """Rows whose sentence stands earlier with a different program."""
+    earlier: dict[str, list[Pair]] = defaultdict(list)
+    for row in rows:
+        same = earlier[" ".join(row.text.split())]
+        if same and all(row.graph != other.graph for other in same):
+            yield row.problem(
+                f"The same sentence has a different program on line {same[0].line}: {row.text!r}"
+            )
+        same.append(row)
+
+
+def find_free_orders(rows: Sequence[Pair]) -> list[str]:
+    """The concepts whose arguments follow neither the sentence nor a fixed order."""
+    return learn_orders((row.text, term_of(row)) for row in rows)[1]
+
+
+def find_unreachable(
+    rows: Iterable[tuple[Pair, Sentence]], inventory: Inventory
+) -> Iterator[Problem]:
+    """Rows whose program the parser would not give even from perfect scores."""
+    for row, sentence in rows:
+        try:
+            term = decode_oracle(sentence, term_of(row), inventory)
+        except SemGraphError as error:
+            yield row.problem(error)
+            continue
+        if term != row.graph.term:
+            nearest = SemGraph(term, inventory.style) if term else "no parse"
+            yield row.problem(f"The nearest that the parser can give is {nearest}")

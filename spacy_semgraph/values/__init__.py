@@ -1,0 +1,26 @@
+"""How the literals of a program relate to the words of its sentence."""
+
+from .catalog import Catalog, Entry, Phrases, find_slot, list_entries
+from .matching import UNSPACED, find_spelling, is_spelled_in, match_key, straighten
+from .numbers import read_number
+from .sentence import Sentence, Span
+from .spelling import Spacing, Spelling, learn_spellings
+
+__all__ = [
+    "UNSPACED",
+    "Catalog",
+    "Entry",
+    "Phrases",
+    "Sentence",
+    "Spacing",
+    "Span",
+    "Spelling",
+    "find_slot",
+    "find_spelling",
+    "is_spelled_in",
+    "learn_spellings",
+    "list_entries",
+    "match_key",
+    "read_number",
+    "straighten",
+]

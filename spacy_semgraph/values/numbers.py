@@ -1,0 +1,33 @@
+"""Read a number that is written in digits or in words."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from text_to_num import alpha2digit
+
+_WORD_LANGUAGES = frozenset(["da", "de", "en", "es", "fr", "it", "nl", "pt"])
+_DECIMAL_COMMA = (_WORD_LANGUAGES - {"en"}) | {"cs", "fi", "nb", "pl", "ru", "sv", "tr", "uk"}
+_ORDINAL_OR_SIGN = r"(?:st|nd|rd|th|er|ère|ème|e|º|ª|\.|%)?"
+_MINUS = re.compile(r"^(?:minus|negative|moins|menos|meno|−)\s*")
+
+
+@lru_cache(maxsize=2**14)
+def read_number(text: str, lang: str) -> str | None:
+    """The number in plain digits, if the text is one number and nothing else."""
+    text = unicodedata.normalize("NFKC", text).lower()
+    if lang in _WORD_LANGUAGES and any(map(str.isalpha, text)):
+        text = alpha2digit(text.encode(errors="replace").decode(), lang, threshold=0)
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), _MINUS.sub("-", text))
+    marks = [(".", ","), (",", ".")]
+    for group, point in marks if lang in _DECIMAL_COMMA else reversed(marks):
+        whole = rf"[1-9]\d{{0,2}}(?:[{group}]\d{{3}}){{1,9}}|\d{{0,30}}"
+        found = re.fullmatch(
+            rf"[#$€£+]?(-?)({whole})(?:[{point}](\d{{1,30}}))?{_ORDINAL_OR_SIGN}", text
+        )
+        if found and (found[2] or found[3]):
+            fraction = f".{found[3]}" if found[3] else ""
+            return f"{found[1]}{int(found[2].replace(group, '') or 0)}{fraction}"
+    return None

@@ -1,0 +1,81 @@
+"""A sentence as the layers below spaCy see it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..graph import Anchor
+from .matching import match_key
+from .numbers import read_number
+
+Span = tuple[int, int]
+"""The first and the last word, both included."""
+
+_LONGEST_NUMBER = 8
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A text, with the place of each of its words. White space is never a word."""
+
+    text: str
+    places: tuple[Anchor, ...]
+    lang: str = "en"
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [self.text[place.start_char : place.end_char] for place in self.places]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The match key of each word."""
+        return [match_key(word) for word in self.words]
+
+    @cached_property
+    def spans(self) -> dict[str, list[Span]]:
+        """Every span, under its match key."""
+        spans = defaultdict(list)
+        for first in range(len(self)):
+            key = ""
+            for last in range(first, len(self)):
+                key += self.keys[last]
+                spans[key].append((first, last))
+        spans.pop("", None)
+        return dict(spans)
+
+    @cached_property
+    def numbers(self) -> dict[Span, str]:
+        """The spans that are numbers, with their digits."""
+        return {
+            (first, last): number
+            for first in range(len(self))
+            for last in range(first, min(len(self), first + _LONGEST_NUMBER))
+            if (number := read_number(self.surface((first, last)), self.lang)) is not None
+        }
+
+    def trimmed_spans(self, key: str) -> list[Span]:
+        """The spans with this match key that neither begin nor end with a dash."""
+        return [span for span in self.spans.get(key, ()) if all(self.keys[end] for end in span)]
+
+    def anchor(self, span: Span) -> Anchor:
+        first, last = self.places[span[0]], self.places[span[1]]
+        return Anchor(first.start_char, last.end_char, first.start, last.end)
+
+    def surface(self, span: Span) -> str:
+        """The text of a span, with single spaces."""
+        anchor = self.anchor(span)
+        return " ".join(self.text[anchor.start_char : anchor.end_char].split())
+
+    def covering(self, anchor: Anchor) -> Span | None:
+        """The words that a stretch of characters touches, if any."""
+        touched = [
+            i
+            for i, place in enumerate(self.places)
+            if place.start_char < anchor.end_char and anchor.start_char < place.end_char
+        ]
+        return (touched[0], touched[-1]) if touched else None
