@@ -11,49 +11,48 @@ import numpy as np
 Place = TypeVar("Place", bound=Hashable)
 Concept = TypeVar("Concept", bound=Hashable)
 
-MISS_RATE = 0.01
+MISS_RATE = 0.002
 """The share of new programs that may be expected to fall outside the grammar."""
 
 _CHANCE = 3.0  # a loss of log-likelihood that chance explains
-_UNSETTLED = 0.05  # a place whose next argument is of a new type more often than this
+_OVERLAP = 0.7  # how much of one type's use must be in places where the other occurs
 
 
 def cluster(
-    seen: Mapping[Place, Counter[Concept]], n_programs: int, apart: Collection[Concept]
-) -> tuple[list[list[Concept]], dict[Place, list[int]]]:
-    """Merge concepts into types, and say which types each place accepts.
+    seen: Mapping[Place, Counter[Concept]],
+    roots: Counter[Concept],
+    apart: Collection[Concept],
+) -> list[list[Concept]]:
+    """Merge concepts into types, commonest first.
 
-    Of the types that share a place, the two whose merger loses the least likelihood
-    are merged. That goes on while the loss is within chance, or while too many new
-    programs would be refused, by the Good-Turing estimate: the share of programs that
-    hold the only example of a type in a place.
+    Of the types that mostly stand in the same places, the two whose merger loses the
+    least likelihood are merged. That goes on while the loss is within chance, or while
+    too many new programs would be refused, by the Good-Turing estimate: the share of
+    programs that hold the only example of a type in a place.
 
     seen: For each place, how often each concept stood in it.
+    roots: The same for whole programs. Any type may be a program, so that is no likeness.
     apart: Concepts that keep a type of their own.
-    RETURNS: The concepts of each type, commonest first, and the types of each place.
     """
     totals: Counter[Concept] = sum(seen.values(), Counter())
+    outermost = [concept for concept, _ in roots.most_common() if concept not in totals]
     groups = [[concept] for concept, _ in totals.most_common()]
     counts = np.array([[here[c] for here in seen.values()] for (c,) in groups], dtype=float)
-    counts = counts.reshape(len(groups), len(seen))
     free = np.array([concept not in apart for (concept,) in groups], dtype=bool)
-    alive = np.ones(len(groups), dtype=bool)
     losses = np.array([_merger_losses(counts, free, i) for i in range(len(groups))])
-    well_known = counts.sum(axis=0) >= 1 / _UNSETTLED
     while losses.size and np.isfinite(losses.min()):
         kept, gone = sorted(map(int, np.unravel_index(losses.argmin(), losses.shape)))
-        misses = (counts[:, well_known] == 1).sum() / n_programs
+        misses = (counts[:, counts.sum(axis=0) > 1] == 1).sum() / roots.total()
         if losses.min() > _CHANCE and misses <= MISS_RATE:
             break
-        groups[kept] += groups[gone]
+        groups[kept], groups[gone] = groups[kept] + groups[gone], []
         counts[kept] += counts[gone]
-        counts[gone] = 0
-        free[gone] = alive[gone] = False
+        counts[gone], free[gone] = 0, False
         for i in (kept, gone):
             losses[i] = losses[:, i] = _merger_losses(counts, free, i)
-    accepted = _widen(counts[alive])
-    types = [group for group, lives in zip(groups, alive, strict=True) if lives]
-    return types, {place: np.flatnonzero(accepted[:, i]).tolist() for i, place in enumerate(seen)}
+    groups.append([concept for concept in outermost if concept not in apart])
+    groups += [[concept] for concept in outermost if concept in apart]
+    return [group for group in groups if group]
 
 
 def _log_likelihood(counts: np.ndarray) -> np.ndarray:
@@ -64,21 +63,14 @@ def _log_likelihood(counts: np.ndarray) -> np.ndarray:
 
 
 def _merger_losses(counts: np.ndarray, free: np.ndarray, row: int) -> np.ndarray:
-    losses = np.full(len(counts), np.inf)
-    partners = free & free[row] & (counts[:, counts[row] > 0].sum(axis=1) > 0)
+    own = counts[row]
+    theirs_covered = counts @ (own > 0) >= _OVERLAP * counts.sum(axis=1)
+    own_covered = (counts > 0) @ own >= _OVERLAP * own.sum()
+    partners = free & free[row] & (theirs_covered | own_covered)
     partners[row] = False
     others = counts[partners]
-    before = _log_likelihood(others) + _log_likelihood(counts[row])
-    losses[partners] = before - _log_likelihood(others + counts[row])
+    losses = np.full(len(counts), np.inf)
+    losses[partners] = (
+        _log_likelihood(others) + _log_likelihood(own) - _log_likelihood(others + own)
+    )
     return losses
-
-
-def _widen(counts: np.ndarray) -> np.ndarray:
-    """Let a place with few examples accept what goes with its types in other places.
-
-    The first place is the root, where types meet that have nothing else in common.
-    """
-    seen = counts > 0
-    together = (seen[:, 1:].astype(int) @ seen[:, 1:].T) > 0
-    unsettled = (counts == 1).sum(axis=0) > _UNSETTLED * counts.sum(axis=0)
-    return np.asarray(seen | (((together.astype(int) @ seen) > 0) & unsettled))

@@ -17,7 +17,7 @@ from .signature import LIST_SUFFIX, Param, Signature
 from .syntax import LITERAL_TYPES
 
 _HABIT = 5  # uses after which something that always held is taken for a rule
-_FIRM_HABIT = 30  # the same, for a limit on how often an argument repeats
+_FIRM_HABIT = 30  # the same, for how often an argument repeats
 _FEW_VALUES = 12  # the most values of a closed set whose members mostly stand in the text
 
 
@@ -57,10 +57,18 @@ class _Induction:
         seen = {place: self._sort_arguments(place) for place in places}
         apart = {c for c in self.shapes if c.kind in CONTAINER_NAMES}
         apart.update(c for place in places for c in self._exactly_once(place))
-        groups, accepted = cluster(seen, len(programs), apart)
+        # The signatures of one concept pool what they have seen in the same parameter.
+        pooled: dict[tuple[_Concept, str | int], Counter[_Concept]] = defaultdict(Counter)
+        for concept, shapes in self.shapes.items():
+            for shape in shapes:
+                for index, place in enumerate(shape):
+                    pool = pooled[concept, place.keyword or index]
+                    pool.update(seen[place])
+                    seen[place] = pool if seen[place] else Counter()
+        groups = cluster(pooled, seen[self.root], apart)
         names = _name_types(groups)
         self.type_of = {c: name for name, group in zip(names, groups, strict=True) for c in group}
-        self.accepted = {place: [names[i] for i in found] for place, found in accepted.items()}
+        self.accepted = {place: {self.type_of[c] for c in found} for place, found in seen.items()}
 
     def grammar(self, wrappers: list[str]) -> Grammar:
         signatures = [
@@ -123,24 +131,22 @@ class _Induction:
         return self._repeated_params(place, param) if place.repeated else [param]
 
     def _repeated_params(self, place: Place, whole: Param) -> list[Param]:
-        """One open-ended parameter, then one for each type that was often seen, never twice."""
-        counts = [Counter(self.type_of[c] for c in self._concepts(f)) for f in place.fillings]
-        singles = []
-        for name in sorted(whole.types):
-            found = [count[name] for count in counts]
-            if max(found) == 1 and sum(found) >= _FIRM_HABIT:
-                singles.append(Param(types=frozenset([name]), min=min(found)))
-        single_types = frozenset().union(*(param.types for param in singles))
-        rest = replace(whole, types=whole.types - single_types, max=None)
+        """An open-ended parameter, then one for each concept that is always there, once."""
+        singles = sorted(self.type_of[concept] for concept in self._exactly_once(place))
+        params = [Param(types=frozenset([name])) for name in singles]
+        rest = replace(whole, types=whole.types - set(singles))
         if not (rest.types or rest.takes_literals):
-            if len(singles) == 1 or any(not param.once for param in singles):
-                return sorted(singles, key=lambda param: param.once)
-            rest, singles, single_types = replace(whole, max=None), [], frozenset()
-        fewest = min(
-            len(filling) - sum(count[name] for name in single_types)
-            for filling, count in zip(place.fillings, counts, strict=True)
-        )
-        return [replace(rest, min=min(fewest, 2 if len(counts) >= _HABIT else 1)), *singles]
+            if place.unordered:
+                return params
+            rest, params = whole, []
+        counts = {len(filling) - len(params) for filling in place.fillings}
+        firm = len(place.fillings) >= _FIRM_HABIT
+        if firm and place.unordered and len(counts) == 1:
+            return [replace(rest, min=min(counts), max=min(counts)), *params]
+        if place.unordered and not firm and len(counts) > 1:
+            counts.add(0)
+        fewest = min(*counts, 2 if len(place.fillings) >= _HABIT else 1)
+        return [replace(rest, min=fewest, max=None), *params]
 
 
 def _is_varied(uses: list[Use]) -> bool:

@@ -22,6 +22,7 @@ class Place:
 
     keyword: str | None = None
     repeated: bool = False
+    unordered: bool = False
     fillings: list[list[Use]] = field(default_factory=list)
 
     @property
@@ -54,7 +55,7 @@ def _places(uses: list[Use], n_fixed: int, repeats: bool) -> list[Place]:
     ]
     if repeats:
         rest = [[Use(arg, text) for arg in term.positional[n_fixed:]] for term, text in uses]
-        places.append(Place(repeated=True, fillings=rest))
+        places.append(Place(repeated=True, unordered=uses[0].term.unordered, fillings=rest))
     for keyword in _keyword_order(uses):
         given = [[Use(a, text) for a in term.args if a.keyword == keyword] for term, text in uses]
         places.append(Place(keyword, fillings=given))

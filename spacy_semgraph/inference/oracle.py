@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ..graph import Term
 from ..values import Sentence
 from .anchoring import anchor_frank_wolfe
 from .chart import Chart
 from .decoding import decode_cascade
+from .gold import GoldNode
 from .inventory import Inventory
 from .scores import Scores
 from .targets import find_target
@@ -20,10 +23,25 @@ def decode_oracle(sentence: Sentence, program: Term, inventory: Inventory) -> Te
 
     Raises the same errors as training does for a program that it cannot use.
     """
-    n, sizes = len(sentence), inventory.sizes
     nodes = inventory.gold_nodes(sentence, program)
+    found = _decode(sentence, nodes, inventory, None)
+    if found != program:
+        # Arguments print in the order of their words, so try an anchoring in that order.
+        known = [(i, node.spans[0][0]) for i, node in enumerate(nodes) if node.spans]
+        indices, words = zip((-1, -1), *known, (len(nodes), len(sentence)), strict=True)
+        wishes = np.interp(np.arange(len(nodes)), indices, words)
+        found = _decode(
+            sentence, nodes, inventory, -_SURE * (np.arange(len(sentence)) - wishes[:, None]) ** 2
+        )
+    return found
+
+
+def _decode(
+    sentence: Sentence, nodes: list[GoldNode], inventory: Inventory, prior: np.ndarray | None
+) -> Term | None:
+    n, sizes = len(sentence), inventory.sizes
     flat = Scores.full(n, sizes, 0.0).masked()
-    target = find_target(flat, sentence, nodes, inventory, anchor_frank_wolfe)
+    target = find_target(flat, sentence, nodes, inventory, anchor_frank_wolfe, prior)
     scores = Scores.full(n, sizes, -_SURE)
     scores.concepts[target.positions, target.tags] = _SURE
     scores.arcs[target.heads, target.positions, target.labels] = _SURE

@@ -50,11 +50,15 @@ def find_target(
     nodes: list[GoldNode],
     inventory: Inventory,
     anchorer: Anchorer,
+    prior: np.ndarray | None = None,
 ) -> Target:
-    """The anchoring that the scores, with the words' affinities, like best (thesis §4.3)."""
+    """The anchoring that the scores and the prior like best (thesis §4.3).
+
+    prior: Shape (nodes, words). By default, the affinities of words and concepts.
+    """
     k = inventory.n_positions
     tags = np.array([inventory.rules.tags[node.tag] for node in nodes])
-    by_word = affinities(inventory.affinities, sentence, nodes)
+    by_word = affinities(inventory.affinities, sentence, nodes) if prior is None else prior.copy()
     values = {}
     for index, node in enumerate(nodes):
         if node.value is not None:

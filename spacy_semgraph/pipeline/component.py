@@ -29,7 +29,7 @@ from ..tables import read_catalog
 from ..values import Phrases, list_entries
 from . import storage
 from .annotations import set_graph, to_sentence
-from .examples import Limits, learn_inventory, to_doc, to_row
+from .examples import Limits, by_length, learn_inventory, to_doc, to_row
 from .pairs import problem_with
 
 _WORDS_PER_BATCH = 1024
@@ -238,26 +238,26 @@ class SemGraphParser(TrainablePipe):
         batch = list(zip((eg.predicted for eg in examples), self._rows(examples), strict=True))
         if self._updater is None:
             self._updater = Updater(self.model, self.encoder_rate)
-        if self._recombiner is None:
-            self._recombiner = Recombiner(self.inventory, self.limits.words)
-        # A listener must see the batch that its upstream component saw.
+        groups = [batch]
+        # A listener must see the very batch that its upstream component saw.
         if not any("listener" in node.name for node in self.model.walk()):
-            usable = [(doc, row) for doc, row in batch if row is not None]
-            made = [self._recombiner.vary(row, self.recombination) for _, row in usable]
-            batch = [
-                (doc, row) if new is None else (to_doc(self.vocab, new.sentence), new)
-                for (doc, row), new in zip(usable, made, strict=True)
-            ]
-        if not any(len(doc) for doc, _ in batch):
-            return losses
+            groups = by_length([self._vary(doc, row) for doc, row in batch if row is not None])
         set_dropout_rate(self.model, drop)
-        scores, backprop = self.model.begin_update([doc for doc, _ in batch])
-        loss, d_scores = self._loss([row for _, row in batch], scores)
-        backprop(d_scores)
+        for group in groups:
+            if any(len(doc) for doc, _ in group):
+                scores, backprop = self.model.begin_update([doc for doc, _ in group])
+                loss, d_scores = self._loss([row for _, row in group], scores)
+                backprop(d_scores)
+                losses[self.name] += loss
         if sgd not in (None, False):
             self.finish_update(sgd)
-        losses[self.name] += loss
         return losses
+
+    def _vary(self, doc: Doc, row: Row) -> tuple[Doc, Row | None]:
+        if self._recombiner is None:
+            self._recombiner = Recombiner(self.inventory, self.limits.words)
+        new = self._recombiner.vary(row, self.recombination)
+        return (doc, row) if new is None else (to_doc(self.vocab, new.sentence), new)
 
     def get_loss(
         self, examples: Iterable[Example], scores: Sequence[Scores]
@@ -277,8 +277,8 @@ class SemGraphParser(TrainablePipe):
             loss, gradient = self.loss(hinted, target)
             if self._recombiner is not None:
                 self._recombiner.remember(row, target)
-            total += loss / len(rows)
-            gradients.append(Scores(*(array / len(rows) for array in gradient)))
+            total += loss
+            gradients.append(gradient)
         return total, gradients
 
     def finish_update(self, sgd: Optimizer) -> None:

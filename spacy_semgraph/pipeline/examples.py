@@ -18,6 +18,7 @@ from .annotations import get_graph, to_sentence
 from .pairs import problem_with
 
 _CHARACTERS_PER_WORD = 20
+_PASS_COST = 60  # running the encoder once more costs about as much as this many tokens
 
 
 @dataclass(frozen=True)
@@ -97,3 +98,13 @@ def to_doc(vocab: Vocab, sentence: Sentence) -> Doc:
         sentence.text[place.end_char : place.end_char + 1] == " " for place in sentence.places
     ]
     return Doc(vocab, words=sentence.words, spaces=spaces)
+
+
+def by_length(batch: list[tuple[Doc, Row | None]]) -> list[list[tuple[Doc, Row | None]]]:
+    """Split the longest docs off a batch, if that saves enough padding."""
+    batch = sorted(batch, key=lambda item: len(item[0]))
+    savings = [(i + 1) * (len(batch[-1][0]) - len(doc)) for i, (doc, _) in enumerate(batch)]
+    if max(savings, default=0) <= _PASS_COST:
+        return [batch]
+    cut = savings.index(max(savings)) + 1
+    return [batch[:cut], batch[cut:]]

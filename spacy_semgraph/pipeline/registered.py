@@ -15,6 +15,7 @@ from .component import SemGraphParser
 from .pairs import create_reader
 from .scorer import score_graphs
 from .tokenizer import create_tokenizer
+from .training import create_batcher
 
 DEFAULTS = Config().from_disk(preset_path("small"), interpolate=False)["components"]["semgraph"]
 
@@ -87,3 +88,4 @@ registry.architectures.register("spacy-semgraph.Parser.v1", func=build_parser)
 registry.architectures.register("spacy-semgraph.BiLSTMEncoder.v1", func=build_bilstm)
 registry.readers.register("spacy-semgraph.Pairs.v1", func=create_reader)
 registry.tokenizers.register("spacy-semgraph.Tokenizer.v1", func=create_tokenizer)
+registry.batchers.register("spacy-semgraph.Batcher.v1", func=create_batcher)

@@ -6,14 +6,14 @@ import os
 import random
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
-from spacy.training import loop
-from spacy.util import registry, resolve_dot_names
+from spacy.training import Example, loop
+from spacy.util import minibatch, registry, resolve_dot_names
 
 from ..values import is_spelled_in
 from .pairs import Pair
@@ -30,6 +30,19 @@ def plan_steps(n_rows: int, batch_size: int) -> int:
 
 def plan_frequency(n_steps: int) -> int:
     return max(1, n_steps // _CHECKPOINTS)
+
+
+def create_batcher(
+    size: int, window: int
+) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
+    """Batches of like length, which need little padding, sorted ``window`` batches at a time."""
+
+    def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
+        for chunk in minibatch(examples, size * window):
+            found = list(minibatch(sorted(chunk, key=len), size))
+            yield from random.sample(found, len(found))
+
+    return batches
 
 
 def hold_out(rows: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:

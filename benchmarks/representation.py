@@ -1,0 +1,56 @@
+"""How many training rows the decoder gets right from perfect scores, and how many dev
+rows the grammar accepts.
+
+    python benchmarks/representation.py DATA [CORPUS:SPLIT]...
+"""
+
+import sys
+from pathlib import Path
+
+from spacy_semgraph.cli.common import blank
+from spacy_semgraph.corpora import load_corpus
+from spacy_semgraph.pipeline import review
+from spacy_semgraph.pipeline.annotations import to_sentence
+from spacy_semgraph.pipeline.examples import Limits, learn_inventory
+from spacy_semgraph.pipeline.pairs import Pairs, to_example
+from spacy_semgraph.pipeline.registered import DEFAULTS
+
+SPLITS = [
+    "demo:iid",
+    "geoquery:iid",
+    "geoquery:iid_bare",
+    "geoquery:german",
+    "top:reminder_25",
+    "top:weather_25",
+    "pizza:iid",
+    "top:reminder_500",
+    "top:weather_500",
+    "snips:iid",
+    "top:navigation",
+]
+
+
+def measure(name: str, data: Path) -> None:
+    corpus_name, split = name.split(":")
+    corpus = load_corpus(corpus_name, split, data)
+    rows, nlp = corpus.train.rows, blank(corpus.lang)
+    examples = [to_example(nlp, row) for row in rows]
+    limits = Limits(DEFAULTS["max_length"])
+    inventory = learn_inventory(examples, limits, corpus.grammar, corpus.catalog)
+    sentences = (to_sentence(example.predicted) for example in examples)
+    lost = list(review.find_unreachable(zip(rows, sentences, strict=True), inventory))
+    total = len(rows) + len(corpus.train.problems)
+    dev = corpus.dev or Pairs()
+    accepted = len(review.apply_grammar(dev, inventory.grammar).rows)
+    print(
+        f"{name}: {len(rows) - len(lost)} of {total} ({(len(rows) - len(lost)) / total:.1%}), "
+        f"K={inventory.n_positions}, {len(inventory.grammar.types)} types, "
+        f"{accepted} of {len(dev.rows)} dev rows in the grammar",
+        flush=True,
+    )
+    print(*lost[:5], sep="\n", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    for split in sys.argv[2:] or SPLITS:
+        measure(split, Path(sys.argv[1]))

@@ -1,0 +1,20 @@
+"""The demo domain, and a reader for each public corpus."""
+
+from pathlib import Path
+
+from ..errors import SemGraphError
+from . import demo, geoquery, pizza, snips, top
+from .corpus import Corpus
+
+_MODULES = {"demo": demo, "geoquery": geoquery, "pizza": pizza, "snips": snips, "top": top}
+
+
+def load_corpus(name: str, split: str, data: Path) -> Corpus:
+    """Read a split from ``data/<name>/``."""
+    if name not in _MODULES:
+        raise SemGraphError(f"There is no corpus {name!r}. Choose among: {', '.join(_MODULES)}.")
+    corpus: Corpus = _MODULES[name].load(data, split)
+    return corpus
+
+
+__all__ = ["Corpus", "load_corpus"]

@@ -1,0 +1,63 @@
+"""The steps of project.yml that know which files a corpus has."""
+
+import csv
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import typer
+
+from ..cli.common import blank, reporting_errors, say
+from ..pipeline.pairs import Pair, write_docs
+from ..pipeline.training import MAX_DEV_ROWS
+from ..semgraph import SemGraph
+from . import load_corpus
+
+app = typer.Typer(add_completion=False)
+_OPTIONAL = {"--dev": "dev.spacy", "--grammar": "grammar.txt", "--catalog": "catalog.csv"}
+
+
+@app.command()
+@reporting_errors
+def convert(name: str, split: str, data: Path, folder: Path) -> None:
+    """Write a split as .spacy files, with its grammar and catalog if it has them."""
+    corpus = load_corpus(name, split, data)
+    nlp = blank(corpus.lang)
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in _OPTIONAL.values():
+        (folder / file).unlink(missing_ok=True)
+    for part in (corpus.train, corpus.dev):
+        say(*(f"Left out: {problem}" for problem in (part.problems if part else ())))
+    say(*(f"Counts as wrong: {problem}" for problem in corpus.test.problems))
+    unread = [Pair("", SemGraph(None, status="no_parse"), "", 0) for _ in corpus.test.problems]
+    write_docs(corpus.train.rows, folder / "train.spacy", nlp, origins=True)
+    write_docs(corpus.test.rows + unread, folder / "test.spacy", nlp, origins=True)
+    if corpus.dev is not None:
+        rows = corpus.dev.rows
+        if len(rows) > MAX_DEV_ROWS:
+            say(f"Checkpoints are chosen on {MAX_DEV_ROWS} of the {len(rows)} dev rows.")
+            rows = random.Random(0).sample(rows, MAX_DEV_ROWS)
+        write_docs(rows, folder / _OPTIONAL["--dev"], nlp, origins=True)
+    if corpus.grammar is not None:
+        (folder / _OPTIONAL["--grammar"]).write_text(corpus.grammar.to_text(), "utf-8")
+    if corpus.catalog:
+        with (folder / _OPTIONAL["--catalog"]).open("w", encoding="utf-8", newline="") as target:
+            csv.writer(target).writerows([("slot", "phrase", "value"), *corpus.catalog])
+    (folder / "lang.txt").write_text(corpus.lang, "utf-8")
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@reporting_errors
+def train(ctx: typer.Context, folder: Path) -> None:
+    """Run `spacy semgraph train` on a converted split, passing other arguments on."""
+    command = [sys.executable, "-m", "spacy", "semgraph", "train", str(folder / "train.spacy")]
+    command += ["--lang", (folder / "lang.txt").read_text("utf-8")]
+    for flag, file in _OPTIONAL.items():
+        if (folder / file).exists():
+            command += [flag, str(folder / file)]
+    raise typer.Exit(subprocess.call([*command, *ctx.args]))
+
+
+if __name__ == "__main__":
+    app()

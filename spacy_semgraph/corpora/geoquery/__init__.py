@@ -1,0 +1,69 @@
+"""GeoQuery (Zelle and Mooney 1996) in FunQL, in Herzig and Berant's splits and in German."""
+
+import re
+from pathlib import Path
+
+from ...grammar import Grammar, mend
+from ...pipeline.pairs import parse_table, read_pairs
+from ...pipeline.review import term_of
+from ...tables import ReadOptions, Table, read_table, read_text
+from ...values import Entry
+from ..corpus import Corpus, check_split, locate
+
+GRAMMAR = Path(__file__).with_name("grammar.txt")
+
+_SUFFIXES = {"iid": "", "template": "_template", "length": "_len"}
+# Which name of which geobase fact fills which slot, counting its quoted fields from 0.
+_NAMES = {
+    "state": {0: "stateid", 2: "cityid"},
+    "city": {2: "cityid"},
+    "river": {0: "riverid"},
+    "mountain": {2: "placeid"},
+    "highlow": {2: "placeid", 3: "placeid"},
+}
+
+
+def load(data: Path, split: str) -> Corpus:
+    """A split with ``_bare`` after its name has no grammar, lexicon or list of names."""
+    check_split(split, [*_SUFFIXES, *(f"{name}_bare" for name in _SUFFIXES), "german"])
+    folder = data / "geoquery"
+    if split == "german":
+        return _load_german(folder / "geo-aligned")
+    suffix = _SUFFIXES[split.removesuffix("_bare")]
+    train, dev, test = (
+        read_pairs(locate(folder, f"funql/{part}{suffix}.json"))
+        for part in ("train", "dev", "test")
+    )
+    corpus = Corpus(train=train, dev=dev, test=test)
+    if not split.endswith("_bare"):
+        corpus.grammar = mend(Grammar.from_file(GRAMMAR), map(term_of, train.rows))
+        corpus.catalog = _read_names(locate(folder, "geobase/original/geobase.pl"))
+    return corpus
+
+
+def _read_names(path: Path) -> list[Entry]:
+    entries = set()
+    for line in read_text(path).splitlines():
+        fact, names = line.partition("(")[0], re.findall(r"'([^']*)'", line)
+        entries |= {(slot, names[i], names[i]) for i, slot in _NAMES.get(fact, {}).items()}
+        if fact == "state":
+            entries.add(("cityid.2", names[0], names[1]))
+    return sorted(entries)
+
+
+def _load_german(folder: Path) -> Corpus:
+    """GEO-Aligned's standard test set and first dev set. The alignments are not read."""
+    path = locate(folder, "data/DE.csv")
+    table = read_table(path, ReadOptions(text_column="NL", program_column="MR"))
+    lines = read_text(path).split("\n")
+    parts = {name: Table() for name in ("train", "dev1", "test")}
+    part_of = {
+        number: name
+        for name in ("dev1", "test")
+        for number in read_text(locate(folder, f"splits/question/{name}.txt")).split()
+    }
+    for row in table.rows:
+        parts[part_of.get(lines[row.line - 1].partition(",")[0], "train")].rows.append(row)
+    train, dev, test = (parse_table(part, "funql") for part in parts.values())
+    train.problems += table.problems
+    return Corpus(train=train, dev=dev, test=test, lang="de")
