@@ -1,0 +1,6 @@
+"""Run a program over the functions of an application."""
+
+from .errors import ExecutionError
+from .runner import execute
+
+__all__ = ["ExecutionError", "execute"]

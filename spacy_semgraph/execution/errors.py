@@ -1,0 +1,18 @@
+"""The error of a program that cannot be run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..errors import SemGraphError
+
+
+class ExecutionError(SemGraphError):
+    """A program does not fit the functions, so none was called. ``faults`` holds every reason."""
+
+    def __init__(self, faults: Sequence[str]) -> None:
+        super().__init__(faults)
+        self.faults = tuple(faults)
+
+    def __str__(self) -> str:
+        return "\n".join(self.faults)
