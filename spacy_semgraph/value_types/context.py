@@ -1,0 +1,53 @@
+"""What words such as "tomorrow" are relative to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from ..errors import SemGraphError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """The time now, the speaker's time zone, and the way to lean.
+
+    ``timezone`` is an IANA name or a ``tzinfo``; by default it is the zone of ``now``, or else
+    the machine's. A naive ``now`` is a reading of the clock in that zone. After construction
+    ``now`` is aware and in that zone. ``prefer`` says which Friday "Friday" is.
+    """
+
+    now: datetime = field(default_factory=lambda: datetime.now(_local_zone()))
+    timezone: str | tzinfo | None = None
+    prefer: Literal["past", "future"] = "future"
+
+    def __post_init__(self) -> None:
+        if self.prefer not in ("past", "future"):
+            raise SemGraphError(f"prefer must be 'past' or 'future', not {self.prefer!r}.")
+        if not isinstance(self.now, datetime):
+            raise SemGraphError(f"now must be a datetime, not {self.now!r}.")
+        zone = _find_zone(self.now.tzinfo if self.timezone is None else self.timezone)
+        now = self.now if self.now.tzinfo else self.now.replace(tzinfo=zone)
+        object.__setattr__(self, "now", now.astimezone(UTC).astimezone(zone))
+
+
+def _find_zone(zone: object) -> tzinfo:
+    if zone is None:
+        return _local_zone()
+    if isinstance(zone, tzinfo):
+        return zone
+    try:
+        return ZoneInfo(str(zone))
+    except (KeyError, ValueError, OSError):
+        raise SemGraphError(
+            f"Unknown time zone {zone!r}: expected a tzinfo or a name such as 'Europe/Paris'."
+        ) from None
+
+
+def _local_zone() -> tzinfo:
+    """The machine's zone with its rules; ``astimezone()`` would give only today's offset."""
+    from dateutil import tz
+
+    return tz.tzlocal()

@@ -1,0 +1,18 @@
+"""The errors of resolving words to values."""
+
+from __future__ import annotations
+
+from ..errors import SemGraphError
+
+
+class ResolutionError(SemGraphError):
+    """Words cannot be read as a value of a type, or can be read as several."""
+
+    def __init__(self, type_name: str, words: str, reason: str) -> None:
+        super().__init__(type_name, words, reason)
+        self.type_name = type_name
+        self.words = words
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"Cannot resolve the {self.type_name} {self.words!r}: {self.reason}."

@@ -1,0 +1,33 @@
+"""Look a value type up by name, and apply it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import catalogue
+
+from .context import Context
+from .errors import ResolutionError
+
+value_types = catalogue.create("spacy_semgraph", "value_types", entry_points=True)
+
+
+def resolve(type_name: str, words: str, context: Context) -> Any:
+    """The value of the type that the words stand for.
+
+    A type is a function ``(words, context) -> value`` in ``value_types``. It refuses words by
+    raising ``ValueError``, which leaves here as a ``ResolutionError`` that quotes them.
+    """
+    try:
+        read = value_types.get(type_name)
+    except catalogue.RegistryError:
+        known = ", ".join(sorted(value_types.get_all()))
+        raise ResolutionError(type_name, words, f"no such value type (known: {known})") from None
+    try:
+        return read(words, context)
+    except ResolutionError as error:
+        raise ResolutionError(type_name, words, error.reason) from error
+    except ArithmeticError as error:
+        raise ResolutionError(type_name, words, "it is out of range") from error
+    except ValueError as error:
+        raise ResolutionError(type_name, words, str(error).rstrip(".")) from error
