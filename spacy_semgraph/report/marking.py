@@ -1,0 +1,74 @@
+"""Two programs as HTML, with the parts that differ marked."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from ..drawing import as_markup
+from ..errors import SemGraphError
+from ..graph import Term
+from ..semgraph import SemGraph
+
+_TOKEN = re.compile(r"\w+|\s+|.", re.DOTALL)
+_MAX_TOKENS = 2000
+
+
+def mark_programs(gold: SemGraph | None, predicted: SemGraph) -> tuple[str, str]:
+    """Print both in the gold's style, and in its order wherever the order is free."""
+    if gold is None or gold.term is None or predicted.term is None:
+        return as_markup(_print(gold)), as_markup(_print(predicted))
+    aligned = SemGraph(_in_order_of(gold.term, predicted.term), gold.style)
+    ours, theirs = _TOKEN.findall(_print(gold)), _TOKEN.findall(_print(aligned))
+    same_ours: set[int] = set()
+    same_theirs: set[int] = set()
+    matcher = SequenceMatcher(None, ours, theirs, autojunk=len(theirs) > _MAX_TOKENS)
+    for i, j, size in matcher.get_matching_blocks():
+        same_ours.update(range(i, i + size))
+        same_theirs.update(range(j, j + size))
+    return _mark(ours, same_ours), _mark(theirs, same_theirs)
+
+
+def _print(graph: SemGraph | None) -> str:
+    if not graph:
+        return ""
+    try:
+        return graph.to_text()
+    except SemGraphError as error:
+        return f"({error})"
+
+
+def _mark(tokens: list[str], same: set[int]) -> str:
+    parts = []
+    for kept, run in groupby(range(len(tokens)), same.__contains__):
+        text = as_markup("".join(tokens[i] for i in run))
+        parts.append(text if kept else f"<mark>{text}</mark>")
+    return "".join(parts)
+
+
+def _in_order_of(model: Term, term: Term) -> Term:
+    """Reorder the arguments that are free to move, so that only real differences show."""
+    free = term.name == model.name and (term.unordered or model.unordered)
+    places: dict[int, int] = {}
+    if free:
+        for alike in (Term.__eq__, lambda a, b: a.name == b.name, lambda a, b: True):
+            for i, arg in enumerate(term.args):
+                for j, other in enumerate(model.args):
+                    vacant = i not in places and j not in places.values()
+                    if vacant and arg.keyword == other.keyword and alike(arg, other):
+                        places[i] = j
+    else:
+        keywords = {arg.keyword: j for j, arg in enumerate(model.args) if arg.keyword is not None}
+        positions = (j for j, arg in enumerate(model.args) if arg.keyword is None)
+        for i, arg in enumerate(term.args):
+            place = next(positions, None) if arg.keyword is None else keywords.get(arg.keyword)
+            if place is not None:
+                places[i] = place
+    order = sorted(range(len(term.args)), key=lambda i: places.get(i, len(model.args)))
+    args = tuple(
+        _in_order_of(model.args[places[i]], term.args[i]) if i in places else term.args[i]
+        for i in order
+    )
+    return replace(term, args=args)
