@@ -36,6 +36,7 @@ class Context:
 def _find_zone(zone: object) -> tzinfo:
     if zone is None:
         return _local_zone()
+    zone = getattr(zone, "zone", None) or zone  # A pytz zone is wrong under date arithmetic.
     if isinstance(zone, tzinfo):
         return zone
     try:

@@ -16,3 +16,10 @@ class ResolutionError(SemGraphError):
 
     def __str__(self) -> str:
         return f"Cannot resolve the {self.type_name} {self.words!r}: {self.reason}."
+
+
+class NotUnderstood(ValueError):
+    """The words fit no known form, as opposed to fitting one and naming nothing definite."""
+
+    def __init__(self, reason: str = "the words are not understood") -> None:
+        super().__init__(reason)

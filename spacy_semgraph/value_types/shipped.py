@@ -1,0 +1,92 @@
+"""The value types that come with the package. They read English only."""
+
+from __future__ import annotations
+
+import re
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+from .amounts import read_money, read_percent
+from .context import Context
+from .lengths import read_length
+from .moments import read_bare_clock, read_span
+from .periods import read_period
+from .registry import value_types
+from .results import Money, Period
+from .spans import Frame, Span, boundary, exact
+from .words import strip_leading, tidy, to_digits
+
+_DAY = timedelta(days=1)
+
+
+@value_types.register("date")
+def resolve_date(words: str, context: Context) -> date:
+    span = _read_point(words, context)
+    if span.is_instant and span.start != context.now:
+        raise ValueError("it gives a time of day, which a date would lose")
+    if span.end - span.start > _DAY or (span.end - span.start == _DAY and not span.is_day):
+        raise ValueError("it covers more than one day")
+    return span.start.date()
+
+
+@value_types.register("time")
+def resolve_time(words: str, context: Context) -> time:
+    clocks = read_bare_clock(_point_text(words))
+    if clocks and len(clocks) == 1:
+        return (datetime.min + clocks[0]).time()
+    moment = resolve_datetime(words, context)
+    ahead = (moment - context.now) * (1 if context.prefer == "future" else -1)
+    if moment.date() != context.now.date() and not timedelta() <= ahead < _DAY:
+        raise ValueError("it gives a day, which a time would lose")
+    return moment.time()
+
+
+@value_types.register("datetime")
+def resolve_datetime(words: str, context: Context) -> datetime:
+    span = _read_point(words, context)
+    if span.is_instant:
+        return span.start
+    if span.moment is None:
+        raise ValueError("it gives no exact time of day")
+    return exact(span.moment)
+
+
+@value_types.register("period")
+def resolve_period(words: str, context: Context) -> Period:
+    start, end = read_period(_calendar_text(words), Frame.of(context))
+    return Period(start and boundary(start), end and boundary(end))
+
+
+@value_types.register("duration")
+def resolve_duration(words: str, context: Context) -> timedelta:
+    text = re.sub(r"\bsecond\b", "sec", tidy(words))  # Not the ordinal.
+    text = strip_leading(_without_commas(to_digits(text)), "for|in|of|by|to|about|around|exactly")
+    return read_length(text.removesuffix(" long")).to_timedelta()
+
+
+@value_types.register("money")
+def resolve_money(words: str, context: Context) -> Money:
+    return read_money(words)
+
+
+@value_types.register("percent")
+def resolve_percent(words: str, context: Context) -> Decimal:
+    return read_percent(words)
+
+
+def _without_commas(text: str) -> str:
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    return " ".join(re.sub(r",(?!\d\d?\b)|(?<!\d),", " ", text).split())
+
+
+def _calendar_text(words: str) -> str:
+    return _without_commas(to_digits(tidy(words)))
+
+
+def _point_text(words: str) -> str:
+    """A deadline or a start names its own day or time, as "before" and "after" do not."""
+    return strip_leading(_calendar_text(words), "by|until|till?|starting|beginning")
+
+
+def _read_point(words: str, context: Context) -> Span:
+    return read_span(_point_text(words), Frame.of(context))

@@ -1,0 +1,51 @@
+"""Bring English words to the one spelling that the readers match."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from text_to_num import alpha2digit
+
+from .errors import NotUnderstood
+
+NUMBER = r"(?:\d+(?:\.\d+)?|\.\d+)"
+
+_MAX_LENGTH = 200
+_BEFORE_NUMBERS = [
+    (r"[’‘]", "'"),
+    (r"[–—−]", "-"),
+    (r"⁄", "/"),
+    (r"(?<=\d) ?([:/]) ?(?=\d)", r"\1"),
+    (r"(?<=\d) \. (?=\d)", "."),
+    (r"(?<![a-z])([ap]) ?\. ?m\b", r"\1m"),
+    (r"\bo ?'? ?clock\b", "oclock"),
+    (r" ?' ?s\b", "s"),
+    (r"(?<=\d) (st|nd|rd|th)\b", r"\1"),
+    (r"(?<=[a-z]) ?- ?(?=one\b|two|three|four|five|six|seven|eight|nine|first|second|third)", "-"),
+    (r"(?<=[a-z]) ?\.|[.?!]+$", " "),
+    (r"\b(a|one|\d+) second\b", r"\1 sec"),
+    (r"\ba (?=hundred|thousand|million|billion)", "one "),
+    (r"(?<=[a-z]) (?:oh|o) (?=[a-z])", " zero "),
+]
+
+
+def tidy(words: str) -> str:
+    """Lower case with single spaces, and without the spaces that a tokenizer adds."""
+    if len(words) > _MAX_LENGTH:
+        raise NotUnderstood(f"it is longer than {_MAX_LENGTH} characters")
+    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", words.encode(errors="replace").decode())
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    for pattern, replacement in _BEFORE_NUMBERS:
+        text = re.sub(pattern, replacement, text)
+    return " ".join(text.split())
+
+
+def to_digits(text: str) -> str:
+    """Write the number words of tidy text in digits."""
+    return str(alpha2digit(text, "en", threshold=0))
+
+
+def strip_leading(text: str, words: str) -> str:
+    """Drop any run of ``words``, a regular expression, from the start."""
+    return re.sub(rf"^(?:(?:{words}) )+", "", text)
