@@ -63,9 +63,8 @@ def draw(
 
 def as_markup(text: str) -> str:
     """Escape text for XML or HTML, with a visible stand-in for what neither can hold."""
-    return escape(
-        _UNWRITABLE.sub(lambda m: chr(0x2400 + ord(m[0])) if m[0] < " " else "\ufffd", text)
-    )
+    text = _UNWRITABLE.sub(lambda m: chr(0x2400 + ord(m[0])) if m[0] < " " else "\ufffd", text)
+    return escape(text)
 
 
 class _Canvas:
@@ -138,14 +137,15 @@ def _draw_sentence(
     own = sorted({span for span in spans if span}, key=lambda span: (span[1] - span[0], span))
     tiers = dict(zip(own, _levels(own), strict=True))
     widths = [_node_width(node) for node in nodes]
+    order = sorted(range(len(nodes)), key=lambda i: sum(homes[i]))
     rooms = widths.copy()
     for edge in edges:
-        rooms[edge.child] = max(rooms[edge.child], 2 * _label_width(edge) - 8)
+        between = abs(order.index(edge.head) - order.index(edge.child)) - 1
+        rooms[edge.child] = max(rooms[edge.child], 2 * (_label_width(edge) - 46 * between) - 8)
     words_top = top + (max(map(_height, nodes)) + 14 + _TIER * max(tiers.values()) if own else 0)
     cuts = sorted({0, len(text), *(cut for span in (*own, *marked) for cut in span)})
     # Spans that overlap make one column, in which their nodes stand side by side.
     borders = [cut for cut in cuts if not any(a < cut < b for a, b in (*own, *marked))]
-    order = sorted(range(len(nodes)), key=lambda i: sum(homes[i]))
     xs, lefts, rights, x = [0.0] * len(nodes), {}, {}, 0.0
     for start, end in pairwise(borders):
         pieces = list(pairwise(cut for cut in cuts if start <= cut <= end))
@@ -166,14 +166,14 @@ def _draw_sentence(
     for node, span, x, width in zip(nodes, spans, xs, widths, strict=True):
         canvas.node(node, x, top, width)
         if span:
-            a, b, y = lefts[span[0]], rights[span[1]], words_top + 3 - _TIER * tiers[span]
-            canvas.path("stems", "M{}v-4L{}v4", (a, y + 4), (b, y))
-            foot, start_y = min(max(x, a + 4), b - 4), top + _height(node)
+            left, right, y = lefts[span[0]], rights[span[1]], words_top + 3 - _TIER * tiers[span]
+            canvas.path("stems", "M{}v-4L{}v4", (left, y + 4), (right, y))
+            foot, start_y = min(max(x, left + 4), right - 4), top + _height(node)
             canvas.path("stems", "M{}C{} {} {}", (x, start_y), (x, y), (foot, start_y), (foot, y))
     for start, end in marked:
-        a, b = lefts[start], rights[end]
-        canvas.box("marks", (a + b) / 2, words_top, b - a + 2, 24)
-        canvas.text("notes", "unused", (a + b) / 2, words_top + 38, 40)
+        left, right = lefts[start], rights[end]
+        canvas.box("marks", (left + right) / 2, words_top, right - left + 2, 24)
+        canvas.text("notes", "unused", (left + right) / 2, words_top + 38, 40)
     _draw_arcs(canvas, edges, xs, widths, top)
     return words_top + (40 if marked else 22)
 
@@ -216,8 +216,7 @@ def _draw_tree(canvas: _Canvas, nodes: Sequence[Node], edges: Sequence[Edge]) ->
         x = xs[child] = xs[head] - below[head] / 2 + taken[head] + rooms[child] / 2
         taken[head] += rooms[child]
         y = ys[head] + _height(nodes[head])
-        straight = abs(x - xs[head]) < 1
-        end = ys[child] = y + (30 if straight and taken[head] == below[head] else 42)
+        end = ys[child] = y + (30 if rooms[child] == below[head] else 42)
         curve = [(xs[head], y), (xs[head], y + 16), (x, y), (x, end - 24), (x, end - 1)]
         canvas.path("arcs", "M{}C{} {} {}L{}m-3-6l3 6 3-6", *curve)
         canvas.label(edge, x, end - 17)
@@ -227,10 +226,8 @@ def _draw_tree(canvas: _Canvas, nodes: Sequence[Node], edges: Sequence[Edge]) ->
 
 
 def _span(item: Node | UnusedSpan, text: str) -> _Span | None:
-    start, end = item.start_char, item.end_char
-    return (
-        None if start is None or end is None or not 0 <= start < end <= len(text) else (start, end)
-    )
+    start, end = item.start_char, item.end_char or 0
+    return (start, end) if start is not None and 0 <= start < end <= len(text) else None
 
 
 def _homes(spans: Sequence[_Span | None], edges: Sequence[Edge]) -> list[_Span]:

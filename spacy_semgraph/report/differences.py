@@ -83,7 +83,10 @@ class _Part:
 
     @property
     def name(self) -> str:
-        return self.slot if self.term.is_leaf else self.term.name
+        """The concept, or the slot of a literal."""
+        if not self.term.is_leaf or self.parent is None:
+            return self.term.name
+        return self.slot if self.term.keyword is not None else f"a value of {self.slot}"
 
     @property
     def is_topmost(self) -> bool:
@@ -127,7 +130,7 @@ def _compare(gold: Term, predicted: Term) -> Iterator[Difference]:
     for kind, parts in (("missing", ours), ("extra", theirs)):
         for part in parts:
             if part.is_topmost and part.parent not in replaced:
-                yield Difference(kind, part.name or part.term.name)
+                yield Difference(kind, part.name)
 
 
 def _parts(term: Term, parent: _Part | None, slot: str) -> Iterator[_Part]:

@@ -142,6 +142,8 @@ def _side(graph: SemGraph | None, program: str, text: str) -> str:
         for name in graph.unresolved:
             reason += f" No single {name.slot} is called {name.text!r}."
         return f'<p class="quiet" data-search>{as_markup(reason)}</p>'
-    drawing = draw(graph.nodes, graph.edges, graph.text or text, unused=graph.unused_spans)
+    anchored = graph.unused_spans or any(node.start_char is not None for node in graph.nodes)
+    sentence = (graph.text or text) if anchored else None
+    drawing = draw(graph.nodes, graph.edges, sentence, unused=graph.unused_spans)
     # A browser skips over <noscript> quickly, and the script unpacks the drawings that it shows.
     return f"<pre data-search>{program}</pre><figure><noscript>{drawing}</noscript></figure>"
