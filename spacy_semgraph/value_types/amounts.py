@@ -26,6 +26,8 @@ _CURRENCIES = {
 }
 _CODES = "brl|czk|dkk|hkd|huf|idr|ils|mxn|nok|nzd|pln|sek|sgd|thb|twd|uah|zar"
 _CURRENCY = "|".join([*_CURRENCIES.values(), *map(str.lower, _CURRENCIES), _CODES])
+# These are amounts only before a unit: "half a percent", "a dollar".
+_OF_A_UNIT = {"a": "1", "half": "0.5", "half a": "0.5", "a half": "0.5"}
 _SIGN = r"^(?:-|minus |negative ) ?"
 
 
@@ -38,6 +40,8 @@ def read_money(words: str) -> Money:
     found = re.fullmatch(rf"({_CURRENCY})? ?(.+?) ?({_CURRENCY})?", text)
     if not found:
         raise NotUnderstood
+    if not (found[1] or found[3]) and found[2] in _OF_A_UNIT:
+        raise NotUnderstood
     before, after = _code(found[1]), _code(found[3])
     dollar_of = found[1] == "$" and after in ("CAD", "AUD", "NZD", "HKD", "SGD", "MXN")
     if before and after and before != after and not dollar_of:
@@ -49,7 +53,7 @@ def read_percent(words: str) -> Decimal:
     """Read "15%" or "fifteen percent" as 15."""
     text, negative = re.subn(_SIGN, "", strip_leading(tidy(words), _LEADING))
     text, marked = re.subn(r" ?(?:%|per ?cent|pct)$", "", text)
-    if not marked and "half" in text:
+    if not marked and text in _OF_A_UNIT:
         raise NotUnderstood
     return (-1 if negative else 1) * _amount(text)
 
@@ -73,10 +77,8 @@ def _code(name: str | None) -> str | None:
 
 def _amount(text: str) -> Decimal:
     """One number, which may end in a scale: "1,200", "1.5k", "two and a half million"."""
-    if text in ("a", "an"):
-        return Decimal(1)
-    if text in ("half", "half a", "half an", "a half"):
-        return Decimal("0.5")
+    if text in _OF_A_UNIT:
+        return Decimal(_OF_A_UNIT[text])
     if half := re.fullmatch(r"(.+) and a half", text):
         whole = _amount(half[1])
         if whole >= 100:  # "A million and a half" is not 1,000,000.5.

@@ -45,7 +45,8 @@ def _options(text: str) -> list[timedelta]:
     minutes = {"quarter": 15, "half": 30}.get(offset[1]) or int(offset[2])
     if offset[3] in ("past", "after"):
         return [option + timedelta(minutes=minutes) for option in _plain_options(offset[4])]
-    if offset[1] == "half":
+    # Nobody says "half to four", and "2 to 4" is a range.
+    if offset[1] == "half" or (minutes not in (5, 10, 15, 20, 25) and " min" not in text):
         raise NotUnderstood
     return [(option - timedelta(minutes=minutes)) % _DAY for option in _plain_options(offset[4])]
 

@@ -29,6 +29,7 @@ _NEAR_DAYS |= {"day after tomorrow": 2, "day before yesterday": -2}
 
 def read_dates(text: str, frame: Frame) -> list[Span]:
     """The spans that the words could name: one, unless the name recurs."""
+    text = re.sub(r"\bon the (\d\d?)$", r"\1th", text)
     text = strip_leading(text, "on|in|for|of|from|during|over|throughout|all|the")
     for name, day in HOLIDAYS.items():
         text = re.sub(rf"\b{name}\b", day, text)
@@ -179,7 +180,7 @@ def _nth_day(found: Match[str], frame: Frame) -> list[Span]:
     return spans
 
 
-@_form(r"(early|mid|middle of|late)[ -](.+)")
+@_form(r"(early|mid|middle of|late)(?: ?- ?| )(.+)")
 def _third_of_month(found: Match[str], frame: Frame) -> list[Span]:
     third = {"early": slice(10), "late": slice(20, None)}.get(found[1], slice(10, 20))
     months = [_days_of(whole) for whole in read_dates(found[2], frame)]

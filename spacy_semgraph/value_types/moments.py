@@ -7,21 +7,26 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from .clock import PARTS, read_clock
 from .dates import read_dates
 from .errors import NotUnderstood
 from .lengths import read_length
+from .names import ZONES
 from .spans import Frame, Span, exact, occurrences
 from .words import strip_leading
 
 _LEADING = "at|@|on|for|of|from|to|around|about|exactly|sometime|during|over|within"
 _PART = re.compile(rf"\b(?:(this|last) |(?:in|during|for) the |the |at )?({'|'.join(PARTS)})\b")
+_ZONE = re.compile(rf"(.+?) (?:\( ?)?({'|'.join(ZONES)})(?: time)?(?: ?\))?( .+)?")
 _ISO = r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d)?"
 
 
 def read_span(text: str, frame: Frame) -> Span:
     """The one span that the words name."""
+    if zoned := _ZONE.fullmatch(text):
+        return _in_zone(zoned, frame)
     if within := re.fullmatch(r"within (?!the |this )(.+)", text):
         with suppress(NotUnderstood):
             return _from_now(within[1], frame.now, frame.forward)
@@ -40,6 +45,19 @@ def read_bare_clock(text: str) -> list[timedelta] | None:
         rest, part, day = _take_part(strip_leading(text, _LEADING))
         return None if day else read_clock(strip_leading(rest, _LEADING), part)
     return None
+
+
+def _in_zone(found: re.Match[str], frame: Frame) -> Span:
+    """As in "5 pm Pacific time". The day, too, is the day in that zone."""
+    zone = ZoneInfo(ZONES[found[2]])
+    there = Frame(frame.now.astimezone(zone), frame.anchor.astimezone(zone), frame.forward)
+    span = read_span(found[1] + (found[3] or ""), there)
+    if not span.is_instant:
+        raise NotUnderstood
+    if found[2].endswith(("st", "dt")) and found[2].upper() != span.start.tzname():
+        raise ValueError(f"that zone keeps {span.start.tzname()} on that day")
+    moment = span.start.astimezone(frame.now.tzinfo)
+    return Span(moment, moment)
 
 
 def _timestamp(text: str, frame: Frame) -> Span:
@@ -158,7 +176,10 @@ def _days(text: str, frame: Frame) -> list[Span]:
     try:
         days = read_dates(text, frame)
     except NotUnderstood:
-        days = [_counted(text, frame)]
+        try:
+            days = [_counted(text, frame)]
+        except ValueError:  # Another cut of the words may still be right.
+            raise NotUnderstood from None
     if not all(day.is_day for day in days):
         raise NotUnderstood
     return days

@@ -1,4 +1,4 @@
-"""The English names of days, months, seasons and holidays."""
+"""The English names of days, months, seasons, holidays and time zones."""
 
 from __future__ import annotations
 
@@ -42,6 +42,14 @@ HOLIDAYS = {
     "new years day": "january 1",
     "valentines day": "february 14",
     "halloween": "october 31",
+}
+
+ZONES = {
+    **dict.fromkeys(["utc", "gmt"], "UTC"),
+    **dict.fromkeys(["eastern", "et", "est", "edt"], "America/New_York"),
+    **dict.fromkeys(["central", "ct", "cdt"], "America/Chicago"),  # CST is also China's.
+    **dict.fromkeys(["mountain", "mt", "mst", "mdt"], "America/Denver"),
+    **dict.fromkeys(["pacific", "pt", "pst", "pdt"], "America/Los_Angeles"),
 }
 
 

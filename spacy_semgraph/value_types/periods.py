@@ -64,7 +64,7 @@ def _within_day(text: str, frame: Frame) -> Ends:
 
 def _range(text: str, frame: Frame) -> Ends:
     if between := re.fullmatch(r"(?:(.+) )?between (.+?) and (.+)", text):
-        return _join(f"{between[1] or ''} {between[2]}".strip(), between[3], frame)
+        return _join(f"{between[1] or ''} from {between[2]}".strip(), between[3], frame)
     if read_bare_clock(text) and not re.match(r"(?:from )?\d\d? to \d", text):
         raise NotUnderstood  # "Quarter to seven" is no range.
     for cut in _RANGE.finditer(text):
@@ -75,7 +75,8 @@ def _range(text: str, frame: Frame) -> Ends:
 
 def _join(left: str, right: str, frame: Frame) -> Ends:
     """One end is found from now, and the other as near to it as can be."""
-    left = strip_leading(left, "from")
+    explicit = bool(re.search(r"\b(?:from|now)\b", f"{left} {right}"))
+    left = strip_leading(_share_half_of_day(left, right), "from")
     if _is_number(right) and not _has_clock(left, frame):  # "March 3 to 5"
         right += "th"
     elif _is_number(left) and not _has_clock(right, frame):  # "3 to 5 March"
@@ -96,9 +97,21 @@ def _join(left: str, right: str, frame: Frame) -> Ends:
     else:
         last = last_after(read_span(left, frame))
         first = first_before(last)
+    if first.is_instant != last.is_instant and not explicit:
+        raise NotUnderstood  # "Monday to Friday at noon" recurs.
     if first.start.timestamp() >= last.end.timestamp():
         raise ValueError("it ends before it starts")
     return first.start, last.end
+
+
+def _share_half_of_day(left: str, right: str) -> str:
+    """Give the start of "from 2 to 4 pm" or "from 11 to 1 pm" its own am or pm."""
+    start = re.search(r"(?:^|from )([1-9]|1[0-2])(?::\d\d)?$", left)
+    end = re.match(r"(\d\d?)(?::\d\d)? ?([ap])m\b", right)
+    if not start or not end:
+        return left
+    crosses = int(start[1]) % 12 > int(end[1]) % 12
+    return f"{left} {'pm' if (end[2] == 'p') != crosses else 'am'}"
 
 
 def _is_number(text: str) -> bool:

@@ -85,7 +85,10 @@ def _calendar_text(words: str) -> str:
 
 def _point_text(words: str) -> str:
     """A deadline or a start names its own day or time, as "before" and "after" do not."""
-    return strip_leading(_calendar_text(words), "by|until|till?|starting|beginning")
+    text = _calendar_text(words)
+    if re.search(r"\bfrom \d\d? (?:to|till?) ", text):
+        raise ValueError("it is a range")
+    return strip_leading(text, "by|until|till?|starting|beginning")
 
 
 def _read_point(words: str, context: Context) -> Span:

@@ -25,7 +25,7 @@ _BEFORE_NUMBERS = [
     (r"(?<=[a-z]) ?- ?(?=one\b|two|three|four|five|six|seven|eight|nine|first|second|third)", "-"),
     (r"(?<=[a-z]) ?\.|[.?!]+$", " "),
     (r"\b(a|one|\d+) second\b", r"\1 sec"),
-    (r"\ba (?=hundred|thousand|million|billion)", "one "),
+    (r"(?<!half )\ba (?=hundred|thousand|million|billion)", "one "),
     (r"(?<=[a-z]) (?:oh|o) (?=[a-z])", " zero "),
 ]
 

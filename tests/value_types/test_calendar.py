@@ -1,0 +1,168 @@
+from datetime import UTC, date, datetime, time, timedelta
+
+import pytest
+
+from spacy_semgraph.value_types import Context, ResolutionError, resolve
+
+NOW = datetime(2025, 5, 14, 10, 20)  # A Wednesday.
+
+
+def at(now=NOW, timezone="America/New_York", prefer="future"):
+    return Context(now=now, timezone=timezone, prefer=prefer)
+
+
+def moment(text):
+    return datetime.fromisoformat(text).replace(tzinfo=at().now.tzinfo) if text else None
+
+
+@pytest.mark.parametrize(
+    ("words", "future", "past"),
+    [
+        ("for tomorrow", "2025-05-15", "2025-05-15"),
+        ("on Friday", "2025-05-16", "2025-05-09"),
+        ("Wednesday", "2025-05-14", "2025-05-14"),
+        ("next Friday", "2025-05-23", "2025-05-23"),
+        ("last Wednesday", "2025-05-07", "2025-05-07"),
+        ("Friday , May 30th", "2025-05-30", None),
+        ("the thirty-first", "2025-05-31", "2025-03-31"),
+        ("Feb. 29", "2028-02-29", "2024-02-29"),
+        ("25 / 12", "2025-12-25", "2024-12-25"),
+        ("the first Monday in June", "2025-06-02", "2024-06-03"),
+        ("3 months before October 17th", "2025-07-17", "2024-07-17"),
+        ("two weeks ago", "2025-04-30", "2025-04-30"),
+        ("by the end of the month", "2025-05-31", "2025-05-31"),
+    ],
+)
+def test_date(words, future, past):
+    assert resolve("date", words, at()) == date.fromisoformat(future)
+    if past:
+        assert resolve("date", words, at(prefer="past")) == date.fromisoformat(past)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("quarter to seven", time(18, 45)),
+        ("quarter to seven in the morning", time(6, 45)),
+        ("quarter to twelve pm", time(11, 45)),
+        ("half past midnight", time(0, 30)),
+        ("at 5 : 30 p.m .", time(17, 30)),
+        ("seven oh five am", time(7, 5)),
+        ("12 am", time(0)),
+        ("07:00", time(7)),
+        ("tonight at 8", time(20)),
+        ("in 20 minutes", time(10, 40)),
+    ],
+)
+def test_time(words, expected):
+    assert resolve("time", words, at()) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("at 9 am", "2025-05-15 09:00"),
+        ("today at 5", "2025-05-14 17:00"),
+        ("Wednesday at 8am", "2025-05-21 08:00"),
+        ("Friday night at 1", "2025-05-17 01:00"),
+        ("Friday at midnight", "2025-05-17 00:00"),
+        ("at noon on June 3 , 2026", "2026-06-03 12:00"),
+        ("in an hour and a half", "2025-05-14 11:50"),
+        ("30 minutes before 5 pm", "2025-05-14 16:30"),
+        ("5 pm Pacific time tomorrow", "2025-05-15 20:00"),
+        ("2024-05-17T10:00Z", "2024-05-17 06:00"),
+    ],
+)
+def test_datetime(words, expected):
+    assert resolve("datetime", words, at()) == moment(expected)
+
+
+@pytest.mark.parametrize(
+    ("words", "start", "end"),
+    [
+        ("last month", "2025-04-01", "2025-05-01"),
+        ("the last month", "2025-04-14 10:20", "2025-05-14 10:20"),
+        ("past 30 days", "2025-04-14 10:20", "2025-05-14 10:20"),
+        ("since March", "2025-03-01", None),
+        ("after March", "2025-04-01", None),
+        ("before 2024", None, "2024-01-01"),
+        ("this weekend", "2025-05-10", "2025-05-12"),
+        ("Q3", "2024-07-01", "2024-10-01"),
+        ("week 32", "2024-08-05", "2024-08-12"),
+        ("this past winter", "2024-12-01", "2025-03-01"),
+        ("two weeks ago", "2025-04-28", "2025-05-05"),
+        ("earlier today", "2025-05-14", "2025-05-14 10:20"),
+        ("tomorrow morning", "2025-05-15 06:00", "2025-05-15 12:00"),
+        ("tomorrow before noon", "2025-05-15", "2025-05-15 12:00"),
+        ("between November and February", "2024-11-01", "2025-03-01"),
+        ("between March and June 2010", "2010-03-01", "2010-07-01"),
+        ("between March 3 and 5", "2025-03-03", "2025-03-06"),
+        ("from 2 to 4 pm tomorrow", "2025-05-15 14:00", "2025-05-15 16:00"),
+        ("Friday between 11 and 1 pm", "2025-05-09 11:00", "2025-05-09 13:00"),
+    ],
+)
+def test_period(words, start, end):
+    period = resolve("period", words, at(prefer="past"))
+    assert (period.start, period.end) == (moment(start), moment(end))
+
+
+@pytest.mark.parametrize(
+    ("type_name", "words"),
+    [
+        ("date", "3/4"),
+        ("date", "February 30"),
+        ("date", "Monday May 30"),
+        ("date", "next week"),
+        ("date", "Mondays"),
+        ("date", "not tomorrow"),
+        ("date", "before Friday"),
+        ("date", "tomorrow at 5 pm"),
+        ("date", "in 99999999999 years"),
+        ("time", "25:00"),
+        ("time", "Friday at 5 pm"),
+        ("time", "8 pm in the morning"),
+        ("datetime", "tomorrow"),
+        ("datetime", "tomorrow at 5"),
+        ("datetime", "30 minutes before"),
+        ("datetime", "from 5 to 7 pm"),
+        ("datetime", "5 pm EST"),
+        ("period", "last sprint"),
+        ("period", "the last few days"),
+        ("period", "at 5 pm"),
+        ("period", "between 2024 and 2020"),
+        ("period", "Monday - Friday at noon"),
+    ],
+)
+def test_refusals_quote_the_words(type_name, words):
+    with pytest.raises(ResolutionError, match=words):
+        resolve(type_name, words, at())
+
+
+def test_seasons_follow_the_hemisphere():
+    assert resolve("period", "summer", at(timezone="Australia/Sydney")).start.month == 12
+
+
+def test_days_keep_the_clock_and_hours_elapse():
+    eve = at(datetime(2025, 3, 8, 12))
+    assert resolve("datetime", "in 1 day", eve) == moment("2025-03-09 12:00")
+    assert resolve("datetime", "in 24 hours", eve) == moment("2025-03-09 13:00")
+    day = resolve("period", "tomorrow", eve)
+    assert day.end.astimezone(UTC) - day.start.astimezone(UTC) == timedelta(hours=23)
+    assert day.start in day and day.end not in day
+
+
+def test_skipped_and_repeated_times_are_refused():
+    with pytest.raises(ResolutionError, match="skip"):
+        resolve("datetime", "tomorrow at 2:30 am", at(datetime(2025, 3, 8, 12)))
+    with pytest.raises(ResolutionError, match="EDT or 01:30 EST"):
+        resolve("datetime", "tomorrow at 1:30 am", at(datetime(2025, 11, 1, 12)))
+
+
+def test_counting_through_the_repeated_hour():
+    later = resolve("datetime", "in an hour", at(datetime(2025, 11, 2, 1, 30)))
+    assert later.isoformat() == "2025-11-02T01:30:00-05:00"
+
+
+def test_a_day_without_a_midnight():
+    day = resolve("period", "2018-11-04", at(timezone="America/Sao_Paulo"))
+    assert day.start.isoformat() == "2018-11-04T01:00:00-02:00"
