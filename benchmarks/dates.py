@@ -1,0 +1,80 @@
+"""How many date and time values of TOPv2 reminder are resolved rightly.
+
+    python benchmarks/dates.py DATA [--show]
+
+DATA holds top/reminder_eval.tsv. --show prints the drawn values for labelling, and resolves
+nothing. docs/value-types.md gives the method.
+"""
+
+import argparse
+import random
+import re
+from collections import Counter
+from datetime import date, datetime
+from pathlib import Path
+
+from spacy_semgraph.value_types import Context, Period, ResolutionError, resolve
+
+SEED, SIZE = 0, 200
+CONTEXT = Context(now=datetime(2018, 8, 8, 10, 20), timezone="America/New_York", prefer="future")
+LABELS = Path(__file__).with_name("dates-labels.tsv")
+TYPES = ("datetime", "date", "period")
+UNRESOLVABLE = "unresolvable"
+
+
+def draw(data: Path) -> dict[tuple[int, int], str]:
+    """The words of the sample, by line of the file and place among the line's values."""
+    lines = (data / "top" / "reminder_eval.tsv").read_text("utf-8").split("\n")
+    values = {
+        (row, place): words
+        for row, line in enumerate(lines, 1)
+        for place, words in enumerate(re.findall(r"\[SL:DATE_TIME ([^\[\]]*) \]", line), 1)
+    }
+    return {key: values[key] for key in sorted(random.Random(SEED).sample(list(values), SIZE))}
+
+
+def write(value: Period | date | None) -> str:
+    """A value as the label file spells it."""
+    if isinstance(value, Period):
+        return f"{write(value.start)}/{write(value.end)}"
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%dT%H:%M}"
+    return "" if value is None else value.isoformat()
+
+
+def answer(words: str, type_names: tuple[str, ...]) -> str:
+    for type_name in type_names:
+        try:
+            return write(resolve(type_name, words, CONTEXT))
+        except ResolutionError:
+            continue
+    return UNRESOLVABLE
+
+
+def measure(sample: dict[tuple[int, int], str]) -> None:
+    counts: Counter[str] = Counter()
+    for line in LABELS.read_text("utf-8").splitlines()[1:]:
+        row, place, type_name, label = line.split("\t")
+        words = sample[int(row), int(place)]
+        found = answer(words, TYPES if label == UNRESOLVABLE else (type_name,))
+        if found == label:
+            counts["rightly refused" if label == UNRESOLVABLE else "right value"] += 1
+            continue
+        outcome = "missed" if found == UNRESOLVABLE else "wrong"
+        counts[outcome] += 1
+        print(f"{outcome}: line {row}, {words!r}: expected {label}, got {found}")
+    for outcome in ("right value", "rightly refused", "missed", "wrong"):
+        print(f"{outcome:16}{counts[outcome]:4}{counts[outcome] / counts.total():8.1%}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--show", action="store_true")
+    arguments = parser.parse_args()
+    drawn = draw(arguments.data)
+    if arguments.show:
+        for (row, place), words in drawn.items():
+            print(row, place, words, sep="\t")
+    else:
+        measure(drawn)
