@@ -52,6 +52,8 @@ def _years(found: Match[str], frame: Frame) -> Iterable[int]:
     year = found["year"]
     if not year:  # Leap days can be eight years apart.
         return range(frame.anchor.year - 8, frame.anchor.year + 9)
+    if len(year) == 2:  # The nearest year that ends so.
+        return [frame.now.year + (int(year) - frame.now.year + 50) % 100 - 50]
     return [int(year) if year.isdigit() else frame.now.year + _SHIFTS[year.split()[0]]]
 
 
@@ -119,7 +121,7 @@ def _year_first(found: Match[str], frame: Frame) -> list[Span]:
     return _existing([(int(found[1]), int(found[3]), int(found[4]))], frame)
 
 
-@_form(r"(\d\d?)/(\d\d?)(?:/(?P<year>\d{4}))?")
+@_form(r"(\d\d?)/(\d\d?)(?:/(?P<year>\d{4}|\d\d))?")
 def _slashed(found: Match[str], frame: Frame) -> list[Span]:
     month, day = sorted([int(found[1]), int(found[2])])
     if month and month != day and day <= 12:
@@ -165,7 +167,7 @@ def _week_of(found: Match[str], frame: Frame) -> list[Span]:
     return [frame.unit(found[1], day.start.date()) for day in days]
 
 
-@_form(rf"(?:(\d\d?){_TH}|last|end)(?: day| ({WEEKDAY}))? (?:of|in) (.+)")
+@_form(rf"(?:(\d\d?){_TH}|last|end|beginning|start)(?: day| ({WEEKDAY}))? (?:of|in) (.+)")
 def _nth_day(found: Match[str], frame: Frame) -> list[Span]:
     """As in "the 3rd of next month", "the first Monday in May", "the end of the year"."""
     spans = []
@@ -175,7 +177,7 @@ def _nth_day(found: Match[str], frame: Frame) -> list[Span]:
             raise NotUnderstood
         if found[2]:
             days = [day for day in days if day.weekday() == index_of(found[2], WEEKDAYS)]
-        number = int(found[1] or len(days))
+        number = int(found[1] or (len(days) if found[0].startswith(("last", "end")) else 1))
         spans += [frame.days(days[number - 1])] if 1 <= number <= len(days) else []
     return spans
 

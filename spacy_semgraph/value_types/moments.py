@@ -83,7 +83,7 @@ def _rolling(text: str, frame: Frame) -> Span:
         side == "previous" or (side in ("last", "next") and article != "the ")
     ):
         raise NotUnderstood
-    if length.isalpha() and not length.endswith("s"):
+    if re.fullmatch(r"[a-z]+(?<!s)(?: and a half)?", length):
         length = f"1 {length}"
     return _from_now(length, frame.now, side in ("next", "coming", "upcoming"))
 

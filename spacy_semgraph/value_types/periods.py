@@ -15,6 +15,7 @@ Ends = tuple[datetime | None, datetime | None]
 
 _FROM = "since|starting(?: from)?|beginning|as of|on or after"
 _UNTIL = "until|till?|through|thru|up to|up until|by|on or before|no later than"
+_TODAY = re.compile(r"\b(?:today|tonight|this (?:morning|afternoon|evening))\b")
 _RANGE = re.compile(r" (?:to|until|till?|through|thru|-) |(?<=[\dm])-(?=\d\d?(?::\d\d)? ?[ap]m)")
 
 
@@ -47,6 +48,9 @@ def _open(text: str, frame: Frame) -> Ends:
     if not found:
         raise NotUnderstood
     span = read_span(found[4], frame.looking(forward=False) if found[1] == "since" else frame)
+    if found[3] and span.is_instant and (today := _TODAY.search(found[4])):
+        ends = (read_span(words, frame).end for words in ("today", today[0]))
+        return span.end, max(ends)
     if found[1] or found[3]:
         return span.start if found[1] else span.end, None
     return None, span.end if found[2] else span.start

@@ -88,7 +88,7 @@ def _point_text(words: str) -> str:
     text = _calendar_text(words)
     if re.search(r"\bfrom \d\d? (?:to|till?) ", text):
         raise ValueError("it is a range")
-    return strip_leading(text, "by|until|till?|starting|beginning")
+    return strip_leading(text, "by|until|till?|starting|beginning(?! of)").replace(" by ", " at ")
 
 
 def _read_point(words: str, context: Context) -> Span:
