@@ -1,6 +1,6 @@
 """How many date and time values of TOPv2 reminder are resolved rightly.
 
-    python benchmarks/dates.py DATA [--show]
+    python benchmarks/dates.py DATA [--seed 0|1] [--show]
 
 DATA holds top/reminder_eval.tsv. --show prints the drawn values for labelling, and resolves
 nothing. docs/value-types.md gives the method.
@@ -15,14 +15,14 @@ from pathlib import Path
 
 from spacy_semgraph.value_types import Context, Period, ResolutionError, resolve
 
-SEED, SIZE = 0, 200
+SIZE = 200
 CONTEXT = Context(now=datetime(2018, 8, 8, 10, 20), timezone="America/New_York", prefer="future")
 LABELS = Path(__file__).with_name("dates-labels.tsv")
 TYPES = ("datetime", "date", "period")
 UNRESOLVABLE = "unresolvable"
 
 
-def draw(data: Path) -> dict[tuple[int, int], str]:
+def draw(data: Path, seed: int) -> dict[tuple[int, int], str]:
     """The words of the sample, by line of the file and place among the line's values."""
     lines = (data / "top" / "reminder_eval.tsv").read_text("utf-8").split("\n")
     values = {
@@ -30,7 +30,7 @@ def draw(data: Path) -> dict[tuple[int, int], str]:
         for row, line in enumerate(lines, 1)
         for place, words in enumerate(re.findall(r"\[SL:DATE_TIME ([^\[\]]*) \]", line), 1)
     }
-    return {key: values[key] for key in sorted(random.Random(SEED).sample(list(values), SIZE))}
+    return {key: values[key] for key in sorted(random.Random(seed).sample(list(values), SIZE))}
 
 
 def write(value: Period | date | None) -> str:
@@ -51,10 +51,12 @@ def answer(words: str, type_names: tuple[str, ...]) -> str:
     return UNRESOLVABLE
 
 
-def measure(sample: dict[tuple[int, int], str]) -> None:
+def measure(sample: dict[tuple[int, int], str], seed: int) -> None:
     counts: Counter[str] = Counter()
     for line in LABELS.read_text("utf-8").splitlines()[1:]:
-        row, place, type_name, label = line.split("\t")
+        drawn_with, row, place, type_name, label = line.split("\t")
+        if int(drawn_with) != seed:
+            continue
         words = sample[int(row), int(place)]
         found = answer(words, TYPES if label == UNRESOLVABLE else (type_name,))
         if found == label:
@@ -70,11 +72,12 @@ def measure(sample: dict[tuple[int, int], str]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--seed", type=int, choices=(0, 1), default=1)
     parser.add_argument("--show", action="store_true")
     arguments = parser.parse_args()
-    drawn = draw(arguments.data)
+    drawn = draw(arguments.data, arguments.seed)
     if arguments.show:
         for (row, place), words in drawn.items():
             print(row, place, words, sep="\t")
     else:
-        measure(drawn)
+        measure(drawn, arguments.seed)
