@@ -124,6 +124,7 @@ def test_period(words, start, end):
         ("date", "before Friday"),
         ("date", "tomorrow at 5 pm"),
         ("date", "in 99999999999 years"),
+        ("date", "a day before " * 14 + "today"),
         ("time", "25:00"),
         ("time", "Friday at 5 pm"),
         ("time", "8 pm in the morning"),
