@@ -114,6 +114,8 @@ def _whole_days(text: str, frame: Frame) -> Span:
 
 def _counted(text: str, frame: Frame) -> Span:
     """As in "in an hour", "3 days ago" and "a week before Friday"."""
+    if len(re.findall(r"\b(?:from|after|before|prior)\b", text)) > 2:  # Bounds the recursion.
+        raise NotUnderstood
     found = re.fullmatch(r"(?:in )?(.+?) (from|after|before|prior to) (.+)", text)
     if found:
         length = read_length(re.sub(r"^the day$", "1 day", found[1]))
