@@ -17,6 +17,7 @@ from .spans import Frame, Span, boundary, exact
 from .words import strip_leading, tidy, to_digits
 
 _DAY = timedelta(days=1)
+_LINK = re.compile(r"\b(?:from|after|before|of|in|to|until|till?|through|thru)\b| - ")
 _MAX_LINKS = 6
 
 
@@ -83,7 +84,7 @@ def _without_commas(text: str) -> str:
 def _calendar_text(words: str) -> str:
     text = _without_commas(to_digits(tidy(words)))
     # The readers try every cut of the words, so their time grows fast with the nesting.
-    if len(re.findall(r"\b(?:from|after|before|prior|of|in|this|next|last)\b", text)) > _MAX_LINKS:
+    if len(_LINK.findall(text)) > _MAX_LINKS:
         raise ValueError("it is nested too deeply")
     return text
 
