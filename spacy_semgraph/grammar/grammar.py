@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from ..errors import GrammarError
 from ..graph import Kind, Term
@@ -12,6 +13,14 @@ from .derivation import Checker, Derivation
 from .reader import FORMAT_VERSION, read_parts
 from .signature import Param, Signature
 from .syntax import show_accepted, show_name, show_signature, show_type
+
+if TYPE_CHECKING:
+    from .application import Functions
+
+
+class _HasTerm(Protocol):
+    @property
+    def term(self) -> Term | None: ...
 
 
 class Grammar:
@@ -44,7 +53,10 @@ class Grammar:
 
     @classmethod
     def from_file(cls, path: str | Path) -> Grammar:
-        """Read a grammar file, in UTF-8 or, if it has a byte-order mark, UTF-16."""
+        """Read a grammar file, tool definitions (``.json``) or functions (``.py``, never run).
+
+        The file is in UTF-8 or, if it has a byte-order mark, UTF-16.
+        """
         try:
             data = Path(path).read_bytes()
             text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
@@ -53,7 +65,49 @@ class Grammar:
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise GrammarError(f"{path}:{line}: The grammar is not saved as UTF-8.") from None
-        return cls.from_text(text, str(path))
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".json", ".py", ".pyi"):
+            return cls.from_text(text, str(path))
+        from .application import build_signatures, read_source, read_tools_text
+
+        read = read_tools_text if suffix == ".json" else read_source
+        return cls(*build_signatures(read(text.removeprefix("\ufeff"), str(path))))
+
+    @classmethod
+    def from_functions(cls, functions: Functions) -> Grammar:
+        """The calls that these annotated functions allow: callables, or a mapping of them."""
+        from .application import build_signatures, describe, name_functions
+
+        named = name_functions(functions)
+        return cls(*build_signatures([describe(name, named[name]) for name in named]))
+
+    @classmethod
+    def from_json_schema(cls, tools: object) -> Grammar:
+        """The calls that tool definitions allow: a list, ``{"tools": [...]}``, or JSON text."""
+        from .application import build_signatures, read_tools, read_tools_text
+
+        functions = (
+            read_tools_text(tools, "<tools>") if isinstance(tools, str) else read_tools(tools)
+        )
+        return cls(*build_signatures(functions))
+
+    @classmethod
+    def induce(cls, pairs: Iterable[tuple[str, Term | _HasTerm]]) -> Grammar:
+        """A grammar that accepts the program of each (sentence, graph) pair, and others alike."""
+        from .induction import induce  # it imports this module
+
+        rows = []
+        for number, (sentence, program) in enumerate(pairs, 1):
+            term = program if isinstance(program, Term) else getattr(program, "term", None)
+            if term is None:
+                raise GrammarError(
+                    f"Pair {number} has no program: expected a SemGraph that holds one, as "
+                    f"SemGraph.from_text gives, got {program!r}."
+                )
+            rows.append((sentence, term))
+        if not rows:
+            raise GrammarError("There are no pairs to induce a grammar from.")
+        return induce(rows)
 
     def to_text(self) -> str:
         """The grammar as a file that ``from_text`` reads."""

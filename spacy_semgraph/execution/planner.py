@@ -1,0 +1,186 @@
+"""Check a program against functions, and plan its calls without making any."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..errors import GrammarError
+from ..grammar.application import describe
+from ..grammar.application.hints import (
+    Anything,
+    Argument,
+    Choice,
+    DictOf,
+    Function,
+    Hint,
+    ListOf,
+    Named,
+    Row,
+    Words,
+    fits,
+    options_of,
+)
+from ..grammar.syntax import show_term
+from ..graph import Kind, Term
+from ..value_types import Context, ResolutionError, resolve
+from .binding import bind
+from .literals import convert, is_constant
+from .steps import Step, constant, failure, gather
+
+_ANYTHING = Anything()
+_SHOWN = 80  # the most characters of a term in a message
+
+
+class _Place(NamedTuple):
+    """Where a term stands: its name in messages, and the value type that the caller gave it."""
+
+    label: str
+    value_type: str | None = None
+
+
+class Planner:
+    """Plans one program."""
+
+    def __init__(
+        self,
+        functions: Mapping[str, Callable[..., Any]],
+        context: Context,
+        value_types: Mapping[str, str],
+    ) -> None:
+        self._functions = functions
+        self._context = context
+        self._value_types = value_types
+        self._described: dict[str, Function] = {}
+        # A union tries a term several times, which would add up in nested unions.
+        self._planned: dict[tuple[int, Hint, _Place], Step] = {}
+
+    def program(self, term: Term) -> Step:
+        if term.kind is Kind.SEQUENCE:
+            return gather(list, map(self.program, term.args))
+        if self._is_call(term):
+            return self._call(term)
+        return self._argument(term, _ANYTHING, _Place("The program"))
+
+    def _is_call(self, term: Term) -> bool:
+        if term.kind is Kind.SYMBOL:
+            return not is_constant(term) and term.name in self._functions
+        return term.kind is Kind.CALL
+
+    def _describe(self, name: str) -> Function:
+        if name not in self._functions:
+            raise GrammarError(f"There is no function {name!r}.")
+        if name not in self._described:
+            self._described[name] = describe(name, self._functions[name])
+        return self._described[name]
+
+    def _call(self, term: Term) -> Step:
+        try:
+            parameters = self._describe(term.name).arguments
+        except GrammarError as error:
+            inner = (self._argument(arg, _ANYTHING, _Place(term.name)) for arg in term.args)
+            return gather(list, inner, str(error))
+        return self._apply(self._functions[term.name], term, parameters, term.name)
+
+    def _apply(
+        self, function: Callable[..., Any], term: Term, parameters: Sequence[Argument], label: str
+    ) -> Step:
+        bound, faults = bind(term.args, parameters, label)
+        steps, n_placed = [], 0
+        for arg, parameter in zip(term.args, bound, strict=True):
+            name = arg.keyword or (parameter.name if parameter else "argument")
+            slots = [name]
+            if arg.keyword is None:
+                # Arguments beyond the named ones share the slot of ``*args``.
+                n_placed = min(n_placed + 1, sum(p.by_place for p in parameters) + 1)
+                slots.insert(0, term.name if n_placed == 1 else f"{term.name}.{n_placed}")
+            slots.insert(0, f"{term.name}.{name}")
+            value_type = next((self._value_types[s] for s in slots if s in self._value_types), None)
+            hint = parameter.hint if parameter else _ANYTHING
+            steps.append(self._argument(arg, hint, _Place(f"{label}, {name}", value_type)))
+
+        def call(values: list[Any]) -> Any:
+            pairs = [(arg.keyword, value) for arg, value in zip(term.args, values, strict=True)]
+            keyed = {keyword: value for keyword, value in pairs if keyword is not None}
+            return function(*(value for keyword, value in pairs if keyword is None), **keyed)
+
+        return gather(call, steps, *faults)
+
+    def _argument(self, term: Term, hint: Hint, place: _Place) -> Step:
+        key = id(term), hint, place
+        if key not in self._planned:
+            plan = self._nested_call if self._is_call(term) else self._value
+            self._planned[key] = plan(term, hint, place)
+        return self._planned[key]
+
+    def _nested_call(self, term: Term, hint: Hint, place: _Place) -> Step:
+        step = self._call(term)
+        described = self._described.get(term.name)
+        if described is None:
+            return step
+        if inspect.iscoroutinefunction(self._functions[term.name]):
+            cause = f"{term.name} is asynchronous, so its result cannot be an argument."
+        elif not fits(described.returns, hint):
+            cause = f"Expected {hint}, but {term.name} returns {described.returns}."
+        else:
+            return step
+        return failure(f"{place.label}: {cause}", *step.faults)
+
+    def _value(self, term: Term, hint: Hint, place: _Place) -> Step:
+        """The first reading without faults that a member of the union gives."""
+        options: Sequence[Hint] = options_of(hint)
+        if place.value_type is not None and term.is_leaf and not is_constant(term):
+            options = [*(o for o in options if isinstance(o, Choice)), Words(place.value_type)]
+        tried = []
+        for option in options:
+            step = self._reading(term, option, place)
+            if step is not None:
+                if not step.faults:
+                    return step
+                tried.append(step)
+        if tried:
+            return min(tried, key=lambda step: len(step.faults))
+        shown = show_term(term)
+        shown = shown if len(shown) <= _SHOWN else shown[:_SHOWN] + "..."
+        expected = " | ".join(map(_spell_out, options))
+        inner = (self._argument(arg, _ANYTHING, _Place(place.label)) for arg in term.args)
+        return gather(list, inner, f"{place.label}: Expected {expected}, got {shown}.")
+
+    def _reading(self, term: Term, hint: Hint, place: _Place) -> Step | None:
+        """The term as a value of a type that is no union; None if it has another shape."""
+        if term.kind is Kind.LIST:
+            return self._list(term, ListOf(hint) if hint == _ANYTHING else hint, place)
+        if term.kind is Kind.RECORD:
+            if isinstance(hint, Named) and hint.fields is not None:
+                return self._apply(hint.key, term, hint.fields, place.label)
+            if not isinstance(hint, Anything | DictOf):
+                return None
+            value = hint.value if isinstance(hint, DictOf) else hint
+            entries = Argument("entries", value, False, inspect.Parameter.VAR_KEYWORD)
+            return self._apply(dict, term, [entries], place.label)
+        if not term.is_leaf:
+            return None
+        if not isinstance(hint, Words) or is_constant(term):
+            return convert(term, hint)
+        try:
+            return constant(resolve(hint.value_type, term.name, self._context))
+        except ResolutionError as error:
+            return failure(f"{place.label}: {error}")
+
+    def _list(self, term: Term, hint: Hint, place: _Place) -> Step | None:
+        build: type
+        if isinstance(hint, ListOf):
+            items, build = [hint.item] * len(term.args), hint.container
+            if inspect.isabstract(build):
+                build = list if issubclass(list, build) else set
+        elif isinstance(hint, Row) and len(hint.items) == len(term.args):
+            items, build = list(hint.items), tuple
+        else:
+            return None
+        pairs = zip(term.args, items, strict=True)
+        return gather(build, (self._argument(arg, item, place) for arg, item in pairs))
+
+
+def _spell_out(hint: Hint) -> str:
+    return " | ".join(map(show_term, hint.terms)) if isinstance(hint, Choice) else str(hint)

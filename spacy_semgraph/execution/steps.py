@@ -1,0 +1,30 @@
+"""A checked part of a program, ready to run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Step:
+    """``run`` gives the value of a term. It may be called only if there are no ``faults``."""
+
+    run: Callable[[], Any]
+    faults: tuple[str, ...] = ()
+
+
+def constant(value: object) -> Step:
+    return Step(lambda: value)
+
+
+def failure(*faults: str) -> Step:
+    return Step(lambda: None, faults)
+
+
+def gather(build: Callable[[list[Any]], Any], steps: Iterable[Step], *faults: str) -> Step:
+    """The step that runs these from left to right, and builds a value from theirs."""
+    parts = list(steps)
+    inner = (fault for step in parts for fault in step.faults)
+    return Step(lambda: build([step.run() for step in parts]), (*faults, *inner))

@@ -1,0 +1,16 @@
+"""What an application's functions take: read from callables, source text or tool definitions."""
+
+from .annotations import Functions, describe, name_functions
+from .builder import build_signatures
+from .json_schema import read_tools, read_tools_text
+from .source import read_source
+
+__all__ = [
+    "Functions",
+    "build_signatures",
+    "describe",
+    "name_functions",
+    "read_source",
+    "read_tools",
+    "read_tools_text",
+]

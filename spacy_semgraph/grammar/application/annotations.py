@@ -1,0 +1,181 @@
+"""Read the types of callables from their annotations."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import sys
+import typing
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from enum import Enum
+from functools import partial
+from types import UnionType
+from typing import Annotated, Any, ForwardRef, Literal, NewType, NotRequired, Required
+
+from ...errors import GrammarError
+from ...value_types import value_types
+from .hints import NONE, Anything, Argument, Function, Hint, Named, choice, enumeration, one_of
+from .vocabulary import BY_NAME, CONTAINERS, PLAIN, annotated, container
+
+Functions = Mapping[str, Callable[..., Any]] | Iterable[Callable[..., Any]]
+
+_Scope = dict[str, Any]
+
+
+def name_functions(functions: Functions) -> Mapping[str, Callable[..., Any]]:
+    """The callables by name: a mapping as it is, and others by their own names."""
+    if isinstance(functions, Mapping):
+        return functions
+    if isinstance(functions, str) or not isinstance(functions, Iterable):
+        raise GrammarError(f"Expected a list of functions or a mapping of them, got {functions!r}.")
+    named: dict[str, Callable[..., Any]] = {}
+    for function in functions:
+        name = getattr(function, "__name__", "")
+        if not name.isidentifier():
+            raise GrammarError(f"{function!r} has no name: pass a mapping of names to functions.")
+        if named.setdefault(name, function) != function:
+            raise GrammarError(f"Two functions are named {name!r}: pass a mapping instead.")
+    return named
+
+
+def describe(name: str, function: Callable[..., Any]) -> Function:
+    """What a callable takes and gives."""
+    if not callable(function):
+        raise GrammarError(f"{name}: Expected a function, got {function!r}.")
+    try:
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):
+        raise GrammarError(f"{name}: Python gives no signature for it: wrap it.") from None
+    reader, scope = _Reader(), _scope_of(function)
+    returns = function if isinstance(function, type) else signature.return_annotation
+    try:
+        return Function(name, reader.arguments(signature, scope), reader.hint(returns, scope))
+    except RecursionError:
+        raise GrammarError(f"{name}: A type alias refers to itself.") from None
+    except (AttributeError, SyntaxError, TypeError) as error:
+        raise GrammarError(f"{name}: Cannot read an annotation: {error}.") from None
+
+
+def _scope_of(owner: Any) -> _Scope:
+    """The names that the annotations of a function or a class may use."""
+    while isinstance(owner, partial):
+        owner = owner.func
+    owner = inspect.unwrap(owner)
+    module = sys.modules.get(getattr(owner, "__module__", None) or "")
+    scope = dict(getattr(owner, "__globals__", None) or getattr(module, "__dict__", {}))
+    if isinstance(owner, type):
+        scope[owner.__name__] = owner
+    elif inspect.isfunction(owner) and owner.__closure__:
+        with suppress(ValueError):  # a variable of the enclosing function is not set yet
+            scope.update(inspect.getclosurevars(owner).nonlocals)
+    return scope
+
+
+class _Unseen:
+    """The base of stand-ins for classes that exist only for type checkers, or only locally."""
+
+
+def _evaluate(reference: str | ForwardRef, scope: _Scope) -> Any:
+    """The object behind an annotation that Python has kept as text."""
+    text = reference if isinstance(reference, str) else reference.__forward_arg__
+    while True:
+        holder = type("Holder", (), {"__annotations__": {"it": text}})
+        try:
+            # Locals apart from globals keep ``typing`` from reusing another scope's answer.
+            return typing.get_type_hints(holder, scope, {}, include_extras=True)["it"]
+        except NameError as error:
+            name = error.name
+            if not name or name in scope:
+                raise TypeError(error) from None
+            known = BY_NAME.get(name) or getattr(typing, name, None)
+            scope[name] = known or type(name, (_Unseen,), {})
+
+
+class _Reader:
+    """Reads annotations, and each class only once, since records may contain themselves."""
+
+    def __init__(self) -> None:
+        self._classes: dict[type, Named] = {}
+
+    def arguments(self, signature: inspect.Signature, scope: _Scope) -> list[Argument]:
+        arguments = []
+        for name, parameter in signature.parameters.items():
+            hint = self.hint(parameter.annotation, scope)
+            if parameter.default is None:
+                hint = one_of([hint, NONE])
+            starred = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+            required = parameter.default is parameter.empty and not starred
+            arguments.append(Argument(name, hint, required, parameter.kind))
+        return arguments
+
+    def hint(self, annotation: Any, scope: _Scope) -> Hint:
+        if isinstance(annotation, str | ForwardRef):
+            annotation = _evaluate(annotation, scope)
+        origin, args = typing.get_origin(annotation), typing.get_args(annotation)
+        if annotation is None:
+            return NONE
+        if annotation is inspect.Parameter.empty or isinstance(annotation, typing.TypeVar):
+            return Anything()
+        if type(annotation).__name__ == "TypeAliasType":
+            return self.hint(annotation.__value__, scope)
+        if isinstance(annotation, dataclasses.InitVar):
+            return self.hint(annotation.type, scope)
+        if isinstance(annotation, NewType):
+            parent = self.hint(annotation.__supertype__, scope)
+            return Named(annotation, getattr(annotation, "__name__", ""), (parent,))
+        if origin is Annotated:
+            return annotated(self.hint(args[0], scope), args[1:], value_types)
+        if origin is Literal:
+            return _literals(args)
+        if origin in (typing.Union, UnionType, Required, NotRequired):
+            return one_of(self.hint(arg, scope) for arg in args)
+        cls = origin or annotation
+        if cls in CONTAINERS:
+            items = [self.hint(arg, scope) for arg in args if arg is not ...]
+            return container(cls, items, open_ended=... in args)
+        if not isinstance(cls, type):
+            return Named(str(annotation), str(annotation))
+        if issubclass(cls, Enum):
+            return enumeration(((m.name, m.value, m) for m in cls), cls.__name__)
+        return PLAIN.get(cls) or self._named(cls)
+
+    def _named(self, cls: type) -> Named:
+        if issubclass(cls, _Unseen):
+            return Named(cls.__name__, cls.__name__)
+        if cls in self._classes:
+            return self._classes[cls]
+        supers = [
+            self.hint(base, {}) if base in (*PLAIN, *CONTAINERS) else Named(base, base.__name__)
+            for base in cls.__mro__[1:-1]
+        ]
+        is_dict = issubclass(cls, dict) and hasattr(cls, "__required_keys__")
+        is_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
+        is_record = is_dict or is_tuple or dataclasses.is_dataclass(cls)
+        fields: list[Argument] = []
+        named = Named(cls, cls.__name__, tuple(supers), fields if is_record else None)
+        self._classes[cls] = named
+        if is_dict:
+            fields += self._keys(cls)
+        elif is_record:
+            arguments = self.arguments(inspect.signature(cls), _scope_of(cls))
+            fields += [Argument(a.name, a.hint, a.required) for a in arguments if a.by_keyword]
+        return named
+
+    def _keys(self, cls: Any) -> Iterable[Argument]:
+        """The keys of a ``TypedDict``, whose own record of them is wrong for text annotations."""
+        scope = _scope_of(cls)
+        for name, annotation in cls.__annotations__.items():
+            if isinstance(annotation, str | ForwardRef):
+                annotation = _evaluate(annotation, scope)
+            mark = typing.get_origin(annotation)
+            required = mark is Required or (
+                mark is not NotRequired and name in cls.__required_keys__
+            )
+            yield Argument(name, self.hint(annotation, scope), required)
+
+
+def _literals(values: tuple[Any, ...]) -> Hint:
+    members = [(value.name, value.value, value) for value in values if isinstance(value, Enum)]
+    plain = choice(value for value in values if not isinstance(value, Enum))
+    return one_of([part for part in (plain, enumeration(members)) if part.terms] or [plain])

@@ -1,0 +1,233 @@
+"""The types of an application's functions, in one form whatever they were read from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from inspect import Parameter
+from typing import Any
+
+from ...graph import Kind, Term
+from ..syntax import show_term
+
+
+@dataclass(frozen=True)
+class Anything:
+    """No annotation, or one that rules nothing out."""
+
+    def __str__(self) -> str:
+        return "Any"
+
+
+@dataclass(frozen=True)
+class Scalar:
+    """Any ``str``, ``int``, ``float`` or ``Decimal``."""
+
+    cls: type
+
+    def __str__(self) -> str:
+        return self.cls.__name__
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A closed set: each literal of ``terms`` stands for the value in the same place.
+
+    name: What to call the set, if not by its members.
+    """
+
+    terms: tuple[Term, ...]
+    values: tuple[Any, ...] = field(compare=False)
+    name: str = ""
+
+    def __str__(self) -> str:
+        return self.name or " | ".join(map(show_term, self.terms))
+
+
+@dataclass(frozen=True)
+class Words:
+    """Text that a value type resolves. ``base`` is the type that an annotation gives the result."""
+
+    value_type: str
+    base: Hint | None = None
+
+    def __str__(self) -> str:
+        return self.value_type
+
+
+@dataclass(frozen=True)
+class ListOf:
+    """A list whose items have one type, which becomes a ``container``."""
+
+    item: Hint
+    container: type = list
+    min: int = 0
+    max: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.container.__name__}[{self.item}]"
+
+
+@dataclass(frozen=True)
+class Row:
+    """A list with a type for each place, which becomes a tuple."""
+
+    items: tuple[Hint, ...]
+
+    def __str__(self) -> str:
+        return f"tuple[{', '.join(map(str, self.items))}]"
+
+
+@dataclass(frozen=True)
+class DictOf:
+    """A record with any keys."""
+
+    value: Hint
+
+    def __str__(self) -> str:
+        return f"dict[str, {self.value}]"
+
+
+@dataclass(frozen=True)
+class Named:
+    """A class or a ``NewType``, whose values come from the functions that return it.
+
+    key: The class itself or, where there is none at hand, something that identifies it.
+    supers: The types that it may stand in for.
+    fields: If a record may spell it out, the fields. The list is filled late: it may be recursive.
+    """
+
+    key: Any
+    name: str = field(compare=False)
+    supers: tuple[Hint, ...] = field(default=(), compare=False)
+    fields: list[Argument] | None = field(default=None, compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """A union of two or more types that are not unions."""
+
+    options: tuple[Hint, ...]
+
+    def __str__(self) -> str:
+        return " | ".join(map(str, self.options))
+
+
+Hint = Anything | Scalar | Choice | Words | ListOf | Row | DictOf | Named | OneOf
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A parameter of a function or a field of a record. ``kind`` is as in ``inspect``."""
+
+    name: str
+    hint: Hint
+    required: bool = True
+    kind: Any = Parameter.KEYWORD_ONLY
+
+    @property
+    def by_place(self) -> bool:
+        return self.kind in (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+
+    @property
+    def by_keyword(self) -> bool:
+        return self.kind in (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
+
+
+@dataclass(frozen=True)
+class Function:
+    """What a function takes and gives. ``origin`` says where it was read, for errors."""
+
+    name: str
+    arguments: Sequence[Argument]
+    returns: Hint = field(default_factory=Anything)
+    origin: str = ""
+
+
+def literal(value: object) -> Term | None:
+    """The term that spells a value, if there is one."""
+    if value is None or isinstance(value, bool):
+        return Term(Kind.SYMBOL, str(value))
+    if isinstance(value, str):
+        return Term(Kind.STRING, value)
+    if isinstance(value, int) and abs(value) < 10**100:
+        return Term(Kind.NUMBER, str(value))
+    if isinstance(value, float) and math.isfinite(value):
+        return Term(Kind.NUMBER, repr(value))
+    return None
+
+
+def choice(values: Iterable[object], name: str = "") -> Choice:
+    """The set of these values. One that no literal spells is a ``TypeError``."""
+    spelled = {}
+    for value in values:
+        term = literal(value)
+        if term is None:
+            raise TypeError(f"{value!r} is not a string, a number, a truth value or None")
+        spelled[term] = value
+    return Choice(tuple(spelled), tuple(spelled.values()), name)
+
+
+def enumeration(members: Iterable[tuple[str, object, object]], name: str = "") -> Choice:
+    """The set of an enum's (name, value, member) triples.
+
+    A member goes by its value if that is a string, and otherwise by its name or its number.
+    """
+    spelled: dict[Term, object] = {}
+    for member_name, value, member in members:
+        if not isinstance(value, str):
+            spelled.setdefault(Term(Kind.STRING, member_name), member)
+        if (term := literal(value)) is not None and term.kind is not Kind.SYMBOL:
+            spelled.setdefault(term, member)
+    return Choice(tuple(spelled), tuple(spelled.values()), name)
+
+
+NONE = choice([None])
+BOOL = choice([True, False], "bool")
+
+
+def options_of(hint: Hint) -> tuple[Hint, ...]:
+    return hint.options if isinstance(hint, OneOf) else (hint,)
+
+
+def one_of(hints: Iterable[Hint]) -> Hint:
+    options = tuple(dict.fromkeys(option for hint in hints for option in options_of(hint)))
+    return options[0] if len(options) == 1 else OneOf(options)
+
+
+def fits(given: Hint, wanted: Hint) -> bool:
+    """Whether a result of one type may fill a parameter of the other, as far as both are known."""
+    if given == wanted or isinstance(given, Anything) or isinstance(wanted, Anything):
+        return True
+    match given, wanted:
+        case OneOf(options), _:
+            return all(fits(option, wanted) for option in options)
+        case _, OneOf(options):
+            return any(fits(given, option) for option in options)
+        case _, Words(_, base) if base is not None:
+            return fits(given, base)
+        case Words(_, base), _ if base is not None:
+            return fits(base, wanted)
+        case (Named(str()), Named()) | (Named(), Named(str())) if str(given) == str(wanted):
+            return True
+        case Named(), _:
+            return any(fits(parent, wanted) for parent in given.supers)
+        case Scalar(cls), Scalar(other):
+            return (cls, other) == (int, float)
+        case Choice(), Choice():
+            return set(given.terms) <= set(wanted.terms) and given.name in ("", wanted.name)
+        case Choice(name=""), Scalar():
+            return all(fits(Scalar(type(value)), wanted) for value in given.values)
+        case ListOf(), ListOf():
+            return issubclass(given.container, wanted.container) and fits(given.item, wanted.item)
+        case Row(items), ListOf(item, container):
+            return issubclass(tuple, container) and all(fits(each, item) for each in items)
+        case Row(items), Row(others):
+            return len(items) == len(others) and all(map(fits, items, others))
+        case DictOf(value), DictOf(other):
+            return fits(value, other)
+    return False

@@ -1,0 +1,69 @@
+"""What the standard types mean, whether an annotation is an object or source text."""
+
+from __future__ import annotations
+
+from collections import abc
+from collections.abc import Container, Iterable, Sequence
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from typing import Any
+
+from ...value_types import Money, Period
+from .hints import (
+    BOOL,
+    NONE,
+    Anything,
+    DictOf,
+    Hint,
+    ListOf,
+    Row,
+    Scalar,
+    Words,
+    one_of,
+    options_of,
+)
+
+PLAIN: dict[Any, Hint] = {
+    Any: Anything(),
+    object: Anything(),
+    type(None): NONE,
+    bool: BOOL,
+    **{cls: Scalar(cls) for cls in (str, int, float, Decimal)},
+    date: Words("date"),
+    time: Words("time"),
+    datetime: Words("datetime"),
+    timedelta: Words("duration"),
+    Period: Words("period"),
+    Money: Words("money"),
+}
+_LISTS = (list, tuple, set, frozenset, abc.Sequence, abc.MutableSequence)
+_LOOSE_LISTS = (abc.Iterable, abc.Collection, abc.Set)
+_DICTS = (dict, abc.Mapping, abc.MutableMapping)
+CONTAINERS: tuple[type, ...] = (*_LISTS, *_LOOSE_LISTS, *_DICTS)
+
+BY_NAME: dict[str, Any] = {cls.__name__: cls for cls in (*PLAIN, *CONTAINERS)}
+"""The types above by their own names."""
+
+
+def container(cls: type, items: Sequence[Hint], *, open_ended: bool = False) -> Hint:
+    """One of ``CONTAINERS`` with its type arguments. ``open_ended``: they end with ``...``."""
+    if cls in _DICTS:
+        return DictOf(items[-1] if items else Anything())
+    if cls is tuple and items and not open_ended:
+        return Row(tuple(items))
+    return ListOf(items[0] if items else Anything(), cls)
+
+
+def annotated(base: Hint, notes: Iterable[object], value_types: Container[str]) -> Hint:
+    """``Annotated[base, *notes]``. Notes other than the name of a value type are ignored."""
+    name = next((note for note in notes if isinstance(note, str) and note in value_types), None)
+    return base if name is None else _in_words(base, name)
+
+
+def _in_words(hint: Hint, value_type: str) -> Hint:
+    if isinstance(hint, ListOf):
+        return ListOf(_in_words(hint.item, value_type), hint.container)
+    options = options_of(hint)
+    if len(options) > 1:
+        return one_of(_in_words(option, value_type) for option in options)
+    return hint if hint == NONE else Words(value_type, hint)

@@ -1,0 +1,126 @@
+import json
+
+import pytest
+
+from spacy_semgraph import Grammar, GrammarError, SemGraph
+
+CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+TOOL = {"name": "f", "parameters": CITY}
+DEFS = {
+    "node": {"properties": {"next": {"anyOf": [{"$ref": "#/$defs/node"}, {"type": "null"}]}}},
+    "a/b": {"enum": ["c"]},
+    "loop": {"$ref": "#/$defs/loop"},
+    "broken": {"type": "text"},
+}
+
+
+def accepts(grammar, program):
+    try:
+        grammar.derive(SemGraph.from_python(program).term)
+    except GrammarError:
+        return False
+    return True
+
+
+def with_parameter(schema):
+    parameters = {"properties": {"x": schema}, "required": ["x"], "$defs": DEFS}
+    return Grammar.from_json_schema([{"name": "f", "parameters": parameters}])
+
+
+@pytest.mark.parametrize(
+    "tools",
+    [
+        [{"type": "function", "function": TOOL}],
+        {"tools": [{"type": "function", **TOOL}]},
+        [{"name": "f", "input_schema": CITY}],
+        {"tools": [{"functionDeclarations": [{**TOOL, "parameters": {**CITY, "type": "OBJECT"}}]}]},
+        {"result": {"tools": [{"name": "f", "inputSchema": CITY}]}},
+        json.dumps([TOOL]),
+    ],
+)
+def test_envelopes(tools):
+    grammar = Grammar.from_json_schema(tools)
+    assert accepts(grammar, "f(city='Rome')") and accepts(grammar, "f(city='a'); f(city='b')")
+    assert not accepts(grammar, "f()") and not accepts(grammar, "f(city='a', x=1)")
+
+
+@pytest.mark.parametrize(
+    ("schema", "good", "bad"),
+    [
+        ({"type": "integer"}, ["1"], ["'1'", "None"]),
+        ({"type": "boolean"}, ["True"], ["1"]),
+        ({"type": ["string", "null"]}, ["'a'", "None"], ["1"]),
+        ({"type": "STRING", "nullable": True}, ["None"], ["1"]),
+        ({"enum": [None, "it's\n", -1.5, True]}, ["None", '"it\'s\\n"', "-1.5"], ["1", "'b'"]),
+        ({"const": "a"}, ["'a'"], ["'b'"]),
+        ({"items": {"type": "number"}, "minItems": 1, "maxItems": "2"}, ["[1]"], ["[]", "[1,2,3]"]),
+        ({"type": "array", "maxItems": 10**6}, ["[]", "[1, 'a']"], ["1"]),
+        ({"type": "array", "maxItems": 0}, ["[]"], ["[1]"]),
+        ({"prefixItems": [{"type": "number"}, {}], "type": "array"}, ["[1, 'a']"], ["[1]"]),
+        ({"type": "array", "items": CITY}, ["[{'city': 'a'}]"], ["[{}]"]),
+        ({"oneOf": [{"type": "number"}, CITY]}, ["1", "{'city': 'a'}"], ["'a'"]),
+        ({"allOf": [CITY, {"properties": {"n": {}}}]}, ["{'city': 'a', 'n': 1}"], ["{'n': 1}"]),
+        ({"$ref": "#/$defs/node"}, ["{}", "{'next': {'next': None}}"], ["{'next': 1}"]),
+        ({"$ref": "#/$defs/a~1b", "description": "."}, ["'c'"], ["'d'"]),
+        ({"type": "object"}, ["{}"], ["1"]),
+    ],
+)
+def test_schemas(schema, good, bad):
+    built = with_parameter(schema)
+    grammar = Grammar.from_text(built.to_text())
+    assert grammar.signatures == built.signatures
+    assert [v for v in good + bad if accepts(grammar, f"f(x={v})")] == good
+
+
+def test_alternative_requirements_and_no_parameters():
+    either = {"properties": {"a": {}, "b": {}}, "anyOf": [{"required": [k]} for k in "ab"]}
+    grammar = Grammar.from_json_schema([{"name": "f", "parameters": either}, {"name": "g"}])
+    assert [accepts(grammar, p) for p in ("f(a=1)", "f(b=1)", "g()", "f()")] == [1, 1, 1, 0]
+
+
+def test_lists_of_one_name_keep_their_own_items():
+    def tool(name, kind):
+        return {"name": name, "parameters": {"properties": {"ids": {"items": {"type": kind}}}}}
+
+    grammar = Grammar.from_json_schema([tool("f", "string"), tool("g", "number")])
+    assert accepts(grammar, "g(ids=[1])") and not accepts(grammar, "f(ids=[1])")
+    assert [s.slot(0) for s in grammar.signatures if s.name == "[]"] == ["ids", "g.ids"]
+
+
+@pytest.mark.parametrize(
+    ("schema", "message"),
+    [
+        ({"type": "text"}, "$[0].parameters.properties.x.type: Expected one of"),
+        ({"$ref": "#/$defs/broken"}, "$[0].parameters.$defs.broken.type"),
+        ({"$ref": "other.json#/a"}, "Only references that start with '#/'"),
+        ({"$ref": "#/$defs/absent"}, "leads nowhere"),
+        ({"$ref": "#/$defs/loop"}, "leads back to itself"),
+        ({"enum": []}, "allows no value"),
+        ({"enum": "ab"}, "x.enum: Expected an array"),
+        ({"enum": [[1]]}, "is not a string"),
+        ({"type": "array", "minItems": 3, "maxItems": 2}, "x.minItems"),
+        ({"$ref": "#"}, "No program can give"),
+        ("string", "x: Expected a schema"),
+    ],
+)
+def test_faulty_schemas(schema, message):
+    with pytest.raises(GrammarError) as caught:
+        with_parameter(schema)
+    assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "tools", [[], None, [{}], [TOOL, TOOL], [{"name": "f", "parameters": CITY["properties"]}]]
+)
+def test_faulty_tools(tools):
+    with pytest.raises(GrammarError, match=r"^\$"):
+        Grammar.from_json_schema(tools)
+
+
+def test_files(tmp_path):
+    path = tmp_path / "tools.JSON"
+    path.write_text(json.dumps([TOOL]), encoding="utf-16")
+    assert accepts(Grammar.from_file(path), "f(city='Rome')")
+    path.write_text("[\n{]")
+    with pytest.raises(GrammarError, match=r"tools\.JSON:2: This is not JSON"):
+        Grammar.from_file(path)
