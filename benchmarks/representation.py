@@ -11,7 +11,8 @@ from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import load_corpus
 from spacy_semgraph.pipeline import review
 from spacy_semgraph.pipeline.annotations import to_sentence
-from spacy_semgraph.pipeline.examples import Limits, learn_inventory
+from spacy_semgraph.pipeline.encoding import Limits
+from spacy_semgraph.pipeline.examples import learn_inventory
 from spacy_semgraph.pipeline.pairs import Pairs, to_example
 from spacy_semgraph.pipeline.registered import DEFAULTS
 
@@ -36,7 +37,7 @@ def measure(name: str, data: Path) -> None:
     rows, nlp = corpus.train.rows, blank(corpus.lang)
     examples = [to_example(nlp, row) for row in rows]
     limits = Limits(DEFAULTS["max_length"])
-    inventory = learn_inventory(examples, limits, corpus.grammar, corpus.catalog)
+    inventory = learn_inventory(examples, limits, corpus.grammar, entries=corpus.catalog)
     sentences = (to_sentence(example.predicted) for example in examples)
     lost = list(review.find_unreachable(zip(rows, sentences, strict=True), inventory))
     total = len(rows) + len(corpus.train.problems)

@@ -11,7 +11,8 @@ from ..errors import Problem
 from ..grammar import Grammar
 from ..pipeline import review
 from ..pipeline.annotations import to_sentence
-from ..pipeline.examples import Limits, learn_inventory
+from ..pipeline.encoding import Limits
+from ..pipeline.examples import learn_inventory
 from ..pipeline.pairs import Pairs, to_example
 from ..pipeline.registered import DEFAULTS
 from ..semgraph import REASONS
@@ -46,11 +47,12 @@ def check_cli(
         pairs = review.apply_grammar(pairs, written)
     summarise(pairs)
     _section("Bad rows", pairs.problems)
+    pairs.rows = [row for row in pairs.rows if row.graph]
     if pairs.rows:
         nlp, limits = common.blank(lang or "en"), Limits(DEFAULTS["max_length"])
         examples = [to_example(nlp, row) for row in pairs.rows]
         inventory = learn_inventory(
-            examples, limits, written, read_catalog(catalog) if catalog else []
+            examples, limits, written, entries=read_catalog(catalog) if catalog else []
         )
         text = inventory.grammar.to_text()
         print(f"\n{'Grammar' if written else 'Induced grammar'}:\n{text}")
@@ -69,16 +71,15 @@ def check_cli(
             tqdm(sentences, unit="row", leave=False, delay=2), inventory
         )
         _section("Rows that cannot be represented", lost)
-        print(
-            f"\n{len(pairs.rows) - len(lost):,} of {plural(len(pairs.rows), 'good row')} can be represented."
-        )
+        good = plural(len(pairs.rows), "good row")
+        print(f"\n{len(pairs.rows) - len(lost):,} of {good} can be represented.")
     if pairs.problems:
         raise Exit(1)
 
 
 def summarise(pairs: Pairs, short: bool = False) -> None:
     """Print the counts, and the doubts that do not stop training."""
-    rows = pairs.rows
+    rows = [row for row in pairs.rows if row.graph]
     concepts = review.count_concepts(rows)
     print(f"{plural(len(rows), 'good row')}, {plural(len(pairs.problems), 'bad row')}.")
     if not rows:

@@ -14,8 +14,8 @@ from typer import Argument, Exit, Option
 
 from ..errors import ModelError, SemGraphError
 from ..formats import NOTATIONS
-from ..pipeline import SemGraphParser
 from ..pipeline.pairs import Pairs, read_pairs
+from ..pipeline.runs import find_parser
 from ..tables import ReadOptions
 
 
@@ -25,8 +25,17 @@ def _reading(help_text: str) -> Any:
 
 File = Annotated[Path, Argument(help="A file of sentences and programs.", show_default=False)]
 ModelName = Annotated[str, Argument(help="A model's folder or package.", show_default=False)]
-GrammarFile = Annotated[Path | None, Option(help="A grammar file. By default one is induced.")]
+GrammarFile = Annotated[
+    Path | None,
+    Option(
+        help="A grammar, tool definitions (.json) or functions (.py). By default one is induced."
+    ),
+]
 CatalogFile = Annotated[Path | None, Option(help="A file of slots, phrases and values.")]
+OutOfScope = Annotated[Path | None, Option(help="Sentences that have no program, one a line.")]
+Threshold = Annotated[
+    float | None, Option(help="Reject parses below this confidence.", min=0, max=1)
+]
 Lang = Annotated[str | None, Option(help="The language of the sentences, such as 'de'.")]
 Gpu = Annotated[int, Option(help="The GPU to use, or -1 for the CPU.")]
 SkipBadRows = Annotated[bool, Option("--skip-bad-rows", help="Name the bad rows, and go on.")]
@@ -107,7 +116,7 @@ def use_gpu(gpu_id: int) -> None:
             raise SemGraphError(f"Cannot use GPU {gpu_id}: {error}") from None
 
 
-def load(name: str, catalog: Path | None, gpu_id: int) -> Language:
+def load(name: str, catalog: Path | None, gpu_id: int, threshold: float | None = None) -> Language:
     """Load a pipeline that has a parser."""
     use_gpu(gpu_id)
     if (Path(name) / "model-best").is_dir():
@@ -118,11 +127,11 @@ def load(name: str, catalog: Path | None, gpu_id: int) -> Language:
         raise
     except Exception as error:  # spaCy's own files fail in many ways
         raise ModelError(f"Cannot load the model {name}: {error}") from error
-    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemGraphParser)]
-    if not parsers:
-        raise ModelError(f"The pipeline {name} has no 'semgraph' component.")
+    parser = find_parser(nlp)
     if catalog is not None:
-        parsers[-1].load_catalog(catalog)
+        parser.load_catalog(catalog)
+    if threshold is not None:
+        parser.threshold = threshold
     return nlp
 
 

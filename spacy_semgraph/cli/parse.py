@@ -11,8 +11,11 @@ from typer import Argument, Option
 
 from ..errors import SemGraphError
 from ..formats import NOTATIONS
+from ..pipeline.runs import find_parser
 from ..semgraph import SemGraph
 from . import common
+
+_LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
 
 
 def parse_cli(
@@ -22,23 +25,37 @@ def parse_cli(
     ] = None,
     form: Annotated[
         str | None,
-        Option("--format", help=f"{', '.join(NOTATIONS)} or dict. By default, as trained."),
+        Option("--format", help=f"{', '.join(NOTATIONS)}, dict or jsonl. By default, as trained."),
     ] = None,
+    threshold: common.Threshold = None,
     catalog: common.CatalogFile = None,
     gpu_id: common.Gpu = -1,
 ) -> None:
     """Print a line for each sentence: its program, or nothing, with the reason on stderr."""
-    common.check_notation(form, ["dict"])
-    nlp = common.load(model, catalog, gpu_id)
+    common.check_notation(form, ["dict", "jsonl"])
+    nlp = common.load(model, catalog, gpu_id, threshold)
     lines = map(os.fsencode, texts) if texts else _input_lines()
     for number, line in enumerate(lines, 1):
         try:
-            graph = _parse(nlp, line)
-            program = graph.to_text(None if form == "dict" else form)
-            print(json.dumps(graph.to_dict()) if form == "dict" else program, flush=True)
+            print(_show(_parse(nlp, line), form), flush=True)
         except SemGraphError as error:
             common.say(f"Line {number}: {error}")
             print(flush=True)
+
+
+def _show(graph: SemGraph, form: str | None) -> str:
+    if form == "jsonl" and graph.status != "empty":
+        row = {
+            "text": graph.text,
+            "program": graph.to_text() if graph else None,
+            "confidence": graph.confidence,
+            "status": graph.status,
+        }
+        if graph.alternatives:
+            row["candidate"] = graph.alternatives[0].to_text()
+        return json.dumps(row, ensure_ascii=False).translate(_LINE_BREAKS)
+    program = graph.to_text(None if form in ("dict", "jsonl") else form)
+    return json.dumps(graph.to_dict()) if form == "dict" else program
 
 
 def _input_lines() -> Iterator[bytes]:
@@ -51,6 +68,6 @@ def _parse(nlp: Language, line: bytes) -> SemGraph:
     except UnicodeDecodeError:
         raise SemGraphError("The text is not UTF-8.") from None
     if len(text) > nlp.max_length:
-        return SemGraph(None, status="too_long")
-    graph: SemGraph = nlp(text)._.semgraph
+        return SemGraph(None, status="too_long", text=text)
+    graph: SemGraph = nlp(text)._.get(find_parser(nlp).attribute)
     return graph

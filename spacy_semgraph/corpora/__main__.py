@@ -10,7 +10,7 @@ import typer
 
 from ..cli.common import blank, reporting_errors, say
 from ..pipeline.pairs import Pair, write_docs
-from ..pipeline.training import MAX_DEV_ROWS
+from ..pipeline.planning import MAX_DEV_ROWS
 from ..semgraph import SemGraph
 from . import load_corpus
 

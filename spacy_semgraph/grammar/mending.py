@@ -16,15 +16,15 @@ def mend(grammar: Grammar, programs: Iterable[Term]) -> Grammar:
     """Add a signature for each term that fits none, innermost first.
 
     It takes exactly the arguments seen, and gives the type that the concept already
-    gives. An unknown concept gets a type of its own.
+    gives. An unknown concept gives the type that lets the most programs through.
     """
-    for program in programs:
-        body = grammar.unwrap(program)
+    bodies = [grammar.unwrap(program) for program in programs]
+    for body in bodies:
         while (checker := grammar.checker()).fill(grammar.root, body) is None:
             signatures, root = list(grammar.signatures), grammar.root
             culprit = checker.culprit(body)
             if culprit is not None:
-                signatures.append(_signature_for(culprit, grammar, checker))
+                signatures.append(_best_signature(culprit, grammar, checker, bodies))
             elif checker.types(body):
                 root = replace(root, types=root.types | {checker.types(body)[0]})
             else:
@@ -33,7 +33,21 @@ def mend(grammar: Grammar, programs: Iterable[Term]) -> Grammar:
     return grammar
 
 
-def _signature_for(term: Term, grammar: Grammar, checker: Checker) -> Signature:
+def _best_signature(
+    term: Term, grammar: Grammar, checker: Checker, bodies: list[Term]
+) -> Signature:
+    known = [s.returns for s in grammar.signatures if (s.kind, s.name) == (term.kind, term.name)]
+    users = [body for body in bodies if any(part.name == term.name for part in body.walk())]
+
+    def passing(signature: Signature) -> int:
+        trial = Grammar([*grammar.signatures, signature], grammar.root).checker()
+        return sum(trial.culprit(body) is None for body in users)
+
+    types = known[:1] or [f"{term.name}_type", *grammar.types]
+    return max((_signature_for(term, checker, returns) for returns in types), key=passing)
+
+
+def _signature_for(term: Term, checker: Checker, returns: str) -> Signature:
     params = []
     for arg in sorted(term.args, key=lambda arg: arg.keyword is not None):
         if checker.types(arg):
@@ -43,6 +57,4 @@ def _signature_for(term: Term, grammar: Grammar, checker: Checker) -> Signature:
         else:
             param = Param(kinds=frozenset([arg.kind]))
         params.append(replace(param, keyword=arg.keyword))
-    known = (s.returns for s in grammar.signatures if (s.kind, s.name) == (term.kind, term.name))
-    returns = next(known, f"{term.name}_type")
     return Signature(name=term.name, kind=term.kind, params=tuple(params), returns=returns)

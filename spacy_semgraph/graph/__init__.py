@@ -1,6 +1,6 @@
 """The data types: programs as terms, and as nodes and edges."""
 
-from .nodes import Edge, Node, flatten, unflatten
+from .nodes import Edge, Node, Unresolved, UnusedSpan, flatten, unflatten
 from .term import CONTAINER_NAMES, LEAF_KINDS, MAX_DEPTH, Anchor, Kind, Term
 
 __all__ = [
@@ -12,6 +12,8 @@ __all__ = [
     "Kind",
     "Node",
     "Term",
+    "Unresolved",
+    "UnusedSpan",
     "flatten",
     "unflatten",
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ..errors import SemGraphError
 from .term import LEAF_KINDS, MAX_DEPTH, Anchor, Kind, Term
@@ -21,6 +22,7 @@ class Node:
 
     start, end: Token indices, the end excluded. None where they are not known.
     start_char, end_char: The same in characters.
+    confidence: How sure the parser is of this node, from 0 to 1. None if none made it.
     """
 
     concept: str
@@ -32,6 +34,7 @@ class Node:
     end: int | None = None
     start_char: int | None = None
     end_char: int | None = None
+    confidence: float | None = None
 
     @property
     def value(self) -> str | int | float | bool | None:
@@ -57,6 +60,24 @@ class Edge:
     is_keyword: bool = field(default=False, repr=False)
 
 
+class UnusedSpan(NamedTuple):
+    """Words that seem to matter, and that the program does not account for."""
+
+    text: str
+    start: int
+    end: int
+    start_char: int
+    end_char: int
+
+
+class Unresolved(NamedTuple):
+    """A name that a slot's catalog lacks or leaves ambiguous, with what may have been meant."""
+
+    slot: str
+    text: str
+    candidates: tuple[str, ...]
+
+
 def flatten(program: Term) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
     """List the nodes, parents first, and the edges in the order of the arguments."""
     nodes: list[Node] = []
@@ -75,6 +96,7 @@ def flatten(program: Term) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
                 literal=literal.name if literal else None,
                 literal_kind=literal.kind if literal else None,
                 unordered=term.unordered,
+                confidence=term.confidence,
                 **(anchor._asdict() if anchor else {}),
             )
         )
@@ -112,9 +134,10 @@ def unflatten(nodes: Sequence[Node], edges: Sequence[Edge]) -> Term:
                 raise SemGraphError(f"{node.literal!r} is not a finite number.")
             args.insert(0, Term(node.literal_kind, node.literal, anchor=anchor))
         if node.kind not in LEAF_KINDS:
-            return Term(node.kind, node.concept, tuple(args), keyword, node.unordered, anchor)
+            term = Term(node.kind, node.concept, tuple(args), keyword, node.unordered, anchor)
+            return replace(term, confidence=node.confidence)
         if len(args) != 1 or node.literal is None:
             raise SemGraphError(f"Node {index} is a literal: it needs a value and no children.")
-        return replace(args[0], keyword=keyword)
+        return replace(args[0], keyword=keyword, confidence=node.confidence)
 
     return build(0, None, 0)

@@ -50,6 +50,7 @@ class Term:
         keyword arguments never matters.
     unordered: Whether the order of the positional arguments is free.
     anchor: Where in the sentence the term stands, if that is known.
+    confidence: How sure a parser is of this term's own node, from 0 to 1.
     """
 
     kind: Kind
@@ -58,6 +59,7 @@ class Term:
     keyword: str | None = None
     unordered: bool = False
     anchor: Anchor | None = field(default=None, repr=False)
+    confidence: float | None = field(default=None, repr=False)
 
     @property
     def is_leaf(self) -> bool:

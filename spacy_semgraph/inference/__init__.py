@@ -1,17 +1,25 @@
 """From score arrays to programs, and from score arrays and gold programs to anchors."""
 
-from .chart import Chart
+from .confidence import Calibration
 from .gold import GoldNode
 from .hints import with_hints
 from .inventory import Inventory
 from .oracle import decode_oracle
+from .parsing import Parse, Parser
+from .recombination import Recombiner, Row
+from .request import Request
 from .scores import Scores, Sizes
 from .targets import Target, find_target
 
 __all__ = [
-    "Chart",
+    "Calibration",
     "GoldNode",
     "Inventory",
+    "Parse",
+    "Parser",
+    "Recombiner",
+    "Request",
+    "Row",
     "Scores",
     "Sizes",
     "Target",

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..grammar import Derivation
+from ..grammar import Derivation, Signature
 from ..graph import Kind, Term
-from ..values import Catalog, Sentence, Span, match_key
+from ..values import Catalog, Match, Sentence, Span, match_key
 from .rules import ROOT_SLOT, Rules, Tag, can_carry, label_of, tag_of
 
 
@@ -15,6 +15,8 @@ class GoldNode:
     """A node with no position yet.
 
     fixed: Whether it fills a parameter that is matched by its place.
+    optional: Whether its parent could do without it.
+    needed: Whether the program is incomplete without its value.
     words: The words that the data anchors it to, if it does.
     spans: The spans from which its value may be read. With none, the value is a code.
     """
@@ -26,6 +28,8 @@ class GoldNode:
     value: Term | None = None
     words: Span | None = None
     spans: list[Span] = field(default_factory=list)
+    optional: bool = False
+    needed: bool = False
 
 
 def list_nodes(
@@ -33,9 +37,12 @@ def list_nodes(
 ) -> list[GoldNode]:
     """The nodes of a program, parents first."""
     nodes: list[GoldNode] = []
+    matches = catalog.matches(sentence)
 
-    def visit(derived: Derivation, parent: int, label: str, slot: str, fixed: bool) -> None:
+    def visit(derived: Derivation, parent: int, owner: Signature | None, place: int) -> None:
         signature, args = derived.signature, list(derived.args)
+        label, slot = (label_of(owner, place), owner.slot(place)) if owner else ("0", ROOT_SLOT)
+        fixed = owner is None or place < owner.n_fixed
         if signature is None:
             tag, value = Tag(None, "", slot), derived.term
         else:
@@ -46,21 +53,23 @@ def list_nodes(
         anchor = (value and value.anchor) or derived.term.anchor
         words = anchor and sentence.covering(anchor)
         node = GoldNode(tag, parent, rules.labels[label], fixed, value, words)
+        param = owner and owner.params[place]
+        node.optional = param is not None and (not param.once or param.default is not None)
         if value is not None and tag.slot is not None:
-            node.spans = _find_spans(value, tag.slot, node.words, sentence, catalog)
+            holder = signature or owner
+            node.needed = not (holder and holder.unordered) and bool(signature or not node.optional)
+            node.spans = _find_spans(value, tag.slot, node.words, sentence, matches)
         index = len(nodes)
         nodes.append(node)
         for i, arg in args:
-            assert signature is not None
-            fixed = i < signature.n_fixed
-            visit(arg, index, label_of(signature, i), signature.slot(i), fixed)
+            visit(arg, index, signature, i)
 
-    visit(derivation, -1, "0", ROOT_SLOT, True)
+    visit(derivation, -1, None, 0)
     return nodes
 
 
 def _find_spans(
-    value: Term, slot: str, within: Span | None, sentence: Sentence, catalog: Catalog
+    value: Term, slot: str, within: Span | None, sentence: Sentence, matches: list[Match]
 ) -> list[Span]:
     key = match_key(value.name)
     if value.kind is Kind.NUMBER:
@@ -69,7 +78,7 @@ def _find_spans(
         spans = _tightest(sentence.spans.get(key, []), value.name, sentence)
         if key.isdigit():
             spans += [span for span, digits in sentence.numbers.items() if digits == value.name]
-    spans += [span for span, (_, name) in catalog.find(sentence, slot) if name == value.name]
+    spans += [match.span for match in matches if (match.slot, match.value) == (slot, value.name)]
     if within is not None:
         spans = [span for span in spans if within[0] <= span[0] and span[1] <= within[1]]
         if not spans and key and key in match_key(sentence.surface(within)):

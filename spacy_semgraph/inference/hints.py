@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..values import Sentence, Span
+from ..values import Match, Sentence, Span
 from .gold import GoldNode
 from .inventory import Inventory
 from .scores import Scores
@@ -19,10 +19,19 @@ CATALOG_BIAS = 3.0
 
 
 def with_hints(
-    scores: Scores, sentence: Sentence, inventory: Inventory, gold: Sequence[GoldNode] = ()
+    scores: Scores,
+    sentence: Sentence,
+    inventory: Inventory,
+    matches: Sequence[Match],
+    *,
+    gold: Sequence[GoldNode] = (),
+    names: Sequence[Match] = (),
 ) -> Scores:
     """Mask the scores, and favour the lexicon's words, catalog phrases and values seen before.
 
+    matches: The catalog phrases in the sentence.
+    names: Those from the call's own catalogs. They get the best score of any kind of value,
+        so that the catalog decides their kind.
     gold: In training, the row's own nodes. Their values do not count as seen, or the
         network would learn that every value is.
     """
@@ -39,8 +48,11 @@ def with_hints(
         for key in slot.seen.keys() & sentence.spans.keys():
             if slot.seen[key] > own[name, key]:
                 biases.update(((index, span), SEEN_BIAS) for span in sentence.trimmed_spans(key))
-    for span, entries in inventory.catalog.matches(sentence):
-        biases.update(((rules.slots[name], span), CATALOG_BIAS) for name in entries)
+    biases.update(((rules.slots[match.slot], match.span), CATALOG_BIAS) for match in matches)
+    for (first, last), name, *_ in names:
+        words = concepts[first : last + 1]
+        as_any = words[..., rules.tag_slots >= 0].max(axis=-1, keepdims=True)
+        words[..., rules.tag_slots == rules.slots[name]] = as_any
     if biases:
         starting, inside = np.zeros((2, *scores.inside.shape))
         for (index, (first, last)), bias in biases.items():

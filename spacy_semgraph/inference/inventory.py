@@ -12,10 +12,11 @@ import numpy as np
 from ..errors import GrammarError, SemGraphError
 from ..formats import Style
 from ..grammar import Derivation, Grammar, Order, Param, induce, learn_orders
-from ..graph import Term
-from ..values import Catalog, Entry, Sentence, find_slot, match_key
+from ..graph import Kind, Term
+from ..values import Catalog, Entry, Sentence, Tidier, find_slot, match_key
 from .affinity import Table, learn_affinities
 from .anchoring import assign
+from .carriers import Carriers, learn_carriers
 from .gold import GoldNode, list_nodes
 from .rules import Rules
 from .scores import Sizes
@@ -43,6 +44,8 @@ class Inventory:
     orders: dict[str, Order]
     interleaved: frozenset[str]
     affinities: Table
+    carriers: Carriers
+    tidier: Tidier
     catalog: Catalog = field(default_factory=Catalog)
 
     @classmethod
@@ -54,8 +57,12 @@ class Inventory:
         grammar: Grammar | None = None,
         entries: Iterable[Entry] = (),
         n_positions: int | None = None,
+        tidy: bool = True,
+        out_of_scope: Sequence[Sentence] = (),
     ) -> Inventory:
         """Learn from rows that the grammar, if there is one, accepts."""
+        tidier = Tidier.learn([*rows, *((s, None) for s in out_of_scope)]) if tidy else Tidier(None)
+        rows = [(tidier(sentence), program) for sentence, program in rows]
         pairs = [(sentence.text, program) for sentence, program in rows]
         written = grammar is not None
         # The stored text numbers the tags, so work from what that text gives.
@@ -78,6 +85,8 @@ class Inventory:
             orders=learn_orders(pairs)[0],
             interleaved=frozenset(name for d in derivations for name in _interleaved(d)),
             affinities=learn_affinities(trees, grammar.lexicon),
+            carriers=learn_carriers(trees),
+            tidier=tidier,
         )
         while n_positions is None and inventory.n_positions < MAX_POSITIONS:
             trees = [tree for tree in trees if not inventory.fits(*tree)]
@@ -96,6 +105,8 @@ class Inventory:
             "orders": {name: vars(order) for name, order in self.orders.items()},
             "interleaved": sorted(self.interleaved),
             "affinities": self.affinities,
+            "carriers": self.carriers,
+            "untidied": None if self.tidier.kept is None else sorted(self.tidier.kept),
             "catalog": [list(entry) for entry in self.catalog],
         }
 
@@ -114,20 +125,27 @@ class Inventory:
             orders={name: Order(o["alphabetical"], tuple(o["ranks"])) for name, o in orders},
             interleaved=frozenset(data["interleaved"]),
             affinities=data["affinities"],
+            carriers=data["carriers"],
+            tidier=Tidier(None if data["untidied"] is None else frozenset(data["untidied"])),
             catalog=Catalog(data["catalog"]),
         )
 
     def with_entries(self, entries: Iterable[Entry]) -> Inventory:
         """A copy whose catalog has these entries too."""
+        return replace(self, catalog=Catalog([*self.catalog, *self.checked_entries(entries)]))
+
+    def checked_entries(self, entries: Iterable[Entry]) -> list[Entry]:
+        """The entries with their slots' full names, if the grammar allows their values."""
         entries = _name_slots(entries, self.rules)
-        params = {slot: self.rules.literal_params(slot) for slot in self.rules.slots}
-        for slot, phrase, value in entries:
+        params = {slot: self.rules.literal_params(slot) for slot in {e[0] for e in entries}}
+        any_text = {slot for slot in params if any(Kind.STRING in p.kinds for p in params[slot])}
+        for slot, phrase, value in (entry for entry in entries if entry[0] not in any_text):
             if not any(self.entry_value(slot, p, phrase, value) for p in params[slot]):
                 raise GrammarError(
                     f"A catalog gives {slot!r} the value {value or phrase!r}, "
                     "which the grammar does not allow there."
                 )
-        return replace(self, catalog=Catalog([*self.catalog, *entries]))
+        return entries
 
     def entry_value(self, slot: str, literal: Param, phrase: str, value: str) -> Term | None:
         """The value that a catalog entry gives a parameter, if it may have that value."""
@@ -180,7 +198,7 @@ class Inventory:
                 row[max(0, node.words[0] - 1) : node.words[1] + 2] = True
             else:
                 row[:] = True
-        return allowed.reshape(len(nodes), -1)
+        return allowed.reshape(len(nodes), len(sentence) * self.n_positions)
 
     def fits(self, sentence: Sentence, nodes: list[GoldNode]) -> bool:
         """Whether every node can have a position of its own."""

@@ -11,6 +11,7 @@ from .chart import Chart
 from .decoding import decode_cascade
 from .gold import GoldNode
 from .inventory import Inventory
+from .request import Request
 from .scores import Scores
 from .targets import find_target
 
@@ -23,6 +24,7 @@ def decode_oracle(sentence: Sentence, program: Term, inventory: Inventory) -> Te
 
     Raises the same errors as training does for a program that it cannot use.
     """
+    sentence = inventory.tidier(sentence)
     nodes = inventory.gold_nodes(sentence, program)
     found = _decode(sentence, nodes, inventory, None)
     if found != program:
@@ -51,6 +53,6 @@ def _decode(
         else:
             scores.spans[value.word, value.slot, value.last] = _SURE
             scores.inside[value.word : value.last + 1, value.slot] = _SURE
-    chart = Chart(scores.masked(), sentence, inventory)
+    chart = Chart(scores, sentence, inventory, Request())
     tree = decode_cascade(chart.problem, _SECONDS).tree
     return None if tree is None else chart.program(tree)

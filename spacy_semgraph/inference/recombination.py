@@ -1,10 +1,11 @@
-"""Make new training rows by swapping subtrees, together with their words."""
+"""Make new training rows by swapping subtrees together with their words, or cutting values out."""
 
 from __future__ import annotations
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from ..graph import Anchor
@@ -12,11 +13,14 @@ from ..values import Sentence, Span
 from .gold import GoldNode
 from .inventory import Inventory
 from .rules import Tag
+from .slots import MISSING
 from .targets import Target
 
 _SETTLED = 3  # how often a row has been anchored before its anchors are trusted
 _FROM_CATALOG = 0.3
 _MAX_NODES = 20
+_CUTS = 0.2  # the share of made-up rows that have a needed value cut out
+_CUE = 0.9
 
 _Word = tuple[str, bool]  # and whether a space follows
 
@@ -48,7 +52,8 @@ class Recombiner:
     """Remembers the latest anchors of each row, and swaps parts between rows.
 
     A part gives way to one with the same concept. In a parameter that takes exactly one
-    argument, it may also give way to any concept that has been seen there.
+    argument, it may also give way to any concept that has been seen there. Some rows lose a
+    value instead, so that the network learns to notice when one is missing.
     """
 
     def __init__(self, inventory: Inventory, max_words: int) -> None:
@@ -60,6 +65,8 @@ class Recombiner:
         self._parts: dict[Tag, list[_Part]] = defaultdict(list)
         self._part_index: dict[tuple[str, int], int] = {}
         self._fillers: dict[tuple[Tag, int], list[Tag]] = defaultdict(list)
+        self._word_rows: Counter[str] = Counter()
+        self._word_tags: Counter[tuple[str, Tag]] = Counter()
         self._entries: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
         for slot, phrase, value in inventory.catalog:
             self._entries[slot].append((phrase, value))
@@ -70,6 +77,10 @@ class Recombiner:
         text = row.sentence.text
         if self._anchors.setdefault(text, (row.nodes, target.spans))[0] != row.nodes:
             return  # the same sentence with another program
+        if not self._visits[text]:
+            keys, tags = set(row.sentence.keys), {node.tag for node in row.nodes}
+            self._word_rows.update(keys)
+            self._word_tags.update(product(keys, tags))
         self._visits[text] += 1
         self._anchors[text] = row.nodes, target.spans
         words = _words(row.sentence)
@@ -89,7 +100,10 @@ class Recombiner:
         nodes, spans = self._anchors.get(row.sentence.text, ([], []))
         if self._random.random() >= chance or nodes != row.nodes:
             return None
-        sites = [site for site in self._sites(row, spans) if site.first]
+        sites = self._sites(row, spans)
+        if self._random.random() < _CUTS and (cut := self._cut(row, spans, sites)):
+            return cut if self._inventory.fits(cut.sentence, cut.nodes) else None
+        sites = [site for site in sites if site.first or len(nodes) == 1]
         if not sites:
             return None
         site = self._random.choice(sites)
@@ -102,6 +116,44 @@ class Recombiner:
         ):
             return None
         return new if self._inventory.fits(new.sentence, new.nodes) else None
+
+    def _cut(self, row: Row, spans: list[Span], sites: list[_Site]) -> Row | None:
+        """The row without the words of a needed value, if what is left still calls for it."""
+        sites = [s for s in sites if s.end == s.first + 1 and row.nodes[s.first].needed]
+        if not sites or self._visits[row.sentence.text] < _SETTLED:
+            return None
+        index, _, (start, last) = self._random.choice(sites)
+        node, keys = row.nodes[index], row.sentence.keys
+        busy = {w for i, (a, b) in enumerate(spans) if i != index for w in range(a, b + 1)}
+        free = set(range(len(keys))) - busy
+        cues = {
+            word
+            for word in set(range(max(0, start - 3), min(len(keys), last + 3)))
+            - set(range(start, last + 1))
+            if self._word_tags[keys[word], node.tag]
+            >= max(_SETTLED, _CUE * self._word_rows[keys[word]])
+        }
+        if not free.issuperset(range(start, last + 1)) or (node.optional and not cues):
+            return None
+        if node.optional:
+            free -= cues
+        # "for" and "minutes" may go with the number.
+        start -= start - 1 in free and self._random.random() < 0.5
+        last += last + 1 in free and self._random.random() < 0.3
+        words = _words(row.sentence)
+        del words[start : last + 1]
+        if not words or MISSING not in self._inventory.slots.by_name[str(node.tag.slot)].codes:
+            return None
+        if start:
+            words[start - 1] = (words[start - 1][0], True)
+        shifts = [(last + 1 - start) * (a > last) for a, _ in spans]
+        nodes = [
+            _moved(other, other.parent, (a - shift, b - shift))
+            for other, (a, b), shift in zip(row.nodes, spans, shifts, strict=True)
+        ]
+        beside = max(0, start - 1)
+        nodes[index] = replace(node, value=MISSING, words=(beside, beside), spans=[])
+        return Row(_sentence(words, row.sentence.lang), nodes, made_up=True)
 
     def _sites(self, row: Row, spans: list[Span]) -> list[_Site]:
         """The subtrees that hold a copied value and no code, and that no other node intrudes on."""
@@ -130,7 +182,7 @@ class Recombiner:
 
     def _choose_part(self, node: GoldNode, nodes: list[GoldNode]) -> _Part | None:
         tag = node.tag
-        if node.fixed:
+        if node.fixed and node.parent >= 0:
             tag = self._random.choice(self._fillers[nodes[node.parent].tag, node.label] or [tag])
         part = self._random.choice(self._parts[tag]) if self._parts[tag] else None
         if part is None or len(part.nodes) > 1:
@@ -148,8 +200,7 @@ class Recombiner:
 
 
 def _words(sentence: Sentence) -> list[_Word]:
-    spaces = [sentence.text[p.end_char : p.end_char + 1].isspace() for p in sentence.places]
-    return list(zip(sentence.words, spaces, strict=True))
+    return list(zip(sentence.words, sentence.spaces, strict=True))
 
 
 def _moved(node: GoldNode, parent: int, span: Span) -> GoldNode:
@@ -176,8 +227,12 @@ def _swap(row: Row, spans: list[Span], site: _Site, part: _Part) -> Row:
     old = row.nodes[site.first]
     inserted[0] = replace(inserted[0], parent=old.parent, label=old.label)
     nodes[site.first : site.end] = inserted
+    return Row(_sentence(words, row.sentence.lang), nodes, made_up=True)
+
+
+def _sentence(words: list[_Word], lang: str) -> Sentence:
     text, places = "", []
     for index, (word, space) in enumerate(words):
         places.append(Anchor(len(text), len(text) + len(word), index, index + 1))
         text += word + " " * space
-    return Row(Sentence(text, tuple(places), row.sentence.lang), nodes, made_up=True)
+    return Sentence(text, tuple(places), lang)

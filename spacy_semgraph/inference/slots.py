@@ -25,6 +25,9 @@ from ..values import (
 from .gold import GoldNode, keep_apart
 from .rules import Rules
 
+MISSING = Term(Kind.SYMBOL, "\0")
+"""The code for a value that the program needs, and that the sentence does not give."""
+
 _SHARED = 0.03  # the share of its values that must lack words of their own for a slot to share
 _EVIDENCE = 3
 
@@ -169,6 +172,7 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
         slot.seen = dict(Counter(k for s, node, _ in found for k in phrase_keys(s, node)))
         codes = [value for param in rules.literal_params(name) for value in param.values]
         codes += [Term(value.kind, value.name) for _, node, value in found if not node.spans]
+        codes += [MISSING for _, node, _ in found if node.needed and node.spans]
         slot.codes = list(dict.fromkeys(codes))
         symbols = "".join(value.name for _, _, value in found if value.kind is Kind.SYMBOL)
         slot.marks = "".join(sorted(set(re.findall(r"[^\w\s]", symbols)) | set("_")))

@@ -1,8 +1,20 @@
-"""From docs to score arrays, and the loss on those."""
+"""From words to score arrays, and the loss on those."""
 
 from .bilstm import build_bilstm
 from .loss import Loss, separable_loss
-from .parser import build_parser, overflows
+from .parser import Output, Words, build_parser, listens, overflows
+from .transfer import carry_over
 from .updater import Updater
 
-__all__ = ["Loss", "Updater", "build_bilstm", "build_parser", "overflows", "separable_loss"]
+__all__ = [
+    "Loss",
+    "Output",
+    "Updater",
+    "Words",
+    "build_bilstm",
+    "build_parser",
+    "carry_over",
+    "listens",
+    "overflows",
+    "separable_loss",
+]

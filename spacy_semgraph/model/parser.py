@@ -1,7 +1,7 @@
 """The Thinc model: from docs to scores."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
@@ -14,10 +14,24 @@ from .heads import Heads
 from .torch_layers import pad, wrap
 
 
+class Words(NamedTuple):
+    """The tokens of a doc that are to be scored."""
+
+    doc: Doc
+    tokens: list[int]
+
+
+class Output(NamedTuple):
+    """The scores of some words, and their vectors. Shape of those: (words, width)."""
+
+    scores: Scores
+    vectors: np.ndarray
+
+
 def build_parser(
     tok2vec: Model[list[Doc], list[Floats2d]], hidden_width: int = 256, dropout: float = 0.1
-) -> Model[list[Doc], list[Scores]]:
-    """Score the words of each doc, that is, its tokens other than white space.
+) -> Model[list[Words], list[Output]]:
+    """Score words for the parser. The gradient that it takes back is a list of ``Scores``.
 
     The heads depend on the grammar, so the pipe adds them through the attribute
     ``set_heads(model, sizes, width)`` once it has one.
@@ -58,33 +72,36 @@ def _set_heads(model: Model, sizes: Sizes, width: int) -> None:
     ]
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Scores], Callable]:
+def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Output], Callable]:
     tok2vec, heads = model.layers
     sizes = Sizes(*model.attrs["sizes"])
-    tokens, backprop_tokens = tok2vec(docs, is_train)
-    words = [[token.i for token in doc if not token.is_space] for doc in docs]
-    rows = [vectors[indices] for vectors, indices in zip(tokens, words, strict=True)]
-    outputs, backprop_heads = heads(pad(model, rows), is_train)
-    padded = [model.ops.to_numpy(output) for output in outputs]
-    cuts = [_cuts(len(indices), sizes) for indices in words]
-    scores = [
-        Scores(*(array[i][cut] for array, cut in zip(padded, own, strict=True)))
-        for i, own in enumerate(cuts)
-    ]
+    # Sentences may share a doc. In training, a listener needs the batch just as it was given.
+    keys = list(range(len(batch))) if is_train else [id(doc) for doc, _ in batch]
+    docs = dict(zip(keys, (doc for doc, _ in batch), strict=True))
+    encoded, backprop_tokens = tok2vec(list(docs.values()), is_train)
+    by_key = dict(zip(docs, encoded, strict=True))
+    rows = [by_key[key][tokens] for key, (_, tokens) in zip(keys, batch, strict=True)]
+    arrays, backprop_heads = heads(pad(model, rows), is_train)
+    padded = [model.ops.to_numpy(array) for array in arrays]
+    cuts = [_cuts(len(row), sizes) for row in rows]
+    outputs = []
+    for i, row in enumerate(rows):
+        scores = Scores(*(array[i][cut] for array, cut in zip(padded, cuts[i], strict=True)))
+        outputs.append(Output(scores, model.ops.to_numpy(row)))
 
     def backprop(d_scores: list[Scores]) -> list[Doc]:
         d_padded = [np.zeros(array.shape, dtype=np.float32) for array in padded]
-        for i, (gradients, own) in enumerate(zip(d_scores, cuts, strict=True)):
-            for array, cut, gradient in zip(d_padded, own, gradients, strict=True):
+        for i, gradients in enumerate(d_scores):
+            for array, cut, gradient in zip(d_padded, cuts[i], gradients, strict=True):
                 array[i][cut] = gradient
         d_words = backprop_heads([model.ops.asarray(array) for array in d_padded])
-        d_tokens = [model.ops.alloc2f(*vectors.shape) for vectors in tokens]
-        for d_doc, d_row, indices in zip(d_tokens, d_words, words, strict=True):
-            if indices:
-                d_doc[indices] = d_row[: len(indices)]
+        d_tokens = [model.ops.alloc2f(*vectors.shape) for vectors in encoded]
+        for d_doc, d_row, (_, tokens) in zip(d_tokens, d_words, batch, strict=True):
+            if tokens:
+                d_doc[tokens] = d_row[: len(tokens)]
         return backprop_tokens(d_tokens)
 
-    return scores, backprop
+    return outputs, backprop
 
 
 def _cuts(n_words: int, sizes: Sizes) -> list[tuple[Any, ...]]:
@@ -105,3 +122,8 @@ def overflows(model: Model, text: str) -> bool:
             room = getattr(encoder.transformer.config, "max_position_embeddings", len(pieces))
             return len(pieces) > min(room, encoder.tokenizer.model_max_length)
     return False
+
+
+def listens(model: Model) -> bool:
+    """Whether the vectors come from another component."""
+    return any("listener" in node.name for node in model.walk())

@@ -1,64 +1,125 @@
-"""``Doc._.semgraph``, kept in ``Doc.user_data`` as plain data."""
+"""``Doc._.semgraph`` and ``Span._.semgraph``, kept in ``Doc.user_data`` as plain data."""
 
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import SemGraphError
 from ..formats import anchor_top
-from ..graph import Anchor, Term
+from ..graph import Anchor, Term, UnusedSpan
 from ..semgraph import SemGraph
 from ..values import Sentence
 
-_GRAPH = "spacy_semgraph.semgraph"
+ATTRIBUTE = "semgraph"
+OUT_OF_SCOPE = SemGraph(None, status="rejected")
+"""The gold graph of a sentence that has no program."""
 
 
-def get_graph(doc: Doc) -> SemGraph | None:
-    """The doc's graph, with token indices that hold for its tokens as they are now."""
-    data = doc.user_data.get(_GRAPH)
-    if data is None:
-        return None
-    graph = SemGraph.from_dict(data)
-    return graph if graph.term is None else replace(graph, term=_on_tokens(graph.term, doc))
+def register_attribute(attribute: str) -> None:
+    if not attribute.isidentifier():
+        raise SemGraphError(f"The attribute {attribute!r} is not a valid Python name.")
+    getter, setter = (
+        partial(get_graph, attribute=attribute),
+        partial(set_graph, attribute=attribute),
+    )
+    Doc.set_extension(attribute, getter=getter, setter=setter, force=True)
+    Span.set_extension(attribute, getter=partial(get_span_graph, attribute=attribute), force=True)
 
 
-def set_graph(doc: Doc, graph: SemGraph | None) -> None:
-    if graph is None:
-        doc.user_data.pop(_GRAPH, None)
-    elif isinstance(graph, SemGraph):
-        doc.user_data[_GRAPH] = graph.to_dict()
-    else:
-        raise SemGraphError(f"Doc._.semgraph takes a SemGraph, not a {type(graph).__name__}.")
+def get_graph(doc: Doc, attribute: str = ATTRIBUTE) -> SemGraph | None:
+    data = doc.user_data.get(f"spacy_semgraph.{attribute}")
+    return None if data is None else _read(data, doc[:])
 
 
-def _on_tokens(term: Term, doc: Doc) -> Term:
-    anchor = term.anchor
-    if anchor is not None:
-        span = doc.char_span(anchor.start_char, anchor.end_char, alignment_mode="expand")
-        anchor = Anchor(*anchor[:2], *((span.start, span.end) if span else ()))
-    return replace(term, args=tuple(_on_tokens(arg, doc) for arg in term.args), anchor=anchor)
+def set_graph(doc: Doc, graph: SemGraph | None, attribute: str = ATTRIBUTE) -> None:
+    if not isinstance(graph, SemGraph | None):
+        raise SemGraphError(f"Doc._.{attribute} takes a SemGraph, not a {type(graph).__name__}.")
+    key = f"spacy_semgraph.{attribute}"
+    doc.user_data.pop(f"{key}.sentences", None)
+    doc.user_data.pop(key, None)
+    if graph is not None:
+        doc.user_data[key] = graph.to_dict()
 
 
-def to_sentence(doc: Doc) -> Sentence:
-    places = (Anchor(t.idx, t.idx + len(t), t.i, t.i + 1) for t in doc if not t.is_space)
-    return Sentence(doc.text, tuple(places), doc.lang_)
+def get_span_graph(span: Span, attribute: str = ATTRIBUTE) -> SemGraph | None:
+    """The graph of a sentence that was parsed on its own, or of the whole doc."""
+    stored = span.doc.user_data.get(f"spacy_semgraph.{attribute}.sentences", ())
+    at = bisect_left(stored, span.start_char, key=lambda entry: entry[0])
+    for start_char, end_char, data in stored[at : at + 1]:
+        if (start_char, end_char) == (span.start_char, span.end_char):
+            return _read(data, span)
+    return get_graph(span.doc, attribute) if len(span) == len(span.doc) else None
+
+
+def set_sentence_graphs(doc: Doc, graphs: Sequence[tuple[Span, SemGraph]], attribute: str) -> None:
+    doc.user_data[f"spacy_semgraph.{attribute}.sentences"] = [
+        (span.start_char, span.end_char, graph.to_dict()) for span, graph in graphs
+    ]
+
+
+def get_gold(example: Example, attribute: str = ATTRIBUTE) -> SemGraph | None:
+    """The reference's graph under a parser's own attribute, or else under the usual one."""
+    own = get_graph(example.reference, attribute)
+    return get_graph(example.reference) if own is None else own
+
+
+def _read(data: Mapping[str, Any], span: Span) -> SemGraph:
+    """A stored graph, with token indices that hold for the doc's tokens as they are now."""
+    doc = span.doc
+    text, offset = (doc.text, 0) if len(span) == len(doc) else (span.text, span.start_char)
+
+    def tokens(start_char: int, end_char: int) -> Any:
+        found = doc.char_span(start_char, end_char, alignment_mode="expand")
+        return (found.start, found.end) if found else (None, None)
+
+    def on_tokens(term: Term) -> Term:
+        anchor = term.anchor and Anchor(*term.anchor[:2], *tokens(*term.anchor[:2]))
+        return replace(term, args=tuple(map(on_tokens, term.args)), anchor=anchor)
+
+    def in_doc(graph: SemGraph) -> SemGraph:
+        return replace(
+            graph,
+            term=graph.term and on_tokens(graph.term),
+            text=text,
+            offset=offset,
+            alternatives=tuple(map(in_doc, graph.alternatives)),
+            unused_spans=tuple(
+                UnusedSpan(text[a - offset : b - offset], *tokens(a, b), a, b)
+                for *_, a, b in graph.unused_spans
+            ),
+        )
+
+    return in_doc(SemGraph.from_dict(data))
+
+
+def to_sentence(span: Doc | Span) -> Sentence:
+    """Characters count from the start of the span, and tokens from the start of its doc."""
+    start = span[0].idx if len(span) else 0
+    words = (token for token in span if not token.is_space)
+    places = (Anchor(t.idx - start, t.idx - start + len(t), t.i, t.i + 1) for t in words)
+    return Sentence(span.text, tuple(places), span.vocab.lang, start)
 
 
 def read_program(text: str, program: str, notation: str | None = None) -> SemGraph:
     """Read the program of a sentence, with the anchors that TOP brackets give."""
     graph = SemGraph.from_text(program, notation)
-    return (
-        replace(graph, term=anchor_top(program, text)) if graph.style.notation == "top" else graph
-    )
+    if graph.style.notation == "top":
+        return replace(graph, term=anchor_top(program, text))
+    return graph
 
 
-def make_example(nlp: Language, text: str, program: str | SemGraph) -> Example:
-    """Make a training example of a sentence and its program, in any notation."""
+def make_example(nlp: Language, text: str, program: str | SemGraph | None) -> Example:
+    """Pair a sentence with its program, in any notation. None marks it as out of scope."""
     reference = nlp.make_doc(text)
-    set_graph(reference, read_program(text, program) if isinstance(program, str) else program)
+    graph = read_program(text, program) if isinstance(program, str) else program
+    set_graph(reference, OUT_OF_SCOPE if graph is None else graph)
     return Example(nlp.make_doc(text), reference)
 
 
-Doc.set_extension("semgraph", getter=get_graph, setter=set_graph, force=True)
+register_attribute(ATTRIBUTE)

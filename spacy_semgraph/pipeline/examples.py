@@ -1,53 +1,39 @@
-"""From spaCy's examples to the rows that training works on."""
+"""From spaCy's examples to what training works on."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.vocab import Vocab
 
 from ..errors import DataError, GrammarError, SemGraphError
 from ..formats import Style, common_style
 from ..grammar import Grammar
-from ..inference import Inventory
-from ..inference.recombination import Row
-from ..semgraph import REASONS
-from ..values import Entry, Sentence
-from .annotations import get_graph, to_sentence
+from ..inference import Inventory, Row
+from ..semgraph import REASONS, SemGraph
+from .annotations import ATTRIBUTE, OUT_OF_SCOPE, get_gold, to_sentence
+from .encoding import Limits
 from .pairs import problem_with
-
-_CHARACTERS_PER_WORD = 20
-_PASS_COST = 60  # running the encoder once more costs about as much as this many tokens
-
-
-@dataclass(frozen=True)
-class Limits:
-    """How long a text may be, in tokens."""
-
-    words: int
-
-    def refusal(self, doc: Doc) -> str | None:
-        """The status of a doc that is not to be parsed."""
-        if len(doc) > self.words:
-            return "too_long"
-        if all(token.is_space for token in doc):
-            return "empty"
-        return "too_long" if len(doc.text) > _CHARACTERS_PER_WORD * self.words else None
 
 
 def learn_inventory(
     examples: Sequence[Example],
     limits: Limits,
     grammar: Grammar | None,
-    entries: Iterable[Entry],
-    n_positions: int | None = None,
+    attribute: str = ATTRIBUTE,
+    **settings: Any,
 ) -> Inventory:
-    """Learn from the examples that have a program. All that break the grammar are named."""
-    rows, styles, problems = [], [], []
+    """Learn from the examples that have a graph. All that break the grammar are named.
+
+    settings: Passed on to ``Inventory.learn``.
+    """
+    rows, others, styles, problems = [], [], [], []
     for number, example in enumerate(examples, 1):
-        graph = get_graph(example.reference)
-        if graph is None or graph.term is None or limits.refusal(example.predicted):
+        graph = get_gold(example, attribute)
+        if graph is None or limits.refusal(example.predicted):
+            continue
+        if graph.term is None:
+            others.append(to_sentence(example.predicted))
             continue
         try:
             if grammar is not None:
@@ -64,7 +50,7 @@ def learn_inventory(
             "examples with `make_example(nlp, text, program)`, and pass them to `nlp.initialize`."
         )
     style = _common_style(styles)
-    return Inventory.learn(rows, style, grammar=grammar, entries=entries, n_positions=n_positions)
+    return Inventory.learn(rows, style, grammar=grammar, out_of_scope=others, **settings)
 
 
 def _common_style(styles: list[Style]) -> Style:
@@ -74,16 +60,15 @@ def _common_style(styles: list[Style]) -> Style:
     return common_style(styles)
 
 
-def to_row(example: Example, inventory: Inventory, refusal: str | None) -> Row | None:
-    """None for an example with no annotation; an error for one that cannot be learned."""
-    graph = get_graph(example.reference)
-    if graph is None:
-        return None
+def to_row(example: Example, graph: SemGraph, inventory: Inventory, limits: Limits) -> Row:
+    """What to learn from an example, or an error that says why it cannot be learned."""
+    if refusal := limits.refusal(example.predicted):
+        raise SemGraphError(f"{REASONS[refusal].capitalize()}.")
+    sentence = inventory.tidier(to_sentence(example.predicted))
+    if graph.status == OUT_OF_SCOPE.status:
+        return Row(sentence, [])
     if graph.term is None:
         raise SemGraphError("The row has no program.")
-    if refusal is not None:
-        raise SemGraphError(f"{REASONS[refusal].capitalize()}.")
-    sentence = to_sentence(example.predicted)
     nodes = inventory.gold_nodes(sentence, graph.term)
     if not inventory.fits(sentence, nodes):
         raise SemGraphError(
@@ -91,20 +76,3 @@ def to_row(example: Example, inventory: Inventory, refusal: str | None) -> Row |
             f"at {inventory.n_positions} to a word."
         )
     return Row(sentence, nodes)
-
-
-def to_doc(vocab: Vocab, sentence: Sentence) -> Doc:
-    spaces = [
-        sentence.text[place.end_char : place.end_char + 1] == " " for place in sentence.places
-    ]
-    return Doc(vocab, words=sentence.words, spaces=spaces)
-
-
-def by_length(batch: list[tuple[Doc, Row | None]]) -> list[list[tuple[Doc, Row | None]]]:
-    """Split the longest docs off a batch, if that saves enough padding."""
-    batch = sorted(batch, key=lambda item: len(item[0]))
-    savings = [(i + 1) * (len(batch[-1][0]) - len(doc)) for i, (doc, _) in enumerate(batch)]
-    if max(savings, default=0) <= _PASS_COST:
-        return [batch]
-    cut = savings.index(max(savings)) + 1
-    return [batch[:cut], batch[cut:]]

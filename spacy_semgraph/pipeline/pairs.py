@@ -14,8 +14,8 @@ from spacy.vocab import Vocab
 from ..errors import DataError, FormatVersionError, Problem, ProgramError, SemGraphError
 from ..formats import detect
 from ..semgraph import SemGraph
-from ..tables import ReadOptions, Table, read_table
-from .annotations import get_graph, make_example, read_program, set_graph
+from ..tables import ReadOptions, Table, read_table, read_text
+from .annotations import OUT_OF_SCOPE, get_graph, make_example, read_program, set_graph
 
 _ORIGIN = "spacy_semgraph.origin"
 
@@ -63,6 +63,12 @@ def parse_table(table: Table, notation: str | None = None) -> Pairs:
     return pairs
 
 
+def read_out_of_scope(path: Path) -> list[Pair]:
+    """Read sentences that have no program, one a line."""
+    lines = enumerate(read_text(path).split("\n"), 1)
+    return [Pair(text.strip(), OUT_OF_SCOPE, str(path), n) for n, text in lines if text.strip()]
+
+
 def _read_docs(path: Path) -> Pairs:
     try:
         docs = list(DocBin(store_user_data=True).from_disk(path).get_docs(Vocab()))
@@ -77,7 +83,8 @@ def _read_docs(path: Path) -> Pairs:
             graph = get_graph(doc)
             if graph is None:
                 raise SemGraphError("The doc has no graph. Was it saved with store_user_data=True?")
-            graph.to_text()
+            if graph.status != OUT_OF_SCOPE.status:
+                graph.to_text()
         except FormatVersionError as error:
             raise FormatVersionError(f"{path}: {error}") from None
         except SemGraphError as error:

@@ -21,6 +21,9 @@ def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
     """Move the rows that break the grammar to the problems, and mark free order in the rest."""
     result = Pairs([], list(pairs.problems), pairs.notes)
     for row in pairs.rows:
+        if not row.graph:
+            result.rows.append(row)
+            continue
         try:
             term = grammar.mark_unordered(term_of(row))
             result.rows.append(row._replace(graph=replace(row.graph, term=term)))
@@ -31,7 +34,7 @@ def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
 
 
 def term_of(row: Pair) -> Term:
-    assert row.graph.term is not None  # readers give no row without a program
+    assert row.graph.term is not None  # callers leave out the rows that are out of scope
     return row.graph.term
 
 
@@ -48,9 +51,8 @@ def find_typos(rows: Sequence[Pair]) -> Iterator[Problem]:
             for close in difflib.get_close_matches(name.lower(), common, 1, _ALIKE):
                 other = common[close]
                 times = "once" if counts[name] == 1 else "twice"
-                yield row.problem(
-                    f"{name!r} occurs only {times}. Is it a typo for {other!r} ({counts[other]} uses)?"
-                )
+                guess = f"Is it a typo for {other!r} ({counts[other]} uses)?"
+                yield row.problem(f"{name!r} occurs only {times}. {guess}")
 
 
 def _names(row: Pair) -> Iterator[str]:

@@ -7,22 +7,30 @@ from spacy.scorer import PRFScore
 from spacy.training import Example
 
 from ..semgraph import SemGraph
-from .annotations import get_graph
+from .annotations import ATTRIBUTE, get_gold, get_graph
 
 
-def score_graphs(examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
+def score_graphs(
+    examples: Iterable[Example], *, attribute: str = ATTRIBUTE, **kwargs: Any
+) -> dict[str, float | None]:
     """Exact match, and the F-score on nodes. Only examples without a gold graph are left out."""
+    pairs = ((get_gold(eg, attribute), get_graph(eg.predicted, attribute)) for eg in examples)
+    return score_pairs((pair for pair in pairs if pair[0] is not None), attribute)
+
+
+def score_pairs(
+    pairs: Iterable[tuple[SemGraph | None, SemGraph | None]], attribute: str = ATTRIBUTE
+) -> dict[str, float | None]:
+    """Score (gold, predicted) pairs. A gold graph of None could not be read, and counts as wrong."""
     right = total = 0
     nodes = PRFScore()
-    for example in examples:
-        gold, predicted = get_graph(example.reference), get_graph(example.predicted)
-        if gold is not None:
-            total += 1
-            right += bool(gold) and gold == predicted
-            nodes.score_set(_node_set(predicted), _node_set(gold))
+    for gold, predicted in pairs:
+        total += 1
+        right += gold is not None and gold == predicted
+        nodes.score_set(_node_set(predicted), _node_set(gold))
     return {
-        "semgraph_exact": right / total if total else None,
-        "semgraph_nodes_f": nodes.fscore if total else None,
+        f"{attribute}_exact": right / total if total else None,
+        f"{attribute}_nodes_f": nodes.fscore if total else None,
     }
 
 

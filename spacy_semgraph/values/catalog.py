@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import difflib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from ..errors import SemGraphError
 from .matching import match_key
@@ -14,42 +17,99 @@ Phrases = Mapping[str, str] | Iterable[str]
 Entry = tuple[str, str, str]
 """A slot, a phrase and a value. The value is empty for a bare phrase."""
 
+_SHORTEST_TYPO = 5  # in a shorter phrase, one wrong letter makes another word
+_SUGGESTIONS = 5
+
+
+class Match(NamedTuple):
+    """A span that is a phrase of a catalog, exactly or but for a typo."""
+
+    span: Span
+    slot: str
+    phrase: str
+    value: str
+    exact: bool = True
+
 
 class Catalog:
     """Entries by the match key of their phrase. A later entry replaces an earlier one."""
 
-    def __init__(self, entries: Iterable[Sequence[str]] = ()) -> None:
-        self.by_key: dict[str, dict[str, tuple[str, str]]] = {}
+    def __init__(self, entries: Iterable[Sequence[str]] = (), *, typos: bool = False) -> None:
+        self._by_key: dict[str, dict[str, tuple[str, str]]] = {}
         for slot, phrase, value in entries:
-            self.by_key.setdefault(match_key(phrase), {})[slot] = (phrase, value)
+            self._by_key.setdefault(match_key(phrase), {})[slot] = (phrase, value)
+        self.slots = {slot for found in self._by_key.values() for slot in found}
+        self._by_half: dict[tuple[int, str], list[str]] = defaultdict(list)
+        for key in self._by_key if typos else ():
+            for half in _halves(key, len(key)):
+                self._by_half[half].append(key)
 
     def __iter__(self) -> Iterator[Entry]:
-        for found in self.by_key.values():
+        for found in self._by_key.values():
             for slot, (phrase, value) in found.items():
                 yield slot, phrase, value
 
-    def find(self, sentence: Sentence, slot: str) -> Iterator[tuple[Span, tuple[str, str]]]:
-        """The spans that are phrases of a slot, each with the phrase and its value."""
-        for span, found in self.matches(sentence):
-            if slot in found:
-                yield span, found[slot]
+    def matches(self, sentence: Sentence) -> list[Match]:
+        keys = sorted(self._by_key.keys() & sentence.spans.keys()) if self._by_key else []
+        exact = [match for key in keys for match in self._matches(sentence, key, key)]
+        near = [
+            match
+            for typed in (sentence.spans if self._by_half else ())
+            for key in self._one_edit_from(typed)
+            if key not in keys
+            for match in self._matches(sentence, typed, key)
+        ]
+        settled = {(match.span, match.slot) for match in exact}
+        return exact + [match for match in near if (match.span, match.slot) not in settled]
 
-    def matches(self, sentence: Sentence) -> Iterator[tuple[Span, dict[str, tuple[str, str]]]]:
-        """The spans that are phrases, each with its entries by slot."""
-        for key in sorted(self.by_key.keys() & sentence.spans.keys()) if self.by_key else ():
-            for span in sentence.trimmed_spans(key):
-                yield span, self.by_key[key]
+    def suggest(self, slot: str, text: str) -> list[tuple[str, str]]:
+        """The phrases of a slot that hold this text or are like it, each with its value."""
+        typed = match_key(text)
+        keys = [key for key, found in self._by_key.items() if slot in found]
+        holding = sorted((key for key in keys if typed in key or key in typed), key=len)
+        alike = difflib.get_close_matches(typed, keys, _SUGGESTIONS)
+        return [self._by_key[key][slot] for key in dict.fromkeys(holding + alike)][:_SUGGESTIONS]
+
+    def _matches(self, sentence: Sentence, typed: str, key: str) -> Iterator[Match]:
+        for span in sentence.trimmed_spans(typed):
+            for slot, (phrase, value) in self._by_key[key].items():
+                yield Match(span, slot, phrase, value, typed == key)
+
+    def _one_edit_from(self, typed: str) -> list[str]:
+        lengths = range(len(typed) - 1, len(typed) + 2)
+        halves = (half for length in lengths for half in _halves(typed, length))
+        keys = {key for half in halves for key in self._by_half.get(half, ())}
+        return sorted(key for key in keys if _one_edit_apart(typed, key))
+
+
+def _halves(text: str, length: int) -> list[tuple[int, str]]:
+    """The two ends of a key of this length. One edit, even a swap, spares one of them."""
+    size = (length - 1) // 2
+    return [(length, text[:size]), (-length, text[-size:])] if length >= _SHORTEST_TYPO else []
+
+
+def _one_edit_apart(a: str, b: str) -> bool:
+    """One letter added, lost or changed, or two swapped. Digits must all be right."""
+    at = next(
+        (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+    left, right = a[at:], b[at:]
+    swapped = left[1::-1] + left[2:] == right
+    edited = left[1:] == right or left == right[1:] or left[1:] == right[1:] or swapped
+    return a != b and edited and [c for c in a if c.isdigit()] == [c for c in b if c.isdigit()]
 
 
 def list_entries(catalogs: Mapping[str, Phrases]) -> list[Entry]:
     """Flatten a mapping of slots to phrases."""
+    if not isinstance(catalogs, Mapping):
+        raise SemGraphError("Catalogs are a mapping of slots to phrases, such as {'city': [...]}.")
     entries = []
     for slot, phrases in catalogs.items():
-        if isinstance(phrases, str):
-            raise SemGraphError(f"The catalog for {slot!r} is a string: give a list of phrases.")
+        if isinstance(phrases, str) or not isinstance(phrases, Iterable):
+            raise SemGraphError(f"The catalog for {slot!r} must be a list or a mapping of phrases.")
         pairs = phrases.items() if isinstance(phrases, Mapping) else ((p, "") for p in phrases)
         for phrase, value in pairs:
-            if not isinstance(phrase, str) or not match_key(phrase):
+            if not isinstance(phrase, str) or not phrase.strip(" \t\n_-"):
                 raise SemGraphError(f"The catalog for {slot!r} has {phrase!r} as a phrase.")
             entries.append((slot, phrase, str(value)))
     return entries
@@ -59,7 +119,7 @@ def find_slot(name: str, slots: Sequence[str]) -> str:
     """The slot that a user means. Case and a prefix such as ``SL:`` may be left out."""
     if name in slots:
         return name
-    alike = [slot for slot in slots if slot.rpartition(":")[2].lower() == name.lower()]
+    alike = [slot for slot in slots if slot.rpartition(":")[2].lower() == str(name).lower()]
     if len(alike) != 1:
         known = ", ".join(slots) or "none"
         raise SemGraphError(f"A catalog names the slot {name!r}. The parser's slots are: {known}.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from ..graph import Anchor
 from .matching import match_key
@@ -18,11 +19,15 @@ _LONGEST_NUMBER = 8
 
 @dataclass(frozen=True)
 class Sentence:
-    """A text, with the place of each of its words. White space is never a word."""
+    """A text, with the place of each of its words. White space is never a word.
+
+    offset: Where the text begins in its doc. The places count from the text's own start.
+    """
 
     text: str
     places: tuple[Anchor, ...]
     lang: str = "en"
+    offset: int = 0
 
     def __len__(self) -> int:
         return len(self.places)
@@ -30,6 +35,11 @@ class Sentence:
     @cached_property
     def words(self) -> list[str]:
         return [self.text[place.start_char : place.end_char] for place in self.places]
+
+    @property
+    def spaces(self) -> list[bool]:
+        """Whether anything parts each word from the next."""
+        return [*(a.end_char < b.start_char for a, b in pairwise(self.places)), False][: len(self)]
 
     @cached_property
     def keys(self) -> list[str]:
@@ -63,13 +73,16 @@ class Sentence:
         return [span for span in self.spans.get(key, ()) if all(self.keys[end] for end in span)]
 
     def anchor(self, span: Span) -> Anchor:
+        """The place of a span in the doc."""
         first, last = self.places[span[0]], self.places[span[1]]
-        return Anchor(first.start_char, last.end_char, first.start, last.end)
+        return Anchor(
+            self.offset + first.start_char, self.offset + last.end_char, first.start, last.end
+        )
 
     def surface(self, span: Span) -> str:
         """The text of a span, with single spaces."""
-        anchor = self.anchor(span)
-        return " ".join(self.text[anchor.start_char : anchor.end_char].split())
+        start, end = self.places[span[0]].start_char, self.places[span[1]].end_char
+        return " ".join(self.text[start:end].split())
 
     def covering(self, anchor: Anchor) -> Span | None:
         """The words that a stretch of characters touches, if any."""

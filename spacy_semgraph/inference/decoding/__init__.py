@@ -1,6 +1,7 @@
 """From scores to the best well-formed tree."""
 
 from .decoders import decode_cascade, decode_frank_wolfe, decode_scip
+from .k_best import Meanings, best_distinct
 from .problem import ROOT, Candidates, Choice, Decoder, Solution, TreeProblem, Valency
 
 __all__ = [
@@ -8,9 +9,11 @@ __all__ = [
     "Candidates",
     "Choice",
     "Decoder",
+    "Meanings",
     "Solution",
     "TreeProblem",
     "Valency",
+    "best_distinct",
     "decode_cascade",
     "decode_frank_wolfe",
     "decode_scip",

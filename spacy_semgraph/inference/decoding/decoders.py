@@ -59,7 +59,7 @@ def decode_cascade(problem: TreeProblem, seconds: float, n_steps: int = 30) -> S
 
 
 def _deepen(search: _Search, seconds: float, n_steps: int) -> None:
-    from .scip import solve
+    from .scip import Program
 
     if n_steps:
         from .frank_wolfe import compile_kernels, relax
@@ -75,7 +75,9 @@ def _deepen(search: _Search, seconds: float, n_steps: int) -> None:
             trees, bound, _ = relax(search.problem, part, n_steps)
             search.offer(*trees)
         if bound > search.solution.score + TOLERANCE:
-            tree, complete = solve(part, search.solution.score, deadline)
+            tree, complete = None, False
+            if Program.fits(part, deadline):
+                tree, complete = Program(part).solve(search.solution.score, deadline)
             search.offer(tree)
             if not complete:
                 search.tighten(bound, limit)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,41 +13,17 @@ from pyscipopt import SCIP_PARAMSETTING, Model, quicksum
 from .problem import ROOT, TOLERANCE, Choice
 from .pruning import SparseProblem
 
-_ARCS_PER_SECOND = 50_000  # building the program cannot be interrupted: start only what fits
+_ARCS_PER_SECOND = 30_000
+_SLICE = 0.2  # seconds after which SCIP hands back, so that Python sees a Ctrl-C
 
 
-def solve(part: SparseProblem, to_beat: float, deadline: float) -> tuple[list[Choice] | None, bool]:
-    """Look for the best tree that scores more than ``to_beat``.
-
-    deadline: When to stop, by ``time.monotonic``.
-    RETURNS: The tree, if one was found, and whether the search was complete.
-    """
-    if not (part.arcs.heads == ROOT).any():
-        return None, True
-    if time.monotonic() + len(part.arcs.heads) / _ARCS_PER_SECOND > deadline:
-        return None, False
-    program = _Program(part)
-    model = program.model
-    while (seconds := deadline - time.monotonic()) > 0:
-        model.setParam("limits/time", min(seconds, 1e6))
-        if to_beat > -np.inf:
-            model.setObjlimit(to_beat + TOLERANCE / 2)
-        model.optimizeNogil()
-        complete = model.getStatus() in ("optimal", "infeasible")
-        if model.getStatus() == "infeasible" or not model.getNSols():
-            return None, complete
-        chosen = program.chosen()
-        cycles = _cycles({child: int(part.arcs.heads[a]) for child, (_, a) in chosen.items()})
-        if not cycles:
-            return [part.restore(c, a) for c, a in chosen.values()], complete
-        model.freeTransform()
-        for cycle in cycles:
-            program.forbid(cycle)
-    return None, False
-
-
-class _Program:
+class Program:
     """A variable for each candidate and each arc. Cycles are forbidden as they turn up."""
+
+    @staticmethod
+    def fits(part: SparseProblem, deadline: float) -> bool:
+        """Building a program cannot be interrupted: start only what there is time for."""
+        return time.monotonic() + len(part.arcs.heads) / _ARCS_PER_SECOND < deadline
 
     def __init__(self, part: SparseProblem) -> None:
         self.part = part
@@ -55,6 +32,8 @@ class _Program:
         for turn_off in (model.setPresolve, model.setHeuristics, model.setSeparating):
             turn_off(SCIP_PARAMSETTING.OFF)
         model.setParam("misc/catchctrlc", False)
+        model.setParam("misc/transorigsols", False)
+        model.setParam("limits/maxorigsol", 0)
         model.setMaximize()
         self.nodes = [model.addVar(vtype="B", obj=s) for s in part.candidates.scores.tolist()]
         self.arcs = [model.addVar(vtype="B", obj=s) for s in part.arcs.scores.tolist()]
@@ -71,6 +50,7 @@ class _Program:
         for arc, head, child, role, _ in zip(self.arcs, *columns, strict=True):
             self.into[child].append((head, role, arc))
             leaving[head, role].append(arc)
+        self._last: dict[int, tuple[int, int]] = {}
         model.addCons(quicksum(leaving[ROOT, 0]) == 1)
         for nodes in on_word.values():
             if len(nodes) > 1:
@@ -78,6 +58,62 @@ class _Program:
         for position in self.at:
             self._constrain_child(position)
             self._constrain_head(position, leaving)
+
+    def solve(self, to_beat: float, deadline: float) -> tuple[list[Choice] | None, bool]:
+        """Look for the best tree that scores more than ``to_beat``.
+
+        deadline: When to stop, by ``time.monotonic``.
+        RETURNS: The tree, if one was found, and whether the search was complete.
+        """
+        model = self.model
+        while True:
+            if to_beat > -np.inf:
+                model.setObjlimit(to_beat + TOLERANCE / 2)
+            status = "timelimit"
+            while status == "timelimit" and (seconds := deadline - time.monotonic()) > 0:
+                model.setParam("limits/time", model.getSolvingTime() + min(seconds, _SLICE))
+                model.optimizeNogil()
+                status = model.getStatus()
+            if status == "infeasible" or model.getStatus() == "unknown" or not model.getNSols():
+                model.freeTransform()
+                return None, status == "infeasible"
+            self._last = chosen = self._chosen()
+            model.freeTransform()
+            cycles = _cycles({j: int(self.part.arcs.heads[a]) for j, (_, a) in chosen.items()})
+            if not cycles:
+                return [self.part.restore(c, a) for c, a in chosen.values()], status == "optimal"
+            for cycle in cycles:
+                self._forbid_cycle(cycle)
+
+    def forbid_last(self) -> None:
+        """Rule out the tree last found, among those with as many nodes."""
+        used = [self.nodes[c] + self.arcs[a] for c, a in self._last.values()]
+        self.model.addCons(quicksum(used) <= 2 * len(used) - 1)
+
+    def require_bag(self, names: Sequence[Hashable], bag: Counter[Hashable]) -> None:
+        """Allow only the trees whose nodes have these names. ``names`` has one for each candidate."""
+        for name, nodes in self._by_name(names, bag).items():
+            self.model.addCons(quicksum(nodes) == bag[name])
+
+    def forbid_bag(self, names: Sequence[Hashable], bag: Counter[Hashable]) -> None:
+        """The opposite: a tree must have more nodes in all, or fewer of some name."""
+        groups, model = self._by_name(names, bag), self.model
+        fewer = {name: model.addVar(vtype="B") for name in bag}
+        for name, flag in fewer.items():
+            spare = min(len(groups[name]), len(self.at)) - bag[name] + 1
+            model.addCons(quicksum(groups[name]) <= bag[name] - 1 + max(spare, 0) * (1 - flag))
+        strangers = [node for name in groups.keys() - bag.keys() for node in groups[name]]
+        more = model.addVar(vtype="B")
+        model.addCons(quicksum(self.nodes) >= (bag.total() + 1) * more)
+        model.addCons(more + quicksum(fewer.values()) + quicksum(strangers) >= 1)
+
+    def _by_name(
+        self, names: Sequence[Hashable], bag: Counter[Hashable]
+    ) -> dict[Hashable, list[Any]]:
+        groups: dict[Hashable, list[Any]] = {name: [] for name in bag}
+        for name, node in zip(names, self.nodes, strict=True):
+            groups.setdefault(name, []).append(node)
+        return groups
 
     def _used(self, position: int) -> Any:
         return quicksum(node for _, node in self.at[position])
@@ -111,13 +147,13 @@ class _Program:
             if minimum[:, role].any():
                 self.model.addCons(quicksum(arcs) >= _weighted(minimum[:, role].tolist(), nodes))
 
-    def forbid(self, cycle: set[int]) -> None:
+    def _forbid_cycle(self, cycle: set[int]) -> None:
         """If a position of the set is used, an arc must enter the set from outside."""
         entering = quicksum(a for j in cycle for head, _, a in self.into[j] if head not in cycle)
         for position in cycle:
             self.model.addCons(entering >= self._used(position))
 
-    def chosen(self) -> dict[int, tuple[int, int]]:
+    def _chosen(self) -> dict[int, tuple[int, int]]:
         """The candidate and the arc of each used position."""
         solution = self.model.getBestSol()
         positions, children = self.part.candidates.positions, self.part.arcs.children

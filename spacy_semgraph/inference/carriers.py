@@ -1,0 +1,81 @@
+"""Find the words of a sentence that seem to matter, and that its program leaves out."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from ..values import Sentence, Span
+from .gold import GoldNode, words_of
+from .rules import Tag
+
+Carriers = dict[str, list[str]]
+"""The words that training rows have outside their values, each with the concepts it implies."""
+
+_IMPLIES = 0.9
+_EVIDENCE = 3
+# Stop words, which can nonetheless turn a request round.
+_PIVOTS = frozenset(
+    ["not", "n't", "no", "never", "nor", "without", "except", "but", "unless", "if", "when", "whenever", "until", "before", "after", "only"]
+)
+
+
+def concept_name(tag: Tag) -> str:
+    return tag.name or f"{tag.slot}="
+
+
+def learn_carriers(rows: Sequence[tuple[Sentence, list[GoldNode]]]) -> Carriers:
+    uses: Counter[str] = Counter()
+    together: dict[str, Counter[str]] = defaultdict(Counter)
+    overall: Counter[str] = Counter()
+    for sentence, nodes in rows:
+        concepts = {concept_name(node.tag) for node in nodes}
+        overall.update(concepts)
+        taken = {word for node in nodes for span in node.spans[:1] for word in words_of(span)}
+        for key in {key for word, key in enumerate(sentence.keys) if word not in taken}:
+            uses[key] += 1
+            together[key].update(concepts)
+    return {
+        key: sorted(
+            concept
+            for concept, count in together[key].items()
+            if count >= max(_EVIDENCE, _IMPLIES * n) and (overall[concept] / len(rows)) ** n < 0.01
+        )
+        for key, n in sorted(uses.items())
+    }
+
+
+def find_unused(
+    sentence: Sentence,
+    used: Collection[int],
+    concepts: set[str],
+    carriers: Carriers,
+    stop_words: Collection[str],
+) -> list[int]:
+    """The content words that no node stands on, and that no training row shows to be idle.
+
+    A word is idle if training rows have it, and the program has a concept that it implies,
+    if it implies any.
+    """
+    unused = []
+    for word, key in enumerate(sentence.keys):
+        content = any(map(str.isalnum, key)) and (key not in stop_words or key in _PIVOTS)
+        implied = carriers.get(key)
+        idle = implied is not None and (not implied or not concepts.isdisjoint(implied))
+        if content and not idle and word not in used:
+            unused.append(word)
+    return unused
+
+
+def join_unused(
+    sentence: Sentence, unused: list[int], used: Collection[int], stop_words: Collection[str]
+) -> list[Span]:
+    """Join unused words that only free stop words lie between."""
+    spans: list[Span] = []
+    for word in unused:
+        between = range(spans[-1][1] + 1, word) if spans else ()
+        if spans and all(w not in used and sentence.keys[w] in stop_words for w in between):
+            spans[-1] = (spans[-1][0], word)
+        else:
+            spans.append((word, word))
+    return spans

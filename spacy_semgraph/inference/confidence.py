@@ -1,0 +1,149 @@
+"""How likely a parse is to be right."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .chart import Chart
+from .decoding import Choice
+from .scores import log_sum_exp
+
+_SHRINKAGE = 0.1
+_PRIOR_STRENGTH = 4.0
+_MARGIN = 1.0
+
+
+class Doubts(NamedTuple):
+    """What speaks against a tree, in nats: for the whole, and for each node."""
+
+    total: float
+    nodes: np.ndarray
+
+
+def measure_doubts(chart: Chart, tree: Sequence[Choice]) -> Doubts:
+    """The surprise of the tree under the network's softmaxes.
+
+    A concept counts by how often the network expects it anywhere in the sentence, since
+    doubt about its anchor is no doubt about the program.
+    """
+    scores, candidates = chart.scores, chart.problem.candidates
+    chosen, heads, roles = np.array(tree).T
+    positions, tags = candidates.positions[chosen], chart.tags[chosen]
+    chances = np.exp(scores.concepts - np.logaddexp(0, log_sum_exp(scores.concepts)))
+    expected, counts = chances.sum(axis=0), np.bincount(tags, minlength=chances.shape[1])
+    nodes = -np.log(np.clip(expected[tags] / counts[tags], 1e-9, 1))
+    arcs = scores.arcs[np.append(positions, -1)][:, positions]
+    nodes += log_sum_exp(arcs, (0, 2))[0, :, 0]
+    nodes -= scores.arcs[heads, positions, chart.problem.valency.labels[roles]]
+    nodes += chart.value_doubts(chosen)
+    surplus = np.maximum(0, expected - counts)
+    return Doubts(float(nodes.sum() - np.log1p(-np.minimum(surplus, 0.99)).sum()), nodes)
+
+
+class Novelty(NamedTuple):
+    """The Mahalanobis distance of a sentence's vectors from those of the training rows."""
+
+    mean: np.ndarray
+    whitening: np.ndarray
+
+    @classmethod
+    def fit(cls, sentences: Sequence[np.ndarray]) -> Novelty:
+        words = np.concatenate(sentences)
+        covariance = np.cov(words.T, bias=True)
+        covariance += (_SHRINKAGE * np.diag(covariance).mean() + 1e-6) * np.eye(len(covariance))
+        whitening = np.linalg.inv(np.linalg.cholesky(covariance)).T
+        return cls(words.mean(axis=0).astype("float32"), whitening.astype("float32"))
+
+    def __call__(self, vectors: np.ndarray) -> float:
+        return float(np.log(1e-6 + (((vectors - self.mean) @ self.whitening) ** 2).sum(1).mean()))
+
+
+class Evidence(NamedTuple):
+    """What the confidence of a parse rests on."""
+
+    doubts: Doubts
+    n_unused: int
+    vectors: np.ndarray
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Logistic models of a graph and of a node being right.
+
+    The defaults serve until there are dev rows, and are the prior when there are few.
+    """
+
+    graph: tuple[float, ...] = (0.5, -0.7, -0.7)
+    node: tuple[float, ...] = (1.5, -0.6)
+    novelty: Novelty | None = None
+    usual_novelty: tuple[float, float] = (0.0, 1.0)
+
+    @classmethod
+    def fit(
+        cls,
+        parses: Sequence[tuple[Evidence, bool, Sequence[bool]]],
+        training_vectors: Sequence[np.ndarray],
+    ) -> Calibration:
+        """parses: Of dev rows, each with whether its graph and each of its nodes is right."""
+        novelty = Novelty.fit(training_vectors) if training_vectors else None
+        usual = [novelty(evidence.vectors) if novelty else 0.0 for evidence, _, _ in parses]
+        graphs = np.array([_graph_features(evidence) for evidence, _, _ in parses])
+        nodes = np.concatenate([_node_features(evidence) for evidence, _, _ in parses])
+        return cls(
+            _fit_logistic(graphs, [right for _, right, _ in parses], cls.graph),
+            _fit_logistic(nodes, [right for _, _, own in parses for right in own], cls.node),
+            novelty,
+            (float(np.mean(usual)), float(np.std(usual)) + 0.02),
+        )
+
+    def of_graph(self, evidence: Evidence) -> float:
+        logit = _graph_features(evidence) @ self.graph
+        if self.novelty is not None:
+            mean, spread = self.usual_novelty
+            logit -= 3 * max(0, (self.novelty(evidence.vectors) - mean) / spread - _MARGIN)
+        return float(_sigmoid(logit))
+
+    def of_nodes(self, evidence: Evidence) -> list[float]:
+        return [float(p) for p in _sigmoid(_node_features(evidence) @ self.node)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"novelty": self.novelty and list(self.novelty)}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Calibration:
+        novelty = Novelty(*data["novelty"]) if data["novelty"] else None
+        return cls(tuple(data["graph"]), tuple(data["node"]), novelty, tuple(data["usual_novelty"]))
+
+
+def _graph_features(evidence: Evidence) -> np.ndarray:
+    return np.array([1, np.log(max(evidence.doubts.total, 0) + 1e-4), evidence.n_unused])
+
+
+def _node_features(evidence: Evidence) -> np.ndarray:
+    doubts = np.maximum(evidence.doubts.nodes, 0)
+    return np.stack([np.ones_like(doubts), np.log(doubts + 1e-4)], axis=1)
+
+
+def _sigmoid(logits: np.ndarray) -> np.ndarray:
+    return np.asarray(np.exp(-np.logaddexp(0, -logits)))
+
+
+def _fit_logistic(
+    features: np.ndarray, right: Sequence[bool], prior: tuple[float, ...]
+) -> tuple[float, ...]:
+    """The most probable weights under a normal prior. More doubt always lowers the confidence."""
+    from scipy.optimize import minimize
+
+    signs = np.where(right, 1.0, -1.0)
+    strengths = np.array([0.25] + [_PRIOR_STRENGTH] * (len(prior) - 1))
+
+    def cost(weights: np.ndarray) -> float:
+        misfit = np.logaddexp(0, -signs * (features @ weights)).sum()
+        return float(misfit + strengths @ (weights - prior) ** 2 / 2)
+
+    bounds = [(None, None)] + [(None, weight / 3) for weight in prior[1:]]
+    return tuple(map(float, minimize(cost, np.array(prior), bounds=bounds).x))

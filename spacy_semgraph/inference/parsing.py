@@ -1,0 +1,140 @@
+"""From the scores of a sentence to its graph: status, confidence, alternatives and all."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..graph import CONTAINER_NAMES, Term, Unresolved, UnusedSpan
+from ..semgraph import SemGraph
+from ..values import Sentence
+from .carriers import concept_name, find_unused, join_unused
+from .chart import Chart, Filling
+from .confidence import Calibration, Evidence, measure_doubts
+from .decoding import Choice, Decoder, best_distinct
+from .inventory import Inventory
+from .readings import Source
+from .request import Request
+from .rules import Tag
+from .scores import Scores
+from .slots import MISSING
+
+
+class Parse(NamedTuple):
+    """A graph, with the evidence for its best tree and that tree's (concept, value) pairs."""
+
+    graph: SemGraph
+    evidence: Evidence | None = None
+    nodes: Sequence[tuple[str | None, Term | None]] = ()
+
+
+@dataclass(frozen=True)
+class Parser:
+    """Everything that decoding needs besides a sentence and its scores."""
+
+    inventory: Inventory
+    calibration: Calibration
+    decoder: Decoder
+    seconds: float
+    request: Request
+    stop_words: Collection[str]
+
+    def refuse(self, status: str) -> SemGraph:
+        return SemGraph(None, self.inventory.style, status, confidence=0.0)
+
+    def __call__(self, sentence: Sentence, scores: Scores, vectors: np.ndarray) -> Parse:
+        barred = not self.request.exclude.isdisjoint(self.inventory.grammar.wrappers)
+        if barred or not all(np.isfinite(array).all() for array in scores):
+            return Parse(self.refuse("no_parse"))
+        chart = Chart(scores, sentence, self.inventory, self.request)
+        solution = self.decoder(chart.problem, self.seconds)
+        if solution.tree is None:
+            return Parse(self.refuse("no_parse"))
+        status = "optimal" if solution.optimal else "feasible"
+        best, evidence = self._graph(chart, solution.tree, vectors, status)
+        fillings = [chart.filling(choice.candidate) for choice in solution.tree]
+        names = [_public_name(chart.tag(choice.candidate)) for choice in solution.tree]
+        nodes = [(name, f and f.value) for name, f in zip(names, fillings, strict=True)]
+        gaps = [filling for filling in fillings if filling and filling.value == MISSING]
+        unresolved = tuple(self._unresolved(chart, filter(None, fillings)))
+        missing = (*(gap.slot for gap in gaps), *(name.slot for name in unresolved))
+        alternatives: tuple[SemGraph, ...] = () if gaps else (best,)
+        if gaps or self.request.k > 1:
+            alternatives = self._alternatives(
+                chart, None if gaps else solution.tree, vectors, status
+            )
+        if missing:
+            graph = replace(best, term=None, status="incomplete", confidence=0.0)
+        elif (best.confidence or 0.0) < self.request.threshold:
+            graph = replace(best, term=None, status="rejected")
+        else:
+            graph, alternatives = best, alternatives if self.request.k > 1 else ()
+        graph = replace(graph, alternatives=alternatives, missing=missing, unresolved=unresolved)
+        return Parse(graph, evidence, nodes)
+
+    def _graph(
+        self, chart: Chart, tree: Sequence[Choice], vectors: np.ndarray, status: str
+    ) -> tuple[SemGraph, Evidence]:
+        sentence = chart.sentence
+        used = {word for choice in tree for word in chart.words(choice.candidate)}
+        concepts = {concept_name(chart.tag(choice.candidate)) for choice in tree}
+        unused = find_unused(sentence, used, concepts, self.inventory.carriers, self.stop_words)
+        spans = []
+        for span in join_unused(sentence, unused, used, self.stop_words):
+            start_char, end_char, start, end = sentence.anchor(span)
+            text = sentence.surface(span)
+            spans.append(UnusedSpan(text, start or 0, end or 0, start_char, end_char))
+        evidence = Evidence(measure_doubts(chart, tree), len(unused), vectors)
+        graph = SemGraph(
+            chart.program(tree, self.calibration.of_nodes(evidence)),
+            self.inventory.style,
+            status,
+            confidence=self.calibration.of_graph(evidence),
+            unused_spans=tuple(spans),
+        )
+        return graph, evidence
+
+    def _alternatives(
+        self, chart: Chart, best: Sequence[Choice] | None, vectors: np.ndarray, status: str
+    ) -> tuple[SemGraph, ...]:
+        """The best complete programs. None is given more confidence than the one before it."""
+        problem = chart.complete_problem()
+        best = best or self.decoder(problem, self.seconds).tree
+        if best is None:
+            return ()
+        trees, exact = best_distinct(problem, best, chart.meanings(), self.request.k, self.seconds)
+        graphs: list[SemGraph] = []
+        for tree in trees:
+            graph, _ = self._graph(
+                chart, tree, vectors, status if exact or not graphs else "feasible"
+            )
+            if graphs:
+                left = max(0.0, 1 - sum(earlier.confidence or 0.0 for earlier in graphs))
+                limit = min(left, graphs[-1].confidence or 0.0, graph.confidence or 0.0)
+                graph = replace(graph, confidence=limit)
+            graphs.append(graph)
+        return tuple(graphs)
+
+    def _unresolved(self, chart: Chart, fillings: Iterator[Filling]) -> Iterator[Unresolved]:
+        """The values that the call's catalogs lack, or that are a typo for several entries."""
+        names = self.request.names
+        for slot, span, value, source in fillings:
+            if slot not in names.slots or source is Source.CODE:
+                continue
+            text = chart.sentence.surface(span)
+            found = [m for m in chart.matches if (m.slot, m.span) == (slot, span)]
+            if any(match.exact for match in found):
+                continue
+            options = list(dict.fromkeys(match.value or match.phrase for match in found))
+            listed = self.inventory.slots.by_name[slot].codes
+            if (len(options) == 1 and source is Source.CATALOG) or (not options and value in listed):
+                continue
+            options = options or [name or phrase for phrase, name in names.suggest(slot, text)]
+            yield Unresolved(slot, text, tuple(dict.fromkeys(options)))
+
+
+def _public_name(tag: Tag) -> str | None:
+    return tag.kind and CONTAINER_NAMES.get(tag.kind, tag.name)

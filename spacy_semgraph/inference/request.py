@@ -1,0 +1,50 @@
+"""What a caller may change for one call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ..errors import SemGraphError
+from ..values import Catalog, Entry, Phrases, list_entries
+from .inventory import Inventory
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """names: All the names that some slots may take. exclude: Concepts that are ruled out."""
+
+    names: Catalog = field(default_factory=Catalog)
+    exclude: frozenset[str] = frozenset()
+    k: int = 1
+    threshold: float = 0.0
+
+    @classmethod
+    def checked(
+        cls,
+        inventory: Inventory,
+        catalogs: Mapping[str, Phrases] | None,
+        exclude: Iterable[str],
+        k: int,
+        threshold: float,
+    ) -> Request:
+        excluded = frozenset([exclude] if isinstance(exclude, str) else exclude)
+        known = {signature.name for signature in inventory.grammar.signatures}
+        if unknown := sorted(map(repr, excluded - known - set(inventory.grammar.wrappers))):
+            raise SemGraphError(
+                f"Cannot exclude {', '.join(unknown)}: the parser has no such concept."
+            )
+        if not isinstance(k, int) or k < 1:
+            raise SemGraphError(f"k must be a whole number from 1, not {k!r}.")
+        if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+            raise SemGraphError(f"The threshold must be from 0 to 1, not {threshold!r}.")
+        names = Catalog()
+        if catalogs:
+            names = _index(tuple(inventory.checked_entries(list_entries(catalogs))))
+        return cls(names=names, exclude=excluded, k=k, threshold=threshold)
+
+
+@lru_cache(maxsize=8)
+def _index(entries: tuple[Entry, ...]) -> Catalog:
+    return Catalog(entries, typos=True)

@@ -1,0 +1,48 @@
+"""Give a trained model heads for a new inventory, keeping what it knows."""
+
+from collections.abc import Hashable
+
+import torch
+from thinc.api import Model
+
+from ..inference import Inventory
+
+# The weights that have a row (axis 0) or a column (axis -1) for each class of some kind.
+_BY_CLASS = {
+    "concepts": ("tags", 0),
+    "inside": ("slots", 0),
+    "codes": ("codes", 0),
+    "arcs.head_labels": ("labels", 0),
+    "arcs.child_labels": ("labels", 0),
+    "arcs.root": ("labels", 0),
+    "arcs.near": ("labels", -1),
+    "arcs.slope": ("labels", -1),
+    "spans.firsts": ("slots", 0),
+    "spans.lasts": ("slots", 0),
+    "spans.lengths": ("slots", -1),
+}
+
+
+def carry_over(model: Model, old: Inventory, new: Inventory) -> None:
+    """Both inventories must have as many positions to a word."""
+    before = model.layers[1].shims[0]._model.state_dict()
+    model.attrs["set_heads"](model, new.sizes, model.get_dim("nI"))
+    known, wanted = _classes(old), _classes(new)
+    with torch.no_grad():
+        for name, weight in model.layers[1].shims[0]._model.state_dict().items():
+            owner = name.removesuffix(".weight").removesuffix(".bias")
+            if owner not in _BY_CLASS:
+                weight.copy_(before[name])
+                continue
+            kind, axis = _BY_CLASS[owner]
+            for key in wanted[kind].keys() & known[kind].keys():
+                weight.select(axis, wanted[kind][key]).copy_(
+                    before[name].select(axis, known[kind][key])
+                )
+
+
+def _classes(inventory: Inventory) -> dict[str, dict[Hashable, int]]:
+    rules, slots = inventory.rules, inventory.slots.by_name
+    codes = [(name, code) for name, slot in slots.items() for code in slot.codes]
+    kinds = {"tags": rules.tags, "slots": rules.slots, "labels": rules.labels, "codes": codes}
+    return {kind: {key: i for i, key in enumerate(keys)} for kind, keys in kinds.items()}

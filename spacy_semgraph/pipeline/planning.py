@@ -1,0 +1,64 @@
+"""Fit a training run to the rows at hand."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..values import is_spelled_in
+from .pairs import Pair
+
+MAX_DEV_ROWS = 500
+_CHECKPOINTS = 4
+_FURTHER_ROWS = 4000  # the fewest rows seen when a model is trained further
+_NEW_SHARE = 0.3  # and the least share of them that are new
+
+
+def plan_steps(n_rows: int, batch_size: int) -> int:
+    """The rows seen grow with the root of the file's size: 25 passes for 500, 2.5 for 50,000."""
+    rows_seen = max(550 * math.sqrt(n_rows), 2 * n_rows)
+    return _CHECKPOINTS * math.ceil(rows_seen / min(batch_size, max(n_rows, 8)) / _CHECKPOINTS)
+
+
+def plan_frequency(n_steps: int) -> int:
+    return max(1, n_steps // _CHECKPOINTS)
+
+
+def hold_out(rows: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
+    """Split a tenth off as dev rows, but no row that training needs for a concept or a code."""
+    needs = [_needs(row) for row in rows]
+    supply = Counter(need for own in needs for need in own)
+    held: set[int] = set()
+    for index in random.Random(seed).sample(range(len(rows)), len(rows)):
+        if len(held) < min(len(rows) // 10, MAX_DEV_ROWS) and all(
+            supply[n] > 3 for n in needs[index]
+        ):
+            supply.subtract(needs[index])
+            held.add(index)
+    return [row for i, row in enumerate(rows) if i not in held], [rows[i] for i in sorted(held)]
+
+
+def _needs(row: Pair) -> set[tuple[Any, ...]]:
+    terms = list(row.graph.term.walk()) if row.graph.term else []
+    names = {(t.kind, t.name) for t in terms if not (t.is_leaf and is_spelled_in(t, row.text))}
+    return names | {(t.name, arg.keyword) for t in terms for arg in t.args if arg.keyword}
+
+
+def plan_further(
+    old: Sequence[Pair], new: Sequence[Pair], batch_size: int
+) -> tuple[list[Pair], int]:
+    """One pass of old rows with enough copies of the new, and the number of steps to take."""
+    copies = math.ceil(_NEW_SHARE / (1 - _NEW_SHARE) * len(old) / max(1, len(new)))
+    n_steps = max(
+        _FURTHER_ROWS // batch_size, plan_steps(len(new), batch_size) if len(new) > 100 else 0
+    )
+    return [*old, *list(new) * max(1, copies)], n_steps
+
+
+def merge(old: Sequence[Pair], given: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """The old rows that still hold, and the given rows that are new or correct an old one."""
+    known, still = {(row.text, row.graph) for row in old}, {(row.text, row.graph) for row in given}
+    new = [row for row in given if (row.text, row.graph) not in known]
+    changed = {row.text for row in new}
+    return [r for r in old if r.text not in changed or (r.text, r.graph) in still], new

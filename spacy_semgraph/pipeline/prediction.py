@@ -1,0 +1,63 @@
+"""Parse a batch of docs, and calibrate the confidence on such parses."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from spacy.tokens import Doc, Span
+from thinc.api import Model
+
+from ..errors import SemGraphError
+from ..inference import Calibration, Parse, Parser
+from ..semgraph import SemGraph
+from .annotations import to_sentence
+from .encoding import Limits, score_sentences
+
+_NOVELTY_ROWS = 600
+
+
+def split_sentences(doc: Doc) -> list[Span]:
+    if len(doc) > 1 and not doc.has_annotation("SENT_START"):
+        raise SemGraphError(
+            "The parser has `sentences = true`, and the doc has no sentence boundaries. "
+            "Add a component that sets them: `nlp.add_pipe('sentencizer', first=True)`."
+        )
+    return list(doc.sents) if len(doc) > 1 else [doc[:]]
+
+
+def parse_spans(spans: Sequence[Span], model: Model, parser: Parser, limits: Limits) -> list[Parse]:
+    refusals = [limits.refusal(span) for span in spans]
+    parses = [Parse(parser.refuse(status or "no_parse")) for status in refusals]
+    indices = [i for i, status in enumerate(refusals) if status is None]
+    batch = [(parser.inventory.tidier(to_sentence(spans[i])), spans[i].doc) for i in indices]
+    for i, output in score_sentences(model, batch):
+        parses[indices[i]] = parser(batch[i][0], *output)
+    return parses
+
+
+def fit_calibration(
+    dev: Sequence[tuple[Doc, SemGraph]],
+    train: Sequence[Doc],
+    model: Model,
+    parser: Parser,
+    limits: Limits,
+) -> Calibration:
+    """Parse the dev docs, and fit the confidence to how often such parses are right."""
+    inventory, outcomes = parser.inventory, []
+    parses = parse_spans([doc[:] for doc, _ in dev], model, parser, limits)
+    for (_, gold), (graph, evidence, nodes) in zip(dev, parses, strict=True):
+        if evidence is None or not graph:
+            continue
+        terms = list(gold.term.walk()) if gold.term else []
+        wanted = Counter([*(term.name for term in terms), *(t for t in terms if t.is_leaf)])
+        right_nodes = []
+        for name, value in nodes:
+            keys = [key for key in (name, value) if key is not None]
+            right_nodes.append(all(wanted[key] > 0 for key in keys))
+            wanted.subtract(keys)
+        outcomes.append((evidence, graph == gold, right_nodes))
+    if not outcomes:
+        return Calibration()
+    usable = [doc for doc in train if not limits.refusal(doc)]
+    sample = usable[:: max(1, len(usable) // _NOVELTY_ROWS)]
+    batch = [(inventory.tidier(to_sentence(doc)), doc) for doc in sample]
+    return Calibration.fit(outcomes, [out.vectors for _, out in score_sentences(model, batch)])

@@ -1,0 +1,159 @@
+"""A whole training run from rows: of a new parser, or further from a saved one."""
+
+import tempfile
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from spacy import util
+from spacy.language import Language
+from spacy.training.initialize import init_nlp
+from thinc.api import Config
+
+from ..errors import DataError, ModelError, SemGraphError
+from ..grammar import Grammar, mend
+from ..presets import preset_path
+from . import checkpoints, planning, training
+from .component import SemGraphParser
+from .pairs import Pair, read_pairs, to_example, write_docs
+from .review import term_of
+
+_FURTHER_RATE = 0.001
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """What to train on. ``overrides`` are dotted config settings."""
+
+    rows: list[Pair]
+    dev: list[Pair]
+    grammar: Path | None
+    catalog: Path | None
+    overrides: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Run:
+    """A pipeline that is ready to train. ``passes`` is the rows, some of them repeated."""
+
+    nlp: Language
+    job: Job
+    passes: list[Pair]
+
+    @property
+    def n_steps(self) -> int:
+        return int(self.nlp.config["training"]["max_steps"])
+
+    def steps(self, best: Path, keep_rows: bool) -> Generator[dict[str, Any], None, None]:
+        """Train, and leave the best model, calibrated. An interruption leaves a model too."""
+        nlp, job = self.nlp, self.job
+        examples = [to_example(nlp, row) for row in self.passes]
+        dev = [to_example(nlp, row) for row in job.dev or job.rows[: planning.MAX_DEV_ROWS]]
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name) if keep_rows else None
+            if folder is not None:
+                write_docs(job.rows, folder / "train.spacy", nlp)
+                if job.dev:
+                    write_docs(job.dev, folder / "dev.spacy", nlp)
+            try:
+                yield from training.train(
+                    nlp, examples, dev, lambda n: checkpoints.save(n, best, folder)
+                )
+            except (KeyboardInterrupt, GeneratorExit):
+                if not best.exists():
+                    checkpoints.save(nlp, best, folder)
+                raise
+            if job.dev:
+                parser = find_parser(nlp)
+                parser.from_disk(best / parser.name, exclude=["vocab"])
+                parser.calibrate(dev, examples)
+                checkpoints.save(nlp, best, folder)
+
+
+def find_parser(nlp: Language) -> SemGraphParser:
+    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemGraphParser)]
+    if len(parsers) != 1:
+        raise ModelError(
+            f"The pipeline must have one 'semgraph' component, and has {len(parsers)}."
+        )
+    return parsers[0]
+
+
+def start(job: Job, preset: str, blank: Language, gpu_id: int) -> Run:
+    """blank: A pipeline with the tokenizer to store the rows with."""
+    config = util.load_config(preset_path(preset), job.overrides)
+    n_steps = planning.plan_steps(len(job.rows), _batch_size(config))
+    overrides = _with_steps(job.overrides, n_steps, planning.plan_frequency)
+    with tempfile.TemporaryDirectory() as folder:
+        rows = Path(folder, "train.spacy")
+        write_docs(job.rows, rows, blank, origins=True)
+        paths = {"train": rows, "dev": rows, "grammar": job.grammar, "catalog": job.catalog}
+        overrides |= {f"paths.{name}": str(path) for name, path in paths.items() if path}
+        nlp = init_nlp(util.load_config(preset_path(preset), overrides), use_gpu=gpu_id)
+    nlp.config["paths"].update(train=None, dev=None)
+    return Run(nlp, job, job.rows)
+
+
+def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
+    """Add the job's rows to those that the model keeps.
+
+    RETURNS: The run, and the lines that its written grammar gains for the new rows.
+    """
+    parser = find_parser(nlp)
+    stored = _stored_rows(nlp, "train")
+    old, new = planning.merge(stored, job.rows)
+    trained = {row.text for row in job.rows}
+    dev = job.dev or [row for row in _stored_rows(nlp, "dev") if row.text not in trained]
+    job = replace(job, rows=old + new, dev=dev)
+    programs = [term_of(row) for row in job.rows if row.graph]
+    forgotten = set(parser.labels) - {term.name for program in programs for term in program.walk()}
+    if forgotten and not stored and not parser.inventory.written:
+        raise SemGraphError(
+            f"The model keeps no rows, and the file has none for {', '.join(sorted(forgotten))}. "
+            "Give the old rows together with the new."
+        )
+    grammar, added = job.grammar and Grammar.from_file(job.grammar), []
+    if grammar is None and parser.inventory.written:
+        grammar = mend(parser.grammar, programs)
+        before = parser.grammar.to_text().splitlines()
+        added = [line for line in grammar.to_text().splitlines() if line not in before]
+    passes, n_steps = planning.plan_further(old, new, _batch_size(nlp.config))
+    overrides = {"training.optimizer.learn_rate.initial_rate": _FURTHER_RATE} | job.overrides
+    if not isinstance(nlp.config["training"]["optimizer"]["learn_rate"], dict):
+        nlp.config["training"] = util.load_config(preset_path("small"))["training"]
+    # The old dev rows cannot tell whether the new rows are learned: keep the last checkpoint.
+    overrides = _with_steps(overrides, n_steps, lambda steps: steps)
+    config = Config().from_str(nlp.config.to_str(), overrides=overrides, interpolate=False)
+    nlp.config.update(system=config["system"], training=config["training"])
+    parser.extend([to_example(nlp, row) for row in job.rows], grammar=grammar, catalog=job.catalog)
+    return Run(nlp, job, passes), added
+
+
+def _stored_rows(nlp: Language, part: str) -> list[Pair]:
+    path = Path(nlp.path or "", checkpoints.ROWS, f"{part}.spacy")
+    if not path.exists():
+        return []
+    pairs = read_pairs(path)
+    if pairs.problems:
+        raise DataError(pairs.problems)
+    return pairs.rows
+
+
+def _batch_size(config: Config) -> int:
+    size = config["training"]["batcher"].get("size")
+    return size if isinstance(size, int) and size > 0 else 16
+
+
+def _with_steps(
+    overrides: dict[str, Any], n_steps: int, frequency: Callable[[int], int]
+) -> dict[str, Any]:
+    n_steps = overrides.get("training.max_steps", n_steps)
+    if not isinstance(n_steps, int) or n_steps < 1:
+        raise SemGraphError("--training.max_steps must be 1 or more: the rate falls to 0 there.")
+    planned = {
+        "training.max_steps": n_steps,
+        "training.eval_frequency": frequency(n_steps),
+        "training.optimizer.learn_rate.warmup_steps": min(30, n_steps // 10),
+    }
+    return planned | overrides

@@ -1,0 +1,102 @@
+"""Set aside the ways of typing that say nothing: greetings, final marks, emoji, shouting."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..graph import Term
+from .matching import match_key
+from .sentence import Sentence
+
+_GREETINGS = (
+    *("hi", "hello", "hey", "hiya", "howdy", "ok", "okay", "hi there", "hello there", "hey there"),
+    *("good morning", "good afternoon", "good evening"),
+)
+_THANKS = ("thanks", "thank you", "thx", "cheers")
+_PLEASE = ("please", "pls", "plz")
+_MARKS = frozenset(".,!?…。，！？¿¡")
+_EMOJI, _CAPITALS, _TITLE = "<emoji>", "<capitals>", "<title>"
+
+
+@dataclass(frozen=True)
+class Tidier:
+    """``kept`` lists what the training rows show to matter. None keeps everything."""
+
+    kept: frozenset[str] | None = frozenset()
+
+    @classmethod
+    def learn(cls, rows: Sequence[tuple[Sentence, Term | None]]) -> Tidier:
+        """Keep what a value needs, and what tells two programs apart."""
+        kept: set[str] = set()
+        alike: dict[tuple[str, ...], list[tuple[set[str], Term | None]]] = defaultdict(list)
+        for sentence, program in rows:
+            tidy, removed = cls()._tidy(sentence)
+            alike[tuple(tidy.keys)].append((removed, program))
+            for leaf in (t for t in (program.walk() if program and removed else ()) if t.is_leaf):
+                key = match_key(leaf.name)
+                if key in sentence.spans and key not in tidy.spans:
+                    kept.update(u for u in removed if u == _EMOJI or match_key(u) in key)
+                if leaf.name in sentence.text and leaf.name not in tidy.text:
+                    kept.update(removed & {_CAPITALS, _TITLE})
+        for (removed, program), *others in alike.values():
+            kept.update(*(removed ^ theirs for theirs, other in others if other != program))
+        return cls(frozenset(kept))
+
+    def __call__(self, sentence: Sentence) -> Sentence:
+        return self._tidy(sentence)[0]
+
+    def _tidy(self, sentence: Sentence) -> tuple[Sentence, set[str]]:
+        """The tidied sentence, and what was set aside. Something is always left."""
+        if self.kept is None:
+            return sentence, set()
+        kept, removed = self.kept, set()
+        words = [word.lower() for word in sentence.words]
+        left = list(range(len(words)))
+        while True:
+            found = _fillers([words[i] for i in left])
+            spare = ((unit, at) for unit, at in found if unit not in kept and len(at) < len(left))
+            unit, at = next(spare, ("", range(0)))
+            if not at:
+                break
+            removed.add(unit)
+            del left[at.start : at.stop]
+        text, case = sentence.text, _case([sentence.words[i] for i in left])
+        if case is not None and case not in kept and len(text.lower()) == len(text):
+            text = text.lower()
+            removed.add(case)
+        return replace(sentence, text=text, places=tuple(sentence.places[i] for i in left)), removed
+
+
+def _fillers(words: list[str]) -> Iterator[tuple[str, range]]:
+    n = len(words)
+    for i, word in enumerate(words):
+        if word in _PLEASE:
+            yield word, range(i, i + 1)
+        elif _is_emoji(word):
+            yield _EMOJI, range(i, i + 1)
+        elif i in (0, n - 1) and set(word) <= _MARKS:
+            yield word[0], range(i, i + 1)
+    for size in (2, 1):
+        opening, closing = " ".join(words[:size]), " ".join(words[-size:])
+        if opening in _GREETINGS:
+            yield opening, range(size)
+        # Without a mark before it, "thanks" may well be a message to pass on.
+        if closing in _THANKS and n > size and words[-size - 1] in (*_MARKS, *_PLEASE):
+            yield closing, range(n - size, n)
+
+
+def _is_emoji(word: str) -> bool:
+    pictures = all(
+        unicodedata.category(c) in ("So", "Sk", "Mn", "Cf") and c > "\u2000" for c in word
+    )
+    return pictures or word in (":)", ":-)", ";)", ":d", ":(")
+
+
+def _case(words: Iterable[str]) -> str | None:
+    lettered = [word for word in words if word[0].upper() != word[0].lower()]
+    if len(lettered) > 1 and all(word.isupper() for word in lettered):
+        return _CAPITALS
+    return _TITLE if len(lettered) > 3 and all(word[0].isupper() for word in lettered) else None
