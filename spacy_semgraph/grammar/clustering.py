@@ -34,43 +34,55 @@ def cluster(
     roots: The same for whole programs. Any type may be a program, so that is no likeness.
     apart: Concepts that keep a type of their own.
     """
-    totals: Counter[Concept] = sum(seen.values(), Counter())
+    totals: Counter[Concept] = Counter()
+    for here in seen.values():
+        totals.update(here)
     outermost = [concept for concept, _ in roots.most_common() if concept not in totals]
     groups = [[concept] for concept, _ in totals.most_common()]
-    counts = np.array([[here[c] for here in seen.values()] for (c,) in groups], dtype=float)
+    rows = {concept: row for row, (concept,) in enumerate(groups)}
+    counts = np.zeros((len(groups), len(seen)))
+    for column, here in enumerate(seen.values()):
+        counts[[rows[concept] for concept in here], column] = list(here.values())
+    sizes, reused = counts.sum(axis=1), counts.sum(axis=0) > 1
+    lone = ((counts == 1) & reused).sum(axis=1)
     free = np.array([concept not in apart for (concept,) in groups], dtype=bool)
-    losses = np.array([_merger_losses(counts, free, i) for i in range(len(groups))])
-    while losses.size and np.isfinite(losses.min()):
-        kept, gone = sorted(map(int, np.unravel_index(losses.argmin(), losses.shape)))
-        misses = (counts[:, counts.sum(axis=0) > 1] == 1).sum() / roots.total()
-        if losses.min() > _CHANCE and misses <= MISS_RATE:
+    losses = np.array([_merger_losses(counts, sizes, free, i) for i in range(len(groups))])
+    while losses.size:
+        kept, gone = sorted(divmod(int(losses.argmin()), len(groups)))
+        loss, misses = losses[kept, gone], lone.sum() / roots.total()
+        if np.isinf(loss) or (loss > _CHANCE and misses <= MISS_RATE):
             break
         groups[kept], groups[gone] = groups[kept] + groups[gone], []
         counts[kept] += counts[gone]
-        counts[gone], free[gone] = 0, False
-        for i in (kept, gone):
-            losses[i] = losses[:, i] = _merger_losses(counts, free, i)
+        sizes[kept] += sizes[gone]
+        lone[kept], lone[gone] = ((counts[kept] == 1) & reused).sum(), 0
+        free[gone] = False
+        losses[gone] = losses[:, gone] = np.inf
+        losses[kept] = losses[:, kept] = _merger_losses(counts, sizes, free, kept)
     groups.append([concept for concept in outermost if concept not in apart])
     groups += [[concept] for concept in outermost if concept in apart]
     return [group for group in groups if group]
 
 
-def _log_likelihood(counts: np.ndarray) -> np.ndarray:
-    """Of the places given the type, for each row."""
-    total = counts.sum(axis=-1)
-    by_place = (counts * np.log(np.maximum(counts, 1))).sum(axis=-1)
-    return np.asarray(by_place - total * np.log(np.maximum(total, 1)))
-
-
-def _merger_losses(counts: np.ndarray, free: np.ndarray, row: int) -> np.ndarray:
-    own = counts[row]
-    theirs_covered = counts @ (own > 0) >= _OVERLAP * counts.sum(axis=1)
-    own_covered = (counts > 0) @ own >= _OVERLAP * own.sum()
-    partners = free & free[row] & (theirs_covered | own_covered)
-    partners[row] = False
-    others = counts[partners]
+def _merger_losses(counts: np.ndarray, sizes: np.ndarray, free: np.ndarray, row: int) -> np.ndarray:
+    """The log-likelihood of places given types that is lost by merging this type with each."""
     losses = np.full(len(counts), np.inf)
-    losses[partners] = (
-        _log_likelihood(others) + _log_likelihood(own) - _log_likelihood(others + own)
-    )
+    if not free[row]:
+        return losses
+    others, places = np.flatnonzero(free), np.flatnonzero(counts[row])
+    own, theirs = counts[row, places], counts[np.ix_(others, places)]
+    theirs_covered = theirs.sum(axis=1) >= _OVERLAP * sizes[others]
+    own_covered = (theirs > 0) @ own >= _OVERLAP * sizes[row]
+    alike = (theirs_covered | own_covered) & (others != row)
+    partners = others[alike]
+    lost = _mixing(sizes[partners], sizes[row]) - _mixing(theirs[alike], own).sum(axis=1)
+    losses[partners] = lost.round(6)  # so that ties go by frequency, and not by rounding errors
     return losses
+
+
+def _mixing(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.asarray(_x_log_x(a + b) - _x_log_x(a) - _x_log_x(b))
+
+
+def _x_log_x(counts: np.ndarray) -> np.ndarray:
+    return np.asarray(counts * np.log(np.maximum(counts, 1)))

@@ -40,7 +40,7 @@ class Grammar:
         self.signatures = tuple(dict.fromkeys(signatures))
         self.root = root or Param(types=frozenset(self.types))
         self.wrappers = tuple(wrappers)
-        self.lexicon = {concept: tuple(words) for concept, words in (lexicon or {}).items()}
+        self.lexicon = {name: tuple(words) for name, words in (lexicon or {}).items() if words}
         self._by_concept: dict[tuple[Kind, str], list[Signature]] = {}
         for signature in self.signatures:
             self._by_concept.setdefault((signature.kind, signature.name), []).append(signature)
@@ -105,8 +105,6 @@ class Grammar:
                     f"SemGraph.from_text gives, got {program!r}."
                 )
             rows.append((sentence, term))
-        if not rows:
-            raise GrammarError("There are no pairs to induce a grammar from.")
         return induce(rows)
 
     def to_text(self) -> str:
@@ -138,9 +136,9 @@ class Grammar:
         return program
 
     def wrap(self, body: Term) -> Term:
-        anchor = body.anchor
+        """Put the wrappers around a body. They take its anchor and confidence."""
         for name in reversed(self.wrappers):
-            body = Term(Kind.CALL, name, (body,), anchor=anchor)
+            body = Term(Kind.CALL, name, (body,), anchor=body.anchor, confidence=body.confidence)
         return body
 
     def derive(self, program: Term) -> Derivation:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..errors import GrammarError
 from ..graph import CONTAINER_NAMES, Kind, Term
 from ..values import is_spelled_in
 from .clustering import cluster
@@ -28,8 +29,13 @@ class _Concept(NamedTuple):
     name: str
 
 
+_Parameter = tuple[_Concept, str | int]
+
+
 def induce(pairs: Sequence[tuple[str, Term]]) -> Grammar:
     """A grammar that accepts every given program, and others that are built alike."""
+    if not pairs:
+        raise GrammarError("There are no pairs to induce a grammar from.")
     uses = [Use(program, text) for text, program in pairs]
     wrappers = []
     while all(is_wrapper(term) and term.name == uses[0].term.name for term, _ in uses):
@@ -57,18 +63,33 @@ class _Induction:
         seen = {place: self._sort_arguments(place) for place in places}
         apart = {c for c in self.shapes if c.kind in CONTAINER_NAMES}
         apart.update(c for place in places for c in self._exactly_once(place))
-        # The signatures of one concept pool what they have seen in the same parameter.
-        pooled: dict[tuple[_Concept, str | int], Counter[_Concept]] = defaultdict(Counter)
-        for concept, shapes in self.shapes.items():
-            for shape in shapes:
-                for index, place in enumerate(shape):
-                    pool = pooled[concept, place.keyword or index]
-                    pool.update(seen[place])
-                    seen[place] = pool if seen[place] else Counter()
-        groups = cluster(pooled, seen[self.root], apart)
+        groups = cluster(self._pool(seen), seen[self.root], apart)
         names = _name_types(groups)
         self.type_of = {c: name for name, group in zip(names, groups, strict=True) for c in group}
         self.accepted = {place: {self.type_of[c] for c in found} for place, found in seen.items()}
+        self._share_commands([place for place in places if place.holder is Kind.SEQUENCE])
+
+    def _pool(self, seen: dict[Place, Counter[_Concept]]) -> dict[_Parameter, Counter[_Concept]]:
+        """Let the signatures of one concept share what they have seen in the same parameter."""
+        concepts: dict[_Parameter, Counter[_Concept]] = defaultdict(Counter)
+        literals: dict[_Parameter, list[Use]] = defaultdict(list)
+        for concept, shapes in self.shapes.items():
+            for index, place in (item for shape in shapes for item in enumerate(shape)):
+                key = concept, index if place.keyword is None else place.keyword
+                concepts[key].update(seen[place])
+                if seen[place]:
+                    seen[place] = concepts[key]
+                if self.literals[place]:
+                    literals[key] += self.literals[place]
+                    self.literals[place] = literals[key]
+        return concepts
+
+    def _share_commands(self, sequences: list[Place]) -> None:
+        """A command may stand alone if it may stand in a sequence, and the other way round."""
+        for place in sequences:
+            wholes = {name for c, name in self.type_of.items() if c.kind is Kind.SEQUENCE}
+            self.accepted[self.root] |= self.accepted[place]
+            self.accepted[place] = self.accepted[self.root] - wholes
 
     def grammar(self, wrappers: list[str]) -> Grammar:
         signatures = [
@@ -143,9 +164,12 @@ class _Induction:
         firm = len(place.fillings) >= _FIRM_HABIT
         if firm and place.unordered and len(counts) == 1:
             return [replace(rest, min=min(counts), max=min(counts)), *params]
+        if place.holder is Kind.SEQUENCE:
+            return [replace(rest, min=max(0, min(*counts, 2 - len(params))), max=None), *params]
         if place.unordered and not firm and len(counts) > 1:
             counts.add(0)
-        fewest = min(*counts, 2 if len(place.fillings) >= _HABIT else 1)
+        plural = place.holder is Kind.CALL and len(place.fillings) >= _HABIT
+        fewest = min(*counts, 2 if plural else 1)
         return [replace(rest, min=fewest, max=None), *params]
 
 
@@ -167,9 +191,10 @@ def _default(place: Place) -> Term | None:
     constants = Counter(term for term, _ in uses if term.is_leaf)
     if not constants:
         first = uses[0].term
-        always = len(uses) >= _HABIT and all(term == first for term, _ in uses)
+        if len(uses) < _HABIT or any(term != first for term, _ in uses):
+            return None
         spelled = any(is_spelled_in(t, text) for _, text in uses for t in first.walk() if t.is_leaf)
-        return _bare(first) if always and not spelled else None
+        return None if spelled else _bare(first)
     term, count = constants.most_common(1)[0]
     beside_calls = constants.total() < len(uses)
     if beside_calls:
@@ -189,7 +214,8 @@ def _bare(term: Term) -> Term:
 
 def _literal_choices(uses: list[Use]) -> tuple[frozenset[Kind], tuple[Term, ...]]:
     """Tell the open kinds of literal from the closed sets."""
-    kinds, values = set(), []
+    kinds: set[Kind] = set()
+    values: list[Term] = []
     for kind in {term.kind for term, _ in uses}:
         found = [use for use in uses if use.term.kind is kind]
         counts = Counter(_bare(term) for term, _ in found)
@@ -207,13 +233,12 @@ def _name_types(groups: list[list[_Concept]]) -> list[str]:
     suffixes = {Kind.LIST: LIST_SUFFIX, Kind.RECORD: "_record", Kind.SEQUENCE: "_sequence"}
     names: list[str] = []
     for (kind, name), *_ in groups:
-        if kind in suffixes:
-            stem = name + suffixes[kind]
-        else:
+        stem, suffix = name, suffixes.get(kind, "")
+        if not suffix:
             stem = "".join(map(str.capitalize, re.findall(r"[^\W_]+", name))) or "Type"
-        name, number = stem, 1
+        name, number = stem + suffix, 1
         while name in names or name in LITERAL_TYPES:
             number += 1
-            name = f"{stem}{number}"
+            name = f"{stem}{number}{suffix}"
         names.append(name)
     return names

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -17,7 +18,7 @@ MAX_COUNT = 1000
 
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<end>\#.*|$)|(?P<string>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-    rf"""|(?P<quoted>`(?:[^`\\]|\\.)*`)|(?P<number>{NUMBER})(?!{NAME})"""
+    rf"""|(?P<quoted>`(?:[^`\\]|\\.)*`)|(?P<number>{NUMBER})(?!:?{NAME})"""
     rf"""|(?P<name>{NAME})|(?P<mark>->|\S))""",
     re.DOTALL,
 )
@@ -50,7 +51,7 @@ def read_parts(text: str, source: str) -> Parts:
     for number, content in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
         line = _Line(content)
         try:
-            line.read(parts)
+            line.read(parts, source)
         except ProgramError as error:
             faults.append((number, error))
         lines.append((number, line))
@@ -85,17 +86,24 @@ class _Line:
             if kind in ("string", "quoted"):
                 word = re.sub(r"\\(.)", lambda m: _UNESCAPES.get(m[1], m[1]), word[1:-1])
             self._tokens.append(_Token(kind, word, match.start(kind)))
+            if kind == "mark" and word in "'\"`":
+                break  # looking for the end of every later quote would take quadratic time
 
     def error(self, cause: str, token: _Token | None = None) -> ProgramError:
         return ProgramError(cause, self.text, (token or self._next).offset)
 
-    def read(self, parts: Parts) -> None:
+    def read(self, parts: Parts, source: str) -> None:
         if self._next.kind == "end":
             return
+        if self._tokens[-1].kind != "end":
+            raise self.error("The quote is never closed.", self._tokens[-1])
         if any(token[:2] == ("mark", "->") for token in self._tokens):
             parts.signatures += self._signatures()
         elif self._take("version", "name"):
-            check_format_version(self._count(), FORMAT_VERSION, "The grammar")
+            token, version = self._next, self._count()
+            if version < 1:
+                raise self.error("Versions count from 1.", token)
+            check_format_version(version, FORMAT_VERSION, f"The grammar {source}")
         elif self._take("wrap", "name"):
             parts.wrappers += self._several(self._name)
         elif self._take("root", "name"):
@@ -134,10 +142,10 @@ class _Line:
 
     def _count(self) -> int:
         token = self._next
-        if token.kind != "number" or not token.text.isdigit() or int(token.text) > MAX_COUNT:
+        if token.kind != "number" or not token.text.isdigit() or float(token.text) > MAX_COUNT:
             raise self.error(f"Expected a whole number up to {MAX_COUNT}.")
         self._at += 1
-        return int(token.text)
+        return int(float(token.text))
 
     def _several(self, read: Callable[[], _Item]) -> list[_Item]:
         items = [read()]
@@ -221,7 +229,9 @@ class _Line:
                 values.append(self._term(1))
             elif token.kind == "name" and token.text in LITERAL_TYPES:
                 if self._name() == "symbol" and self._next[:2] == ("mark", "("):
-                    values += [Term(Kind.SYMBOL, n) for n in self._bracketed(Kind.CALL, self._name)]
+                    self._expect("(")
+                    values += [Term(Kind.SYMBOL, name) for name in self._several(self._name)]
+                    self._expect(")")
                 else:
                     kinds.add(LITERAL_TYPES[token.text])
             else:
@@ -233,6 +243,8 @@ class _Line:
     def _term(self, depth: int) -> Term:
         if depth > MAX_DEPTH:
             raise self.error(f"The default is nested more than {MAX_DEPTH} deep.")
+        if self._next.kind == "number" and not math.isfinite(float(self._next.text)):
+            raise self.error("The number is too large.")
         if self._next.kind in ("string", "number"):
             return Term(Kind(self._next.kind), self._name("string", "number"))
         kind = self._container()

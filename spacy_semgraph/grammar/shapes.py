@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..graph import Kind, Term
+from ..values import find_spelling, match_key
+
+_JOINING = re.compile(
+    r"[,;、]?(?:[&+/]|and|or|plus|und|oder|et|ou|y|o|e|en|of|og|och|i|и|или|和|与|或|と|や)?"
+)
+_LISTED = 0.7  # how many neighbouring literals must be joined as in a list, to be one
 
 
 class Use(NamedTuple):
@@ -18,11 +25,15 @@ class Use(NamedTuple):
 
 @dataclass(eq=False)
 class Place:
-    """A parameter to be, with the arguments that each use of its shape gave it."""
+    """A parameter to be, with the arguments that each use of its shape gave it.
+
+    holder: For a repeated one, the kind of term that it belongs to.
+    """
 
     keyword: str | None = None
     repeated: bool = False
     unordered: bool = False
+    holder: Kind = Kind.CALL
     fillings: list[list[Use]] = field(default_factory=list)
 
     @property
@@ -55,7 +66,8 @@ def _places(uses: list[Use], n_fixed: int, repeats: bool) -> list[Place]:
     ]
     if repeats:
         rest = [[Use(arg, text) for arg in term.positional[n_fixed:]] for term, text in uses]
-        places.append(Place(repeated=True, unordered=uses[0].term.unordered, fillings=rest))
+        unordered, holder = uses[0].term.unordered, uses[0].term.kind
+        places.append(Place(repeated=True, unordered=unordered, holder=holder, fillings=rest))
     for keyword in _keyword_order(uses):
         given = [[Use(a, text) for a in term.args if a.keyword == keyword] for term, text in uses]
         places.append(Place(keyword, fillings=given))
@@ -77,7 +89,8 @@ def _keyword_order(uses: list[Use]) -> list[str]:
 def _repetition_start(uses: list[Use]) -> int | None:
     """The position from which the arguments repeat, if their number is open.
 
-    It is open if it varies, and the last position holds what an earlier one does.
+    It is open if it varies, and the last position holds what an earlier one does, or the
+    sentences give the two as items of a list.
     """
     rows = [use.term.positional for use in uses]
     if len({len(row) for row in rows}) < 2:
@@ -87,7 +100,10 @@ def _repetition_start(uses: list[Use]) -> int | None:
         for pool, arg in zip(pools, row, strict=False):
             pool.add((arg.kind, arg.name))
     start = len(pools) - 1
-    while start > 0 and _alike(pools[start - 1], set().union(*pools[start:]), len(pools) - start):
+    while start > 0 and (
+        _alike(pools[start - 1], set().union(*pools[start:]), len(pools) - start)
+        or _listed(uses, start)
+    ):
         start -= 1
     return start if start < len(pools) - 1 else None
 
@@ -98,3 +114,24 @@ def _alike(pool: set[tuple[Kind, str]], later: set[tuple[Kind, str]], n_later: i
         return True
     calls = all(kind is Kind.CALL for kind, _ in pool | later)
     return calls and n_later == 1 and len(pool) > 1
+
+
+def _listed(uses: list[Use], position: int) -> bool:
+    """Whether the sentences join the literal at this position to the one before, as in a list."""
+    joined = [
+        _joined(args[position - 1], args[position], text)
+        for term, text in uses
+        if len(args := term.positional) > position
+    ]
+    return sum(joined) >= _LISTED * len(joined)
+
+
+def _joined(left: Term, right: Term, text: str) -> bool:
+    if not left.is_leaf or left.kind is not right.kind:
+        return False
+    here, there = find_spelling(left, text), find_spelling(right, text)
+    if here is None or there is None:
+        return False
+    between = match_key(text[here:there]).removeprefix(match_key(left.name))
+    between = between.replace("'", "").replace('"', "")
+    return bool(between and _JOINING.fullmatch(between))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 
 from ..graph import Kind, Term
 from .signature import Param, Signature
@@ -15,7 +16,7 @@ ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
 # A colon belongs to a name, as in IN:GET_WEATHER, only if more of the name follows it.
 _NAME_CHAR = r"""(?:(?!->)[^\s()\[\]{},|:=?*+'"`\#;])"""
 NAME = rf"{_NAME_CHAR}+(?::{_NAME_CHAR}+)*"
-NUMBER = r"-?[0-9]{1,100}(?:\.[0-9]{1,100})?(?:[eE][-+]?[0-9]{1,3})?"
+NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,9})?"
 
 
 def _quote(text: str, mark: str) -> str:
@@ -46,7 +47,7 @@ def show_term(term: Term) -> str:
     if term.kind is Kind.STRING:
         return _quote(term.name, "'")
     if term.kind is Kind.NUMBER:
-        return term.name if re.fullmatch(NUMBER, term.name) else repr(float(term.name))
+        return term.name if re.fullmatch(NUMBER, term.name) else str(Decimal(term.name))
     if term.kind is Kind.SYMBOL:
         return show_name(term.name)
     args = [_show_keyword(arg.keyword) + show_term(arg) for arg in term.args]

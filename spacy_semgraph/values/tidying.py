@@ -17,6 +17,7 @@ _GREETINGS = (
 )
 _THANKS = ("thanks", "thank you", "thx", "cheers")
 _PLEASE = ("please", "pls", "plz")
+_SMILEYS = (":)", ":-)", ";)", ":d", ":(")
 _MARKS = frozenset(".,!?…。，！？¿¡")
 _EMOJI, _CAPITALS, _TITLE = "<emoji>", "<capitals>", "<title>"
 
@@ -71,28 +72,37 @@ class Tidier:
 
 
 def _fillers(words: list[str]) -> Iterator[tuple[str, range]]:
+    """From the ends inwards, since what stands before a final "thanks" shows it to be one."""
     n = len(words)
-    for i, word in enumerate(words):
-        if word in _PLEASE:
-            yield word, range(i, i + 1)
-        elif _is_emoji(word):
+    for i in (0, n - 1) if words else ():
+        if _is_emoji(words[i]):
             yield _EMOJI, range(i, i + 1)
-        elif i in (0, n - 1) and set(word) <= _MARKS:
-            yield word[0], range(i, i + 1)
+        elif set(words[i]) <= _MARKS:
+            yield words[i][0], range(i, i + 1)
     for size in (2, 1):
         opening, closing = " ".join(words[:size]), " ".join(words[-size:])
         if opening in _GREETINGS:
             yield opening, range(size)
         # Without a mark before it, "thanks" may well be a message to pass on.
-        if closing in _THANKS and n > size and words[-size - 1] in (*_MARKS, *_PLEASE):
+        if closing in _THANKS and n > size and _is_pause(words[-size - 1]):
             yield closing, range(n - size, n)
+    for i, word in enumerate(words):
+        if word in _PLEASE:
+            yield word, range(i, i + 1)
+        elif _is_emoji(word):
+            yield _EMOJI, range(i, i + 1)
+
+
+def _is_pause(word: str) -> bool:
+    return set(word) <= _MARKS or word in _PLEASE or _is_emoji(word)
 
 
 def _is_emoji(word: str) -> bool:
     pictures = all(
         unicodedata.category(c) in ("So", "Sk", "Mn", "Cf") and c > "\u2000" for c in word
     )
-    return pictures or word in (":)", ":-)", ";)", ":d", ":(")
+    # Signs such as ℃ and № are short for letters.
+    return (pictures and unicodedata.is_normalized("NFKC", word)) or word in _SMILEYS
 
 
 def _case(words: Iterable[str]) -> str | None:
