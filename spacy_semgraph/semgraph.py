@@ -13,7 +13,7 @@ from .drawing import draw
 from .errors import NoParseError, SemGraphError, check_format_version
 from .formats import Style
 from .grammar import Grammar
-from .graph import Edge, Kind, Node, Term, Unresolved, UnusedSpan, flatten, unflatten
+from .graph import Edge, Kind, Node, Term, Unresolved, UnusedSpan, flatten, stored, unflatten
 
 if TYPE_CHECKING:
     import networkx
@@ -180,8 +180,10 @@ class SemGraph:
         """Undo ``to_dict``."""
         try:
             check_format_version(data.get("version"), FORMAT_VERSION, "The stored graph")
-            nodes = [_read_node(node) for node in data["nodes"]]
-            term = unflatten(nodes, [Edge(**edge) for edge in data["edges"]]) if nodes else None
+            stored.check_fields(data)
+            nodes = [stored.read_node(node) for node in data["nodes"]]
+            edges = [stored.read_edge(edge) for edge in data["edges"]]
+            term = unflatten(nodes, edges) if nodes or edges else None
             if term is not None and grammar is not None:
                 term = grammar.mark_unordered(term)
             return cls(
@@ -192,15 +194,13 @@ class SemGraph:
                 offset=data.get("offset", 0),
                 confidence=data.get("confidence"),
                 alternatives=tuple(map(cls.from_dict, data.get("alternatives", ()))),
-                missing=tuple(data.get("missing", ())),
-                unresolved=tuple(
-                    Unresolved(s, t, tuple(c)) for s, t, c in data.get("unresolved", ())
-                ),
-                unused_spans=tuple(UnusedSpan(*span) for span in data.get("unused_spans", ())),
+                missing=stored.read_names(data.get("missing", ())),
+                unresolved=tuple(map(stored.read_unresolved, data.get("unresolved", ()))),
+                unused_spans=tuple(map(stored.read_unused, data.get("unused_spans", ()))),
             )
         except SemGraphError:
             raise
-        except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
+        except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
             raise SemGraphError(f"The stored graph is damaged: {error!r}.") from None
 
     def execute(
@@ -253,8 +253,3 @@ class SemGraph:
         for edge in self.edges:
             graph.add_edge(edge.head, edge.child, label=edge.label)
         return graph
-
-
-def _read_node(data: Mapping[str, Any]) -> Node:
-    kinds = {key: Kind(data[key]) for key in ("kind", "literal_kind") if data.get(key)}
-    return Node(**{**data, **kinds})

@@ -36,25 +36,30 @@ def mend(grammar: Grammar, programs: Iterable[Term]) -> Grammar:
 def _best_signature(
     term: Term, grammar: Grammar, checker: Checker, bodies: list[Term]
 ) -> Signature:
-    known = [s.returns for s in grammar.signatures if (s.kind, s.name) == (term.kind, term.name)]
+    known = [s for s in grammar.signatures if (s.kind, s.name) == (term.kind, term.name)]
+    defaults = {param.default for signature in grammar.signatures for param in signature.params}
+    args = sorted(term.args, key=lambda arg: arg.keyword is not None)
+    params = tuple(replace(_param_for(a, checker, defaults), keyword=a.keyword) for a in args)
+    unordered = term.unordered or any(signature.unordered for signature in known)
     users = [body for body in bodies if any(part.name == term.name for part in body.walk())]
 
     def passing(signature: Signature) -> int:
         trial = Grammar([*grammar.signatures, signature], grammar.root).checker()
         return sum(trial.culprit(body) is None for body in users)
 
-    types = known[:1] or [f"{term.name}_type", *grammar.types]
-    return max((_signature_for(term, checker, returns) for returns in types), key=passing)
+    types = [known[0].returns] if known else [f"{term.name}_type", *grammar.types]
+    candidates = (
+        Signature(name=term.name, kind=term.kind, params=params, returns=name, unordered=unordered)
+        for name in types
+    )
+    return max(candidates, key=passing)
 
 
-def _signature_for(term: Term, checker: Checker, returns: str) -> Signature:
-    params = []
-    for arg in sorted(term.args, key=lambda arg: arg.keyword is not None):
-        if checker.types(arg):
-            param = Param(types=frozenset(checker.types(arg)))
-        elif arg.kind is Kind.SYMBOL:
-            param = Param(default=Term(arg.kind, arg.name))
-        else:
-            param = Param(kinds=frozenset([arg.kind]))
-        params.append(replace(param, keyword=arg.keyword))
-    return Signature(name=term.name, kind=term.kind, params=tuple(params), returns=returns)
+def _param_for(arg: Term, checker: Checker, defaults: set[Term | None]) -> Param:
+    if checker.types(arg):
+        return Param(types=frozenset(checker.types(arg)))
+    if arg.kind is not Kind.SYMBOL:
+        return Param(kinds=frozenset([arg.kind]))
+    # A parser cannot choose between defaults, so only a known filler becomes one.
+    symbol = Term(arg.kind, arg.name)
+    return Param(default=symbol) if symbol in defaults else Param(values=(symbol,))

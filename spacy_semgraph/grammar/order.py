@@ -79,7 +79,8 @@ def _learn(rows: Sequence[tuple[str, list[Term]]]) -> tuple[Order, bool]:
             if here is not None and there is not None and here != there:
                 sentence.append(here < there)
     ranks = _rank(before)
-    agreeing = sum(n for (a, b), n in before.items() if ranks.index(a) < ranks.index(b))
+    rank_of = {name: rank for rank, name in enumerate(ranks)}
+    agreeing = sum(n for (a, b), n in before.items() if rank_of[a] < rank_of[b])
     by_rank = agreeing / before.total() if before else 0.0
     by_alphabet = sum(alphabet) / len(alphabet) if len(alphabet) >= _EVIDENCE else 0.0
     by_sentence = sum(sentence) / len(sentence) if sentence else 0.0
@@ -87,20 +88,26 @@ def _learn(rows: Sequence[tuple[str, list[Term]]]) -> tuple[Order, bool]:
         return Order(alphabetical=True), False
     if by_rank >= _RULE and by_rank > by_sentence:
         return Order(ranks=tuple(ranks)), False
+    if len(sentence) >= _EVIDENCE and by_sentence >= _FREE:
+        return Order(), False
     both_ways = any((b, a) in before for a, b in before)
-    return Order(), both_ways or (len(sentence) >= _EVIDENCE and 1 - _FREE < by_sentence < _FREE)
+    return Order(), both_ways or (len(sentence) >= _EVIDENCE and by_sentence > 1 - _FREE)
 
 
 def _rank(before: Counter[tuple[str, str]]) -> list[str]:
     """Order the names greedily: next comes the one that the others precede least."""
     left = sorted({name for pair in before for name in pair})
+    preceded: Counter[str] = Counter()
+    met: Counter[str] = Counter()
+    for (first, second), count in before.items():
+        preceded[second] += count
+        met.update({first: count, second: count})
     ranks = []
     while left:
-        scores = {
-            name: (sum(before[o, name] for o in left) + 1e-3)
-            / (sum(before[o, name] + before[name, o] for o in left) + 1)
-            for name in left
-        }
-        ranks.append(min(scores, key=scores.__getitem__))
-        left.remove(ranks[-1])
+        chosen = min(left, key=lambda name: (preceded[name] + 1e-3) / (met[name] + 1))
+        ranks.append(chosen)
+        left.remove(chosen)
+        for name in left:
+            preceded[name] -= before[chosen, name]
+            met[name] -= before[chosen, name] + before[name, chosen]
     return ranks

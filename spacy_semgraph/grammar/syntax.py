@@ -10,7 +10,12 @@ from .signature import Param, Signature
 
 LITERAL_TYPES = {"text": Kind.STRING, "number": Kind.NUMBER, "symbol": Kind.SYMBOL}
 COUNT_MARKS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
-BRACKETS = {Kind.CALL: "()", Kind.SEQUENCE: "()", Kind.LIST: "[]", Kind.RECORD: "{}"}
+BRACKETS = {
+    Kind.CALL: ("(", ")"),
+    Kind.SEQUENCE: ("(", ")"),
+    Kind.LIST: ("[", "]"),
+    Kind.RECORD: ("{", "}"),
+}
 ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
 
 # A colon belongs to a name, as in IN:GET_WEATHER, only if more of the name follows it.

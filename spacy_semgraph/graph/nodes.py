@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 from ..errors import SemGraphError
-from .term import LEAF_KINDS, MAX_DEPTH, Anchor, Kind, Term
+from .term import CONTAINER_NAMES, LEAF_KINDS, MAX_DEPTH, Anchor, Kind, Term
 
 _BOOLEANS = {"True": True, "False": False}
 
@@ -116,6 +118,12 @@ def unflatten(nodes: Sequence[Node], edges: Sequence[Edge]) -> Term:
     children = sorted(edge.child for edge in edges)
     if children != list(range(1, len(nodes))) or any(not 0 <= e.head < e.child for e in edges):
         raise SemGraphError("The edges do not make a tree with parents before their children.")
+    edges_from = defaultdict(list)
+    for edge in edges:
+        edges_from[edge.head].append(edge)
+    for index, node in enumerate(nodes):
+        if fault := _fault(node, edges_from[index]):
+            raise SemGraphError(f"Node {index} {fault}.")
 
     def build(index: int, keyword: str | None, depth: int) -> Term:
         if depth > MAX_DEPTH:
@@ -126,18 +134,40 @@ def unflatten(nodes: Sequence[Node], edges: Sequence[Edge]) -> Term:
             anchor = Anchor(node.start_char, node.end_char, node.start, node.end)
         args = [
             build(edge.child, edge.label if edge.is_keyword else None, depth + 1)
-            for edge in edges
-            if edge.head == index
+            for edge in edges_from[index]
         ]
-        if node.literal is not None and node.literal_kind in LEAF_KINDS:
-            if node.literal_kind is Kind.NUMBER and not math.isfinite(float(node.literal)):
-                raise SemGraphError(f"{node.literal!r} is not a finite number.")
+        if node.literal is not None and node.literal_kind is not None:
             args.insert(0, Term(node.literal_kind, node.literal, anchor=anchor))
         if node.kind not in LEAF_KINDS:
             term = Term(node.kind, node.concept, tuple(args), keyword, node.unordered, anchor)
             return replace(term, confidence=node.confidence)
-        if len(args) != 1 or node.literal is None:
-            raise SemGraphError(f"Node {index} is a literal: it needs a value and no children.")
         return replace(args[0], keyword=keyword, confidence=node.confidence)
 
     return build(0, None, 0)
+
+
+def _fault(node: Node, edges: Sequence[Edge]) -> str | None:
+    """What keeps a node with these edges from being a term, if anything."""
+    carries = node.literal is not None
+    keywords = [edge.label for edge in edges if edge.is_keyword]
+    places = [edge.label for edge in edges if not edge.is_keyword]
+    if node.kind in LEAF_KINDS and (edges or not carries or node.literal_kind is not node.kind):
+        return "is a literal: it needs a value of its kind and no children"
+    if carries and (node.literal_kind not in LEAF_KINDS or node.kind in CONTAINER_NAMES):
+        return "has a value that it cannot carry"
+    if carries and node.literal_kind is Kind.NUMBER and not _is_number(str(node.literal)):
+        return f"has {node.literal!r}, which is not a finite number"
+    if len(set(keywords)) < len(keywords):
+        return "has a keyword twice"
+    if places != [str(place + carries) for place in range(len(places))]:
+        return "has positional edges that are not numbered in order"
+    if places if node.kind is Kind.RECORD else keywords and node.kind is not Kind.CALL:
+        return f"has edges that a {node.kind.value} cannot have"
+    return None
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return text.isascii() and math.isfinite(float(text)) and Decimal(text).is_finite()
+    except (InvalidOperation, ValueError):
+        return False

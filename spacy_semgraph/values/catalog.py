@@ -109,7 +109,7 @@ def list_entries(catalogs: Mapping[str, Phrases]) -> list[Entry]:
             raise SemGraphError(f"The catalog for {slot!r} must be a list or a mapping of phrases.")
         pairs = phrases.items() if isinstance(phrases, Mapping) else ((p, "") for p in phrases)
         for phrase, value in pairs:
-            if not isinstance(phrase, str) or not phrase.strip(" \t\n_-"):
+            if not isinstance(phrase, str) or not match_key(phrase):
                 raise SemGraphError(f"The catalog for {slot!r} has {phrase!r} as a phrase.")
             entries.append((slot, phrase, str(value)))
     return entries

@@ -34,6 +34,8 @@ def find_spelling(term: Term, text: str) -> int | None:
     at = key.find(wanted) if wanted else -1
     while at >= 0:
         start, end = offsets[at], offsets[at + len(wanted) - 1] + 1
+        while start and unicodedata.combining(text[start]):
+            start -= 1
         if not (_inside_word(text, start) or _inside_word(text, end)):
             return start
         at = key.find(wanted, at + 1)
@@ -47,6 +49,11 @@ def is_spelled_in(term: Term, text: str) -> bool:
 @lru_cache(maxsize=2**10)
 def _keyed(text: str) -> tuple[str, list[int]]:
     keys = [match_key(char) for char in text]
+    for at in range(1, 0 if text.isascii() else len(keys)):
+        # A letter and an accent that is typed apart from it have one key.
+        joined = unicodedata.normalize("NFC", keys[at - 1] + keys[at])
+        if len(joined) < len(keys[at - 1] + keys[at]):
+            keys[at - 1], keys[at] = "", joined
     return "".join(keys), [offset for offset, key in enumerate(keys) for _ in key]
 
 
