@@ -9,6 +9,7 @@ from .errors import (
     ProgramError,
     SemGraphError,
 )
+from .execution import ExecutionError
 from .grammar import Grammar
 from .graph import Edge, Node
 from .pipeline import SemGraphParser, make_example
@@ -17,6 +18,7 @@ from .semgraph import SemGraph
 __all__ = [
     "DataError",
     "Edge",
+    "ExecutionError",
     "FormatVersionError",
     "Grammar",
     "GrammarError",

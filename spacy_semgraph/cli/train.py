@@ -84,9 +84,8 @@ def train_cli(
     else:
         run, added = runs.resume(job, common.load(source, None, gpu_id))
         say(*(f"The grammar gains: {line}" for line in added))
-    say(
-        f"Training on {plural(len(run.job.rows), 'row')}, with {plural(len(run.job.dev), 'dev row')}."
-    )
+    counts = plural(len(run.job.rows), "row"), plural(len(run.job.dev), "dev row")
+    say(f"Training on {counts[0]}, with {counts[1]}.")
     if not run.job.dev:
         say("The scores below are on training rows, and the confidence will not be calibrated.")
     _train(run, output / "model-best", keep_rows)

@@ -1,14 +1,17 @@
 """The steps of project.yml that know which files a corpus has."""
 
 import csv
+import hashlib
 import random
 import subprocess
 import sys
 from pathlib import Path
 
 import typer
+import yaml
 
 from ..cli.common import blank, reporting_errors, say
+from ..errors import SemGraphError
 from ..pipeline.pairs import Pair, write_docs
 from ..pipeline.planning import MAX_DEV_ROWS
 from ..semgraph import SemGraph
@@ -22,6 +25,7 @@ _OPTIONAL = {"--dev": "dev.spacy", "--grammar": "grammar.txt", "--catalog": "cat
 @reporting_errors
 def convert(name: str, split: str, data: Path, folder: Path) -> None:
     """Write a split as .spacy files, with its grammar and catalog if it has them."""
+    _check_downloads(data / name)
     corpus = load_corpus(name, split, data)
     nlp = blank(corpus.lang)
     folder.mkdir(parents=True, exist_ok=True)
@@ -45,6 +49,19 @@ def convert(name: str, split: str, data: Path, folder: Path) -> None:
         with (folder / _OPTIONAL["--catalog"]).open("w", encoding="utf-8", newline="") as target:
             csv.writer(target).writerows([("slot", "phrase", "value"), *corpus.catalog])
     (folder / "lang.txt").write_text(corpus.lang, "utf-8")
+
+
+def _check_downloads(folder: Path) -> None:
+    """`spacy project assets` leaves a file with a wrong checksum in place, and succeeds."""
+    project = Path("project.yml")
+    for asset in yaml.safe_load(project.read_bytes()).get("assets", []) if project.exists() else []:
+        path = Path(asset["dest"])
+        if path.exists() and path.resolve().is_relative_to(folder.resolve()):
+            if (
+                hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
+                != asset["checksum"]
+            ):
+                raise SemGraphError(f"{path} has the wrong checksum: delete it and download again.")
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

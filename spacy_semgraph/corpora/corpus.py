@@ -27,7 +27,7 @@ def locate(folder: Path, name: str) -> Path:
         if path.is_file():
             return path
     raise SemGraphError(
-        f"{folder / name} is missing. Download the corpora with `spacy project assets --extra`, "
+        f"{folder / name} is missing. Download the corpora with `spacy project assets . --extra`, "
         "or name the folder that holds them with --vars.data."
     )
 

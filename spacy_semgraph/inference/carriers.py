@@ -15,8 +15,9 @@ Carriers = dict[str, list[str]]
 _IMPLIES = 0.9
 _EVIDENCE = 3
 # Stop words, which can nonetheless turn a request round.
-_PIVOTS = frozenset(
-    ["not", "n't", "no", "never", "nor", "without", "except", "but", "unless", "if", "when", "whenever", "until", "before", "after", "only"]
+_PIVOTS = (
+    *("not", "n't", "no", "never", "nor", "without", "except", "but", "only"),
+    *("unless", "if", "when", "whenever", "until", "before", "after"),
 )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -127,7 +127,7 @@ class Chart:
         def build(choice: Choice) -> Term:
             position, index, *_ = (column[choice.candidate] for column in self.problem.candidates)
             variant, words = self._inventory.rules.variants[index], self.words(choice.candidate)
-            marks = {
+            marks: dict[str, Any] = {
                 "anchor": self.sentence.anchor((words[0], words[-1])),
                 "confidence": sureness.get(choice),
             }
@@ -167,5 +167,5 @@ def _uses(variant: Variant, concepts: frozenset[str]) -> bool:
     return not concepts.isdisjoint({variant.signature.name, *names})
 
 
-def _marked(term: Term, marks: dict) -> Term:
+def _marked(term: Term, marks: dict[str, Any]) -> Term:
     return replace(term, args=tuple(_marked(arg, marks) for arg in term.args), **marks)

@@ -43,6 +43,7 @@ def list_nodes(
         signature, args = derived.signature, list(derived.args)
         label, slot = (label_of(owner, place), owner.slot(place)) if owner else ("0", ROOT_SLOT)
         fixed = owner is None or place < owner.n_fixed
+        value: Term | None
         if signature is None:
             tag, value = Tag(None, "", slot), derived.term
         else:
@@ -53,7 +54,7 @@ def list_nodes(
         anchor = (value and value.anchor) or derived.term.anchor
         words = anchor and sentence.covering(anchor)
         node = GoldNode(tag, parent, rules.labels[label], fixed, value, words)
-        param = owner and owner.params[place]
+        param = owner.params[place] if owner else None
         node.optional = param is not None and (not param.once or param.default is not None)
         if value is not None and tag.slot is not None:
             holder = signature or owner
@@ -103,7 +104,8 @@ def keep_apart(nodes: list[GoldNode]) -> list[GoldNode]:
     """
     nodes = sorted((n for n in nodes if n.spans), key=lambda n: (len(n.spans), _widest(n)))
     taken: set[int] = set()
-    placed, crowded = [], []
+    placed: list[GoldNode] = []
+    crowded: list[GoldNode] = []
     for node in nodes:
         span = next((s for s in node.spans if taken.isdisjoint(words_of(s))), None)
         (crowded if span is None else placed).append(node)

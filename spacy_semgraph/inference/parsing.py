@@ -22,6 +22,8 @@ from .rules import Tag
 from .scores import Scores
 from .slots import MISSING
 
+_SURE = 0.7  # a node in more doubt than this does not account for the word that it stands on
+
 
 class Parse(NamedTuple):
     """A graph, with the evidence for its best tree and that tree's (concept, value) pairs."""
@@ -79,7 +81,10 @@ class Parser:
         self, chart: Chart, tree: Sequence[Choice], vectors: np.ndarray, status: str
     ) -> tuple[SemGraph, Evidence]:
         sentence = chart.sentence
-        used = {word for choice in tree for word in chart.words(choice.candidate)}
+        doubts = measure_doubts(chart, tree)
+        sure = (choice for choice, doubt in zip(tree, doubts.nodes, strict=True) if doubt < _SURE)
+        valued = (choice for choice in tree if chart.filling(choice.candidate))
+        used = {word for choice in (*sure, *valued) for word in chart.words(choice.candidate)}
         concepts = {concept_name(chart.tag(choice.candidate)) for choice in tree}
         unused = find_unused(sentence, used, concepts, self.inventory.carriers, self.stop_words)
         spans = []
@@ -87,7 +92,7 @@ class Parser:
             start_char, end_char, start, end = sentence.anchor(span)
             text = sentence.surface(span)
             spans.append(UnusedSpan(text, start or 0, end or 0, start_char, end_char))
-        evidence = Evidence(measure_doubts(chart, tree), len(unused), vectors)
+        evidence = Evidence(doubts, len(unused), vectors)
         graph = SemGraph(
             chart.program(tree, self.calibration.of_nodes(evidence)),
             self.inventory.style,
@@ -122,15 +127,16 @@ class Parser:
         """The values that the call's catalogs lack, or that are a typo for several entries."""
         names = self.request.names
         for slot, span, value, source in fillings:
-            if slot not in names.slots or source is Source.CODE:
+            if slot not in names.slots or source in (Source.CODE, Source.NOWHERE):
                 continue
             text = chart.sentence.surface(span)
             found = [m for m in chart.matches if (m.slot, m.span) == (slot, span)]
             if any(match.exact for match in found):
                 continue
             options = list(dict.fromkeys(match.value or match.phrase for match in found))
-            listed = self.inventory.slots.by_name[slot].codes
-            if (len(options) == 1 and source is Source.CATALOG) or (not options and value in listed):
+            if source is Source.CATALOG and len(options) == 1:
+                continue
+            if not options and value in self.inventory.slots.by_name[slot].codes:
                 continue
             options = options or [name or phrase for phrase, name in names.suggest(slot, text)]
             yield Unresolved(slot, text, tuple(dict.fromkeys(options)))

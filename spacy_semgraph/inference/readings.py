@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -75,7 +76,7 @@ class Readings:
         lasts = np.argsort(-spans - gains, axis=1)[:, :_ENDS].ravel()
         chances = spans[firsts, lasts]
         own = not slot.shared
-        found = [
+        found: list[tuple[Any, ...]] = [
             (
                 firsts,
                 firsts,

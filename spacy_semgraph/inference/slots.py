@@ -172,7 +172,8 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
         slot.seen = dict(Counter(k for s, node, _ in found for k in phrase_keys(s, node)))
         codes = [value for param in rules.literal_params(name) for value in param.values]
         codes += [Term(value.kind, value.name) for _, node, value in found if not node.spans]
-        codes += [MISSING for _, node, _ in found if node.needed and node.spans]
+        if any(node.needed and node.spans for _, node, _ in found) and not _is_implied(found):
+            codes.append(MISSING)
         slot.codes = list(dict.fromkeys(codes))
         symbols = "".join(value.name for _, _, value in found if value.kind is Kind.SYMBOL)
         slot.marks = "".join(sorted(set(re.findall(r"[^\w\s]", symbols)) | set("_")))
@@ -182,6 +183,27 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
 def phrase_keys(sentence: Sentence, node: GoldNode) -> list[str]:
     """The match key of the phrase that a gold value is read from, if there is one."""
     return [match_key(sentence.surface(span)) for span in node.spans[:1]]
+
+
+def _is_implied(uses: list[tuple[Sentence, GoldNode, Term]]) -> bool:
+    """Whether sentences leave some value unsaid, as "order milk" leaves out how many.
+
+    That is a code whose sentences mostly have no word that goes with it alone.
+    """
+    rows: dict[Term, list[set[str]]] = defaultdict(list)
+    for sentence, node, value in uses:
+        if not node.spans:
+            rows[value].append(set(sentence.keys))
+    everywhere = Counter(key for sentence, _, _ in uses for key in set(sentence.keys))
+    for value, sentences in rows.items():
+        if len(sentences) < _EVIDENCE:
+            continue
+        here = Counter(key for s, _, own in uses if own == value for key in set(s.keys))
+        cues = {key for key, count in here.items() if count >= 0.8 * everywhere[key]}
+        silent = sum(cues.isdisjoint(keys) for keys in sentences)
+        if silent >= max(_EVIDENCE, len(sentences) / 4):
+            return True
+    return False
 
 
 def _copied(uses: list[tuple[Sentence, GoldNode, Term]]) -> list[tuple[str, str]]:

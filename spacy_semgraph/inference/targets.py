@@ -57,7 +57,8 @@ def find_target(
     prior: Shape (nodes, words). By default, the affinities of words and concepts.
     """
     if not nodes:
-        return Target(*np.zeros((4, 0), dtype=int), values=[], spans=[])
+        none = np.zeros(0, dtype=int)
+        return Target(none, none, none, none, [], [])
     k = inventory.n_positions
     tags = np.array([inventory.rules.tags[node.tag] for node in nodes])
     by_word = affinities(inventory.affinities, sentence, nodes) if prior is None else prior.copy()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import torch
 from thinc.api import Model
-from thinc.types import Floats2d
+from thinc.types import Floats2d, Floats3d
 from torch import nn
 from torch.nn.utils import rnn
 
@@ -35,7 +35,7 @@ class _BiLSTM(nn.Module):
 def _forward(model: Model, rows: list[Floats2d], is_train: bool) -> tuple[list[Floats2d], Callable]:
     (padded,), backprop_padded = model.layers[0](pad(model, rows), is_train)
 
-    def cut(array: Floats2d) -> list[Floats2d]:
+    def cut(array: Floats3d) -> list[Floats2d]:
         return [model.ops.as_contig(array[i][: len(row)]) for i, row in enumerate(rows)]
 
     return cut(padded), lambda d_rows: cut(backprop_padded([pad(model, d_rows)[0]]))

@@ -94,11 +94,11 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
         for i, gradients in enumerate(d_scores):
             for array, cut, gradient in zip(d_padded, cuts[i], gradients, strict=True):
                 array[i][cut] = gradient
-        d_words = backprop_heads([model.ops.asarray(array) for array in d_padded])
+        d_words = backprop_heads([model.ops.xp.asarray(array) for array in d_padded])
         d_tokens = [model.ops.alloc2f(*vectors.shape) for vectors in encoded]
         for d_doc, d_row, (_, tokens) in zip(d_tokens, d_words, batch, strict=True):
             if tokens:
-                d_doc[tokens] = d_row[: len(tokens)]
+                model.ops.scatter_add(d_doc, model.ops.asarray1i(tokens), d_row[: len(tokens)])
         return backprop_tokens(d_tokens)
 
     return outputs, backprop
@@ -113,7 +113,7 @@ def _cuts(n_words: int, sizes: Sizes) -> list[tuple[Any, ...]]:
 
 def overflows(model: Model, text: str) -> bool:
     """Whether the text has more word pieces than a transformer in the model can read."""
-    if len(text.encode(errors="replace")) < 128:
+    if len(text.encode(errors="replace")) < 60:  # no encoder has so little room
         return False
     for node in model.walk():
         if node.attrs.get("has_transformer"):

@@ -1,6 +1,6 @@
 """Give a trained model heads for a new inventory, keeping what it knows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 import torch
 from thinc.api import Model
@@ -44,5 +44,10 @@ def carry_over(model: Model, old: Inventory, new: Inventory) -> None:
 def _classes(inventory: Inventory) -> dict[str, dict[Hashable, int]]:
     rules, slots = inventory.rules, inventory.slots.by_name
     codes = [(name, code) for name, slot in slots.items() for code in slot.codes]
-    kinds = {"tags": rules.tags, "slots": rules.slots, "labels": rules.labels, "codes": codes}
+    kinds: dict[str, Iterable[Hashable]] = {
+        "tags": rules.tags,
+        "slots": rules.slots,
+        "labels": rules.labels,
+        "codes": codes,
+    }
     return {kind: {key: i for i, key in enumerate(keys)} for kind, keys in kinds.items()}

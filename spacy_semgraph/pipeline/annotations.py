@@ -74,7 +74,7 @@ def _read(data: Mapping[str, Any], span: Span) -> SemGraph:
     doc = span.doc
     text, offset = (doc.text, 0) if len(span) == len(doc) else (span.text, span.start_char)
 
-    def tokens(start_char: int, end_char: int) -> Any:
+    def tokens(start_char: int, end_char: int) -> tuple[Any, Any]:
         found = doc.char_span(start_char, end_char, alignment_mode="expand")
         return (found.start, found.end) if found else (None, None)
 

@@ -124,7 +124,8 @@ def to_example(nlp: Language, pair: Pair) -> Example:
 def problem_with(doc: Doc, number: int, cause: object) -> Problem:
     """A fault in a reference doc, named by its file and line or else its number and text."""
     if _ORIGIN in doc.user_data:
-        return Problem(*doc.user_data[_ORIGIN], str(cause))
+        file, line = doc.user_data[_ORIGIN]
+        return Problem(file, line, str(cause))
     return Problem(f"Example {number} ({doc.text[:60]!r})", None, str(cause))
 
 

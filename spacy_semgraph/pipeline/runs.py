@@ -113,7 +113,7 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
             f"The model keeps no rows, and the file has none for {', '.join(sorted(forgotten))}. "
             "Give the old rows together with the new."
         )
-    grammar, added = job.grammar and Grammar.from_file(job.grammar), []
+    grammar, added = Grammar.from_file(job.grammar) if job.grammar else None, []
     if grammar is None and parser.inventory.written:
         grammar = mend(parser.grammar, programs)
         before = parser.grammar.to_text().splitlines()

@@ -21,7 +21,7 @@ def score_graphs(
 def score_pairs(
     pairs: Iterable[tuple[SemGraph | None, SemGraph | None]], attribute: str = ATTRIBUTE
 ) -> dict[str, float | None]:
-    """Score (gold, predicted) pairs. A gold graph of None could not be read, and counts as wrong."""
+    """Score (gold, predicted) pairs. None is an unreadable gold graph, and counts as wrong."""
     right = total = 0
     nodes = PRFScore()
     for gold, predicted in pairs:

@@ -39,7 +39,7 @@ class StoredPipe(TrainablePipe):
 
     @property
     def label_data(self) -> dict[str, Any] | None:
-        return self._inventory and self._inventory.to_dict()
+        return self._inventory.to_dict() if self._inventory else None
 
     def _set_heads(self) -> None:
         self.model.attrs["set_heads"](self.model, self.inventory.sizes, self.cfg["width"])
@@ -109,7 +109,7 @@ class StoredPipe(TrainablePipe):
 
 
 def _check_tokenizers(message: dict[str, Any]) -> None:
-    """spacy-transformers writes a tokenizer's files under their stored names, and obeys its settings."""
+    """spacy-transformers trusts the file names and settings that are stored with a tokenizer."""
     for data in (data for shims in message["shims"] for data in shims):
         shim: Any = srsly.msgpack_loads(data)
         files = shim.get("tokenizer") or {}

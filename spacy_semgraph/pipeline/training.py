@@ -34,7 +34,7 @@ def train(
     """Yield spaCy's report on each step, and save each best checkpoint but the untrained one."""
     config = nlp.config.interpolate()
     fix_random_seed(config["training"]["seed"] or 0)
-    settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+    settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
     shared = ["dropout", "accumulate_gradient", "patience", "max_steps", "eval_frequency"]
     steps = loop.train_while_improving(
         nlp,

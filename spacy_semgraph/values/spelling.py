@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 
 
 def _title(text: str) -> str:
@@ -99,4 +99,6 @@ def _contexts(text: str, offset: int) -> list[str]:
     gap = shape[1:3]
     if " " in gap or gap in ("aa", "00"):
         return []
-    return [shape, gap, re.sub("[^a0]", "", gap) + "?"]
+    # The letters tell "11am" from "11th", and the next character "3.50" from "at 3."
+    letters = "".join(takewhile(str.isalpha, text[offset : offset + 3])).lower()
+    return [f"{gap}|{letters}|{shape[3]}", gap, re.sub("[^a0]", "", gap) + "?"]

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..graph import Term
+from ..graph import Anchor, Term
 from .matching import match_key
 from .sentence import Sentence
 
@@ -65,10 +65,20 @@ class Tidier:
             removed.add(unit)
             del left[at.start : at.stop]
         text, case = sentence.text, _case([sentence.words[i] for i in left])
+        places = [sentence.places[i] for i in left]
         if case is not None and case not in kept and len(text.lower()) == len(text):
             text = text.lower()
+            places = [part for place in places for part in _split_negation(text, place)]
             removed.add(case)
-        return replace(sentence, text=text, places=tuple(sentence.places[i] for i in left)), removed
+        return replace(sentence, text=text, places=tuple(places)), removed
+
+
+def _split_negation(text: str, place: Anchor) -> list[Anchor]:
+    """spaCy splits "don't" in two, but not "DON'T"."""
+    cut = place.end_char - len("n't")
+    if cut > place.start_char and match_key(text[cut : place.end_char]) == "n't":
+        return [place._replace(end_char=cut), place._replace(start_char=cut)]
+    return [place]
 
 
 def _fillers(words: list[str]) -> Iterator[tuple[str, range]]:

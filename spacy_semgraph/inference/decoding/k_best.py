@@ -16,7 +16,7 @@ _FIRST_LIMIT = 12.0
 
 
 class Meanings(NamedTuple):
-    """What a tree means, and what a candidate does. Trees that mean the same have the same nodes."""
+    """What a tree means, and what a candidate does. Trees of one meaning have the same nodes."""
 
     of_tree: Callable[[Sequence[Choice]], Hashable]
     of_node: Callable[[int], Hashable]

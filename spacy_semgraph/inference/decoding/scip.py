@@ -91,7 +91,7 @@ class Program:
         self.model.addCons(quicksum(used) <= 2 * len(used) - 1)
 
     def require_bag(self, names: Sequence[Hashable], bag: Counter[Hashable]) -> None:
-        """Allow only the trees whose nodes have these names. ``names`` has one for each candidate."""
+        """Allow only the trees whose nodes have these names, given the name of each candidate."""
         for name, nodes in self._by_name(names, bag).items():
             self.model.addCons(quicksum(nodes) == bag[name])
 
@@ -155,7 +155,7 @@ class Program:
 
     def _chosen(self) -> dict[int, tuple[int, int]]:
         """The candidate and the arc of each used position."""
-        solution = self.model.getBestSol()
+        solution: Any = self.model.getBestSol()
         positions, children = self.part.candidates.positions, self.part.arcs.children
         arcs = {children[a]: a for a, arc in enumerate(self.arcs) if solution[arc] > 0.5}
         nodes = (c for c, node in enumerate(self.nodes) if solution[node] > 0.5)

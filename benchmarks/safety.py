@@ -1,0 +1,177 @@
+"""Confidence, rejection, missing values and catalogs. Every threshold is set on dev rows.
+
+    python benchmarks/safety.py [MEASURE]...
+
+Needs demo-iid, geoquery-iid, snips-iid and top-weather_500 trained, and pizza-iid and
+top-reminder_25 converted.
+"""
+
+import functools
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from common import load, parse, rows, semgraph, share
+
+from spacy_semgraph.cli.common import blank
+from spacy_semgraph.graph import Kind
+from spacy_semgraph.pipeline.pairs import Pair, write_docs, write_json_lines
+from spacy_semgraph.report import Outcome, at_precision, auroc
+from spacy_semgraph.semgraph import SemGraph
+from spacy_semgraph.values import find_spelling
+
+MODELS = ["demo-iid", "geoquery-iid", "snips-iid", "top-weather_500"]
+SOURCES = [*MODELS, "pizza-iid", "top-reminder_25"]
+OVERLAPPING = {"snips-iid", "top-weather_500"}  # both have questions about the weather
+HELD_OUT = ["more_comments_than", "most_commented", "unassigned"]
+
+
+@functools.cache
+def outcomes(name: str, part: str) -> list[Outcome]:
+    return parse(load(name), rows(name, part))
+
+
+def answered(graph: SemGraph, threshold: float) -> bool:
+    return bool(graph) and (graph.confidence or 0) >= threshold
+
+
+def keeping_most(dev: list[Outcome]) -> float:
+    """The highest threshold that keeps 95% of the right parses."""
+    right = [outcome.predicted.confidence for outcome in dev if outcome.right]
+    return float(np.quantile(right, 0.05, method="lower"))
+
+
+def kept(test: list[Outcome], threshold: float) -> str:
+    return share([answered(outcome.predicted, threshold) for outcome in test if outcome.right])
+
+
+def confidence() -> None:
+    for name in MODELS:
+        test, point = outcomes(name, "test"), at_precision(outcomes(name, "dev"), 0.98)
+        flags = [bool(point) and answered(outcome.predicted, point.threshold) for outcome in test]
+        right = [outcome.right for outcome, flag in zip(test, flags, strict=True) if flag]
+        print(f"{name}: AUROC {auroc(test):.3f}; answered at 98% dev precision {share(flags)},")
+        print(f"  of which right {share(right) if right else '-'}")
+        best = at_precision(test, 0.98)
+        print(f"  with the threshold set on the test rows, {best.coverage if best else 0:.1%}")
+
+
+def other_corpora() -> None:
+    for name in MODELS:
+        threshold = keeping_most(outcomes(name, "dev"))
+        others = [s for s in SOURCES if s != name and not {s, name} <= OVERLAPPING]
+        sample = [row for s in others for row in random.Random(0).sample(rows(s, "test"), 100)]
+        refused = [not answered(o.predicted, threshold) for o in parse(load(name), sample)]
+        print(f"{name}: other corpora rejected {share(refused)},")
+        print(f"  right test parses kept {kept(outcomes(name, 'test'), threshold)}")
+
+
+def using(row: Pair, names: list[str]) -> bool:
+    return any(node.concept in names for node in row.graph.nodes)
+
+
+def held_out_model() -> str:
+    """Train on the demo rows that use none of three functions, with no written grammar."""
+    name = "demo-held-out"
+    if not Path("training", name, "model-best").exists():
+        with tempfile.TemporaryDirectory() as folder:
+            train, dev = (Path(folder, f"{part}.spacy") for part in ("train", "dev"))
+            for path in (train, dev):
+                left = [row for row in rows("demo-iid", path.stem) if not using(row, HELD_OUT)]
+                write_docs(left, path, blank("en"))
+            semgraph("train", train, "--dev", dev, "--output", Path("training", name))
+    return name
+
+
+def held_out() -> None:
+    nlp = load(held_out_model())
+    dev, test = (rows("demo-iid", part) for part in ("dev", "test"))
+    threshold = keeping_most(parse(nlp, [row for row in dev if not using(row, HELD_OUT)]))
+    unseen = [row for row in rows("demo-iid", "train") + dev + test if using(row, HELD_OUT)]
+    flagged = [not answered(outcome.predicted, threshold) for outcome in parse(nlp, unseen)]
+    print(f"held-out functions flagged {share(flagged)},")
+    print(f"  right test parses kept {kept(parse(nlp, test), threshold)}")
+
+
+def new_function() -> None:
+    """Teach the held-out model each of its three functions, from 15 rows."""
+    before = held_out_model()
+    old = [row for row in rows("demo-iid", "test") if not using(row, HELD_OUT)]
+    print(f"old test rows before: {share([o.right for o in parse(load(before), old)])}")
+    everything = [row for part in ("train", "dev", "test") for row in rows("demo-iid", part)]
+    for function in HELD_OUT:
+        others = [name for name in HELD_OUT if name != function]
+        new = [row for row in everything if using(row, [function]) and not using(row, others)]
+        train = [row for row in new if row in rows("demo-iid", "train")]
+        taught = random.Random(0).sample(train, 15)
+        with tempfile.TemporaryDirectory() as folder:
+            write_json_lines(taught, path := Path(folder, "new.jsonl"))
+            source = Path("training", before, "model-best")
+            seconds = semgraph("train", path, "--from", source, "--output", "training/demo-further")
+        nlp = load("demo-further")
+        fresh = [o.right for o in parse(nlp, [row for row in new if row not in taught])]
+        print(f"{function} in {seconds:.0f} s: new sentences {share(fresh)},")
+        print(f"  old test rows {share([o.right for o in parse(nlp, old)])}")
+
+
+def cut_values() -> None:
+    """Cut each value that a test sentence spells, one at a time."""
+    texts = []
+    for row in rows("demo-iid", "test"):
+        for term in row.graph.term.walk():
+            # The number of a superlative is optional.
+            value = term.args[0] if term.args and term.args[0].is_leaf else None
+            if value and (start := find_spelling(value, row.text)) is not None:
+                texts.append(
+                    " ".join((row.text[:start] + row.text[start + len(value.name) :]).split())
+                )
+    graphs = [doc._.semgraph for doc in load("demo-iid").pipe(texts)]
+    threshold = keeping_most(outcomes("demo-iid", "dev"))
+    print(f"value cut out, not answered: with no threshold {share([not g for g in graphs])},")
+    print(f"  at the threshold {share([not answered(g, threshold) for g in graphs])}")
+
+
+def catalog() -> None:
+    """Put made-up names, from a catalog of 10,000, in the test sentences that name one person."""
+    rng = random.Random(0)
+    syllables = [c + v for c in "bdfghklmnprstvz" for v in "aeiou"]
+
+    def word() -> str:
+        return "".join(rng.choices(syllables, k=rng.randint(2, 4))).capitalize()
+
+    def misspell(name: str) -> str:
+        at, letter = rng.randrange(1, len(name) - 1), rng.choice("abcdefghijklmnopqrstuvwxyz")
+        edits = [
+            name[at + 1],
+            letter + name[at : at + 2],
+            letter + name[at + 1],
+            name[at + 1] + name[at],
+        ]
+        typo = name[:at] + rng.choice(edits) + name[at + 2 :]
+        return typo if typo != name else misspell(name)
+
+    names = list({f"{word()} {word()}": None for _ in range(10_100)})[:10_000]
+    nlp, options = load("demo-iid"), {"semgraph": {"catalogs": {"person": names}}}
+    frames = []
+    for row in rows("demo-iid", "test"):
+        people = [node for node in row.graph.nodes if node.concept == "person"]
+        if len(people) == 1 and people[0].literal_kind is Kind.STRING:
+            frames.append((row.text, people[0].literal))
+    for label, spell in (("exact", str), ("with a typo", misspell)):
+        cases = [(text, old, rng.choice(names)) for text, old in frames * 10]
+        docs = nlp.pipe(
+            (t.replace(old, spell(new)) for t, old, new in cases), component_cfg=options
+        )
+        found = [[n.value for n in doc._.semgraph.nodes if n.concept == "person"] for doc in docs]
+        right = [values == [new] for values, (_, _, new) in zip(found, cases, strict=True)]
+        print(f"the right name, {label}: {share(right)}")
+
+
+MEASURES = [confidence, other_corpora, held_out, cut_values, catalog, new_function]
+
+if __name__ == "__main__":
+    for measure in MEASURES:
+        if measure.__name__ in sys.argv or len(sys.argv) == 1:
+            measure()

@@ -1,0 +1,142 @@
+import pytest
+import spacy
+import toy
+
+from spacy_semgraph import GrammarError, NoParseError, SemGraphError, make_example
+
+
+def parse(nlp, text, **options):
+    return nlp(text, component_cfg={"semgraph": options})._.semgraph
+
+
+def test_a_catalog_gives_a_value_for_one_call_only(home):
+    graph = parse(
+        home, "turn on the big old toaster", catalogs={"device": {"big old toaster": "d7"}}
+    )
+    assert str(graph) == "switch(device='d7', on=True)"
+    assert "d7" not in str(parse(home, "turn on the big old toaster"))
+    assert (
+        home.get_pipe("semgraph").label_data
+        == spacy.load(home.path).get_pipe("semgraph").label_data
+    )
+
+
+def test_a_catalog_decides_the_type_of_a_name(home):
+    for slot, function in [("scene", "activate"), ("playlist", "play")]:
+        graph = parse(home, "put on movie night", catalogs={slot: ["Movie Night"]})
+        assert str(graph) == f"{function}({slot}='Movie Night')"
+
+
+def test_a_catalog_forgives_a_typo(home):
+    graph = parse(home, "turn on the raeding lamp", catalogs={"device": ["reading lamp", "fan"]})
+    assert str(graph) == "switch(device='reading lamp', on=True)"
+
+
+@pytest.mark.parametrize(
+    ("name", "catalog"),
+    [("lamp", ["red lamp", "blue lamp"]), ("heater", ["heaters", "beater"])],
+    ids=["unknown", "ambiguous"],
+)
+def test_a_name_that_the_catalog_cannot_settle_is_reported(home, name, catalog):
+    graph = parse(home, f"turn on the {name}", catalogs={"device": [*catalog, "fridge"]})
+    assert (graph.status, graph.missing) == ("incomplete", ("device",))
+    ((slot, text, candidates),) = graph.unresolved
+    assert (slot, text, sorted(candidates)) == ("device", name, sorted(catalog))
+    with pytest.raises(NoParseError, match=catalog[0]):
+        graph.to_python()
+
+
+def test_a_stored_catalog_is_extended_without_training_and_saved(home, tmp_path):
+    home.get_pipe("semgraph").add_catalog("device", {"telly": "tv"})
+    home.to_disk(tmp_path)
+    assert str(parse(spacy.load(tmp_path), "stop the telly")) == "switch(device='tv', on=False)"
+
+
+def test_a_catalog_may_not_break_a_written_grammar(tmp_path):
+    (tmp_path / "g.txt").write_text("paint('red' | 'blue') -> act")
+    pairs = [("paint it red", "paint('red')")]
+    nlp = toy.train(pairs, steps=1, initialize={"grammar": str(tmp_path / "g.txt")})
+    with pytest.raises(GrammarError, match="'green'"):
+        nlp.get_pipe("semgraph").add_catalog("paint", ["green"])
+
+
+def test_exclude_rules_a_function_out(home):
+    graph = parse(home, "unlock the door", exclude=["unlock"], k=5)
+    assert graph.alternatives
+    assert all(node.concept != "unlock" for other in graph.alternatives for node in other.nodes)
+    assert str(parse(home, "unlock the door")) == "unlock(door())"
+    assert parse(home, "unlock", exclude=home.get_pipe("semgraph").labels).status == "no_parse"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"exclude": ["unlok"]}, "'unlok'"),
+        ({"catalogs": {"gadget": ["x"]}}, "slots are: .*device"),
+        ({"catalogs": {"device": "lamp"}}, "list"),
+        ({"k": 0}, "k must"),
+        ({"threshold": 98}, "0 to 1"),
+    ],
+)
+def test_bad_options_are_refused(home, options, message):
+    with pytest.raises(SemGraphError, match=message):
+        parse(home, "lock the door", **options)
+
+
+def test_alternatives_differ_and_come_in_order(home):
+    graph = parse(home, "dim the fan to 20", k=4)
+    assert graph.alternatives[0] == graph
+    assert len(set(graph.alternatives)) == 4
+    confidences = [other.confidence for other in graph.alternatives]
+    assert confidences == sorted(confidences, reverse=True)
+    assert sum(confidences) <= 1 + 1e-9
+
+
+def test_a_missing_value_is_named_not_invented(home):
+    graph = parse(home, "set a timer")
+    assert (bool(graph), graph.status, graph.missing) == (False, "incomplete", ("minutes",))
+    with pytest.raises(NoParseError, match="minutes"):
+        graph.execute({"set_timer": pytest.fail})
+
+
+def test_ignored_words_are_shown_and_lower_the_confidence(home):
+    plain, doc = parse(home, "unlock the door"), home("unlock the door when Sam gets home")
+    graph = doc._.semgraph
+    assert plain.unused_spans == ()
+    assert "gets" in " ".join(doc[span.start : span.end].text for span in graph.unused_spans)
+    assert graph.confidence < 0.5 < plain.confidence
+
+
+def test_a_threshold_rejects_and_keeps_the_candidate(home):
+    graph = parse(home, "lock the door")
+    rejected = parse(home, "lock the door", threshold=(1 + graph.confidence) / 2)
+    assert (bool(rejected), rejected.status, rejected.alternatives) == (False, "rejected", (graph,))
+    assert parse(home, "lock the door", threshold=graph.confidence) == graph
+    assert all(0 < node.confidence <= 1 for node in graph.nodes)
+
+
+def test_calibration_follows_the_dev_rows(home):
+    parser, train = home.get_pipe("semgraph"), [make_example(home, *pair) for pair in toy.PAIRS]
+    means = []
+    for dev in (train, [make_example(home, text, "other()") for text, _ in toy.PAIRS]):
+        parser.calibrate(dev, train)
+        means.append(sum(parse(home, text).confidence for text, _ in toy.PAIRS) / len(train))
+    assert means[0] > 0.85 > 0.15 > means[1]
+
+
+def test_out_of_scope_rows_teach_doubt():
+    others = ["stop the war", "start the day", "turn on the charm", "stop the noise"]
+    plain, taught = (
+        toy.train(toy.PAIRS[:32] + extra, steps=100)
+        for extra in ([], [(t, None) for t in others] * 2)
+    )
+    before, after = (max(parse(nlp, text).confidence for text in others) for nlp in (plain, taught))
+    assert after < min(0.5, before)
+    assert parse(taught, "stop the fan").confidence > 0.5
+
+
+def test_a_parse_runs(home):
+    def dim(device: str, level: int):
+        return device, level
+
+    assert parse(home, "dim the fan to sixty").execute({"dim": dim}) == ("fan", 60)
