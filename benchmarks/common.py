@@ -1,4 +1,4 @@
-"""What the benchmarks share. They run from the project's folder, after `spacy project run train`."""
+"""What the benchmarks share. They run in the project's folder, on the models trained there."""
 
 import subprocess
 import sys

@@ -9,6 +9,7 @@ from spacy_semgraph import make_example
 
 DEVICES = ["lamp", "desk lamp", "fan", "kitchen light", "heater", "radio", "porch light", "tv"]
 NAMES = ["morning", "late dinner", "focus", "rainy day", "party", "quiet time"]
+KINDS = [("activate", "scene"), ("play", "playlist")]
 NUMBERS = {"5": 5, "ten": 10, "20": 20, "forty five": 45, "3": 3, "sixty": 60}
 
 PAIRS = [
@@ -20,7 +21,7 @@ PAIRS = [
     *((f"{start} for {words} minutes", f"set_timer(minutes={n})")
       for start in ("set a timer", "i need a timer") for words, n in NUMBERS.items()),
     *((f"put on {name}", f"{function}({slot}='{name}')")
-      for name, (function, slot) in zip(NAMES, itertools.cycle([("activate", "scene"), ("play", "playlist")]))),
+      for name, (function, slot) in zip(NAMES, itertools.cycle(KINDS))),
     *((f"put on the {name} scene", f"activate(scene='{name}')") for name in NAMES),
     *((f"put on the {name} playlist", f"play(playlist='{name}')") for name in NAMES),
     *((text, "unlock(door())") for text in ["unlock the door", "open the door", "let me in"]),

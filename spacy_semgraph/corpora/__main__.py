@@ -56,12 +56,10 @@ def _check_downloads(folder: Path) -> None:
     project = Path("project.yml")
     for asset in yaml.safe_load(project.read_bytes()).get("assets", []) if project.exists() else []:
         path = Path(asset["dest"])
-        if path.exists() and path.resolve().is_relative_to(folder.resolve()):
-            if (
-                hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
-                != asset["checksum"]
-            ):
-                raise SemGraphError(f"{path} has the wrong checksum: delete it and download again.")
+        if not path.exists() or not path.resolve().is_relative_to(folder.resolve()):
+            continue
+        if hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() != asset["checksum"]:
+            raise SemGraphError(f"{path} has the wrong checksum: delete it, and download it again.")
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

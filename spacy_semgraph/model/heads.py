@@ -9,7 +9,6 @@ from torch.nn import functional
 from ..inference import Sizes
 
 _NEAR = 6  # each offset up to this has a bias of its own
-_SLOW = 0.2  # the context is scaled down, so that it does not swamp the word itself
 _FAST = 10.0  # plain tables are scaled up, to learn as quickly as the layers do
 
 
@@ -21,7 +20,7 @@ class Heads(nn.Module):
         self.sizes = sizes
         self.dropout = nn.Dropout(dropout)
         self.norm = nn.LayerNorm(width)
-        self.context = nn.Linear(3 * width, width, bias=False)
+        self.context = nn.Linear(width, width, bias=False)
         nn.init.zeros_(self.context.weight)
         self.to_positions = nn.Linear(width, sizes.positions * hidden)
         self.concepts = _classifier(hidden, sizes.tags, rare=True)
@@ -35,17 +34,14 @@ class Heads(nn.Module):
         """vectors: Shape (batch, words, width). mask: 1 for a word. Shape (batch, words)."""
         vectors = self.dropout(self.norm(vectors)) * mask[..., None]
         mean = vectors.sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
-        # Where a value begins and ends shows in its neighbours; the intent, in the whole.
-        padded = functional.pad(vectors, (0, 0, 1, 1))
-        around = [padded[:, :-2], padded[:, 2:], mean[:, None].expand_as(vectors)]
-        words = vectors + _SLOW * self.context(torch.cat(around, dim=-1))
+        words = vectors + self.context(mean)[:, None]
         positions = _split(functional.gelu(self.to_positions(words)), self.sizes.positions)
         values = functional.gelu(self.to_values(words))
         return [
             self.concepts(positions),
             self.arcs(words),
             self.inside(values),
-            self.spans(words),
+            self.spans(words, vectors),
             self.codes(values),
         ]
 
@@ -81,20 +77,21 @@ class _Arcs(nn.Module):
 
 
 class _Spans(nn.Module):
-    """Scores a span by its first word, its last word and its length."""
+    """Scores a span by its first word, its last word and the word after it."""
 
     def __init__(self, width: int, hidden: int, n_slots: int) -> None:
         super().__init__()
         self.to_firsts = nn.Linear(width, hidden)
-        self.to_lasts = nn.Linear(width, hidden)
+        self.to_lasts = nn.Linear(2 * width, hidden)
         self.bilinear = nn.Parameter(torch.zeros(hidden, hidden))
         self.firsts = _classifier(hidden, n_slots)
         self.lasts = _classifier(hidden, n_slots)
         self.lengths = nn.Parameter(torch.zeros(_NEAR + 1, max(1, n_slots)))
 
-    def forward(self, words: torch.Tensor) -> torch.Tensor:
+    def forward(self, words: torch.Tensor, unpadded: torch.Tensor) -> torch.Tensor:
+        following = functional.pad(unpadded[:, 1:], (0, 0, 0, 1))
         firsts = functional.gelu(self.to_firsts(words))
-        lasts = functional.gelu(self.to_lasts(words))
+        lasts = functional.gelu(self.to_lasts(torch.cat([words, following], dim=-1)))
         pairs = firsts @ self.bilinear @ lasts.transpose(1, 2)
         index = torch.arange(words.shape[1], device=words.device)
         lengths = self.lengths[(index[None, :] - index[:, None]).clamp(0, _NEAR)]

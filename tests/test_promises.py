@@ -1,0 +1,190 @@
+"""The public interface, and what users have stored. A failure here is a broken promise."""
+
+import inspect
+import re
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+import spacy
+import toy
+import typer.main
+from spacy.tokens import DocBin
+from spacy.training.initialize import init_nlp
+
+import spacy_semgraph
+from spacy_semgraph import Grammar, SemGraph, SemGraphParser, value_types
+from spacy_semgraph.cli import semgraph_cli
+
+API = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
+V1 = Path(__file__).parent / "stored" / "v1"
+
+NOTATIONS = ["funql", "python", "calls", "sexpr", "top"]
+SIGNATURES = {
+    spacy_semgraph: {"make_example": "nlp text program"},
+    value_types: {"resolve": "type_name words context", "Context": "now timezone prefer"},
+    SemGraph: {
+        **{f"from_{notation}": "text grammar" for notation in NOTATIONS},
+        **{f"to_{form}": "self" for form in [*NOTATIONS, "dict", "networkx", "svg"]},
+        "from_text": "text notation grammar",
+        "to_text": "self notation",
+        "from_dict": "data grammar",
+        "execute": "self functions now timezone prefer value_types",
+    },
+    Grammar: {
+        "from_text": "text source",
+        "from_file": "path",
+        "to_text": "self",
+        "induce": "pairs",
+        "from_functions": "functions",
+        "from_json_schema": "tools",
+    },
+    SemGraphParser: {
+        "add_catalog": "self slot phrases",
+        "load_catalog": "self path",
+        "calibrate": "self dev train",
+        "extend": "self examples grammar catalog",
+    },
+}
+READING = "text-column program-column delimiter encoding sheet programs notation"
+FLAGS = {
+    "train": "output dev grammar catalog out-of-scope from preset lang seed gpu-id keep-rows "
+    f"skip-bad-rows {READING}",
+    "parse": "format threshold catalog gpu-id",
+    "evaluate": "output errors report against max-broken precision threshold out-of-scope catalog "
+    f"gpu-id {READING}",
+    "convert": f"lang skip-bad-rows {READING}",
+    "check": f"grammar catalog write-grammar lang {READING}",
+}
+REGISTERED = {
+    "architectures": {
+        "Parser": "tok2vec hidden_width dropout",
+        "BiLSTMEncoder": "width depth dropout",
+    },
+    "misc": {
+        "TreeDecoder": "steps",
+        "ScipDecoder": "",
+        "FrankWolfeDecoder": "steps",
+        "TreeAnchorer": "steps",
+        "SeparableLoss": "",
+    },
+    "scorers": {"Scorer": ""},
+    "readers": {"Pairs": "path"},
+    "batchers": {"Batcher": "size window"},
+    "tokenizers": {"Tokenizer": ""},
+}
+
+
+def parameters(function):
+    return " ".join(inspect.signature(function).parameters)
+
+
+def documented(names):
+    return all(re.search(rf"`(--|spacy-semgraph\.)?{re.escape(name)}[`(.]", API) for name in names)
+
+
+def test_the_exported_names():
+    errors = "SemGraph Program Grammar Data Model FormatVersion NoParse Execution"
+    others = {"make_example", "SemGraph", "Node", "Edge", "Grammar", "SemGraphParser"}
+    assert set(spacy_semgraph.__all__) == others | {f"{name}Error" for name in errors.split()}
+    assert set(value_types.__all__) == {
+        "Context",
+        "Money",
+        "Period",
+        "ResolutionError",
+        "resolve",
+        "value_types",
+    }
+    assert documented(spacy_semgraph.__all__ + value_types.__all__)
+
+
+@pytest.mark.parametrize("owner", SIGNATURES, ids=lambda owner: owner.__name__)
+def test_the_signatures(owner):
+    assert {name: parameters(getattr(owner, name)) for name in SIGNATURES[owner]} == SIGNATURES[
+        owner
+    ]
+    assert documented(SIGNATURES[owner])
+
+
+def test_the_attributes(home):
+    graph = home("stop the fan")._.semgraph
+    attributes = [
+        (
+            graph,
+            "status nodes edges text offset confidence alternatives missing unresolved unused_spans",
+        ),
+        (graph.nodes[0], "concept value confidence start end start_char end_char"),
+        (graph.edges[0], "head child label"),
+        (home.get_pipe("semgraph"), "grammar labels slots label_data"),
+        (home.get_pipe("semgraph").grammar, "types"),
+    ]
+    for owner, names in attributes:
+        assert all(hasattr(owner, name) for name in names.split())
+        assert documented(names.split())
+
+
+def test_the_settings(home):
+    settings = (
+        "attribute sentences threshold max_length time_budget encoder_rate recombination "
+        "model decoder anchorer loss scorer"
+    )
+    assert set(home.get_factory_meta("semgraph").default_config) == set(settings.split())
+    initialize, call = "labels grammar catalog positions tidy", "catalogs exclude k threshold"
+    assert parameters(SemGraphParser.initialize) == f"self get_examples nlp {initialize}"
+    assert parameters(SemGraphParser.pipe) == f"self stream batch_size {call}"
+    assert documented(f"{settings} {initialize} {call}".split())
+
+
+@pytest.mark.parametrize("name", FLAGS)
+def test_the_flags(name):
+    params = typer.main.get_command(semgraph_cli).commands[name].params
+    flags = {flag[2:] for param in params for flag in param.opts if flag.startswith("--")}
+    assert flags == set(FLAGS[name].split())
+    assert documented(flags)
+
+
+@pytest.mark.parametrize("registry", REGISTERED)
+def test_the_registered_functions(registry):
+    points = distribution("spacy-semgraph").entry_points.select(group=f"spacy_{registry}")
+    expected = {f"spacy-semgraph.{name}.v1": args for name, args in REGISTERED[registry].items()}
+    assert {point.name: parameters(point.load()) for point in points} == expected
+    assert documented(REGISTERED[registry])
+
+
+def test_a_model_of_format_1():
+    nlp = spacy.load(V1 / "model")
+    graphs = [
+        doc._.semgraph
+        for doc in nlp.pipe(["dim the desk lamp to ten", "stop the telly", "set a timer"])
+    ]
+    assert [str(graph) for graph in graphs] == [
+        "dim(device='desk lamp', level=10)",
+        "switch(device='tv', on=False)",
+        "",
+    ]
+    assert graphs[2].missing == ("minutes",)
+    stored = DocBin(store_user_data=True).from_disk(V1 / "parsed.spacy").get_docs(nlp.vocab)
+    for doc, graph in zip(stored, graphs, strict=True):
+        assert doc._.semgraph.confidence == pytest.approx(graph.confidence, abs=1e-3)
+
+
+def test_docs_of_format_1():
+    docs = DocBin(store_user_data=True).from_disk(V1 / "parsed.spacy")
+    first, _, last = (doc._.semgraph for doc in docs.get_docs(spacy.blank("en").vocab))
+    assert first.to_python() == "dim(device='desk lamp', level=10)"
+    assert [(node.start, node.end) for node in first.nodes[1:]] == [(2, 4), (5, 6)]
+    assert (len(first.alternatives), last.status) == (2, "incomplete")
+
+
+def test_a_grammar_and_a_config_of_format_1():
+    grammar = Grammar.from_file(V1 / "grammar.txt")
+    assert all(SemGraph.from_python(program, grammar=grammar) for _, program in toy.PAIRS)
+    rows = V1 / "model" / "rows"
+    paths = {
+        "train": rows / "train.spacy",
+        "dev": rows / "dev.spacy",
+        "grammar": V1 / "grammar.txt",
+    }
+    overrides = {f"paths.{name}": str(path) for name, path in paths.items()}
+    nlp = init_nlp(spacy.util.load_config(V1 / "config.cfg", overrides))
+    assert nlp.get_pipe("semgraph").grammar.to_text() == grammar.to_text()
