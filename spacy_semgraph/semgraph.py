@@ -91,7 +91,10 @@ class SemGraph:
         return self.to_text() if self else ""
 
     def __repr__(self) -> str:
-        return f"SemGraph({str(self)!r}, status={self.status!r})"
+        try:
+            return f"SemGraph({str(self)!r}, status={self.status!r})"
+        except SemGraphError:  # its notation cannot hold it
+            return f"SemGraph({self.term!r}, status={self.status!r})"
 
     @classmethod
     def from_text(

@@ -71,6 +71,7 @@ REGISTERED = {
     "scorers": {"Scorer": ""},
     "readers": {"Pairs": "path"},
     "batchers": {"Batcher": "size window"},
+    "callbacks": {"LinearDecay": "warmup_steps"},
     "tokenizers": {"Tokenizer": ""},
 }
 
@@ -111,7 +112,8 @@ def test_the_attributes(home):
     attributes = [
         (
             graph,
-            "status nodes edges text offset confidence alternatives missing unresolved unused_spans",
+            "status nodes edges text offset confidence alternatives missing unresolved "
+            "unused_spans",
         ),
         (graph.nodes[0], "concept value confidence start end start_char end_char"),
         (graph.edges[0], "head child label"),

@@ -52,7 +52,7 @@ FLAGS = [
     *("--components.semgraph.model.tok2vec.encode.width", "32"),
     *("--components.semgraph.model.tok2vec.encode.depth", "1"),
     *("--components.semgraph.model.tok2vec.encode.dropout", "0.0"),
-    *("--training.optimizer.learn_rate.initial_rate", "0.015"),
+    *("--training.optimizer.learn_rate", "0.015"),
 ]
 
 

@@ -119,7 +119,7 @@ def use_gpu(gpu_id: int) -> None:
 def load(name: str, catalog: Path | None, gpu_id: int, threshold: float | None = None) -> Language:
     """Load a pipeline that has a parser."""
     use_gpu(gpu_id)
-    if (Path(name) / "model-best").is_dir():
+    if Path(name, "model-best").is_dir() and not Path(name, "config.cfg").exists():
         name = str(Path(name) / "model-best")
     try:
         nlp = spacy.load(name)

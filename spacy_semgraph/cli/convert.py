@@ -35,5 +35,7 @@ def convert_cli(
     if out.suffix == ".spacy":
         write_docs(pairs.rows, out, common.blank(lang or "en"))
     else:
+        if others := sum(not row.graph for row in pairs.rows):
+            raise SemGraphError(f"{file} has {others} out-of-scope rows, which only .spacy holds.")
         write_json_lines(pairs.rows, out)
     print(f"Wrote {common.plural(len(pairs.rows), 'row')} to {out}.")

@@ -92,6 +92,7 @@ def train_cli(
 
 
 def _train(run: runs.Run, best: Path, keep_rows: bool) -> None:
+    before = best.exists() and best.stat().st_mtime_ns
     bar = tqdm(total=run.n_steps, unit="step", leave=False, mininterval=1)
     try:
         with bar, closing(run.steps(best, keep_rows)) as steps:
@@ -100,7 +101,8 @@ def _train(run: runs.Run, best: Path, keep_rows: bool) -> None:
                 if info["score"] is not None and info["step"]:
                     bar.write(_describe(info))
     except KeyboardInterrupt:
-        say(f"Interrupted. The best model so far is in {best}.")
+        fresh = best.exists() and best.stat().st_mtime_ns != before
+        say(f"Interrupted. {best} holds {'the best model so far' if fresh else 'no new model'}.")
         raise Exit(130) from None
     print(f"Saved the best model in {best}.")
 

@@ -36,12 +36,12 @@ class Chart:
     def __init__(
         self, scores: Scores, sentence: Sentence, inventory: Inventory, request: Request
     ) -> None:
-        self.sentence, self._inventory = sentence, inventory
-        names = request.names.matches(sentence)
+        self.sentence, self._inventory, self._request = sentence, inventory, request
+        self.names = names = request.names.matches(sentence)
         overridden = {(match.slot, match.span) for match in names if match.exact}
         stored = inventory.catalog.matches(sentence)
-        self.matches = names + [m for m in stored if (m.slot, m.span) not in overridden]
-        self.scores = scores = with_hints(scores, sentence, inventory, self.matches, names=names)
+        matches = names + [m for m in stored if (m.slot, m.span) not in overridden]
+        self.scores = scores = with_hints(scores, sentence, inventory, matches, names=names)
         rules, k, n = inventory.rules, inventory.n_positions, len(scores.concepts)
         allowed = [i for i, v in enumerate(rules.variants) if not _uses(v, request.exclude)]
         plain = np.array([i for i in allowed if rules.variants[i].literal is None], dtype=np.int64)
@@ -57,7 +57,7 @@ class Chart:
                 continue
             key = slots[rules.tag_slots[variant.tag]], variant.literal
             if key not in known:
-                known[key] = Readings(scores, sentence, inventory, *key, self.matches, names)
+                known[key] = Readings(scores, sentence, inventory, *key, matches, names)
             found = self._readings[index] = known[key]
             usable = found.anywhere[:, None] | (np.arange(k) == 0)
             rows, offsets = np.nonzero(usable & (found.scores > -np.inf)[:, None])
@@ -88,7 +88,17 @@ class Chart:
             return None
         row = self._rows[candidate]
         span = int(found.firsts[row]), int(found.lasts[row])
-        return Filling(found.slot, span, found.value(row), Source(found.sources[row]))
+        value, source = found.value(row), Source(found.sources[row])
+        typed = [m for m in self.names if (m.slot, m.span) == (found.slot, span)]
+        if found.slot in self._request.closed and not (typed and source is Source.CATALOG):
+            # A code, or an entry of the stored catalog, goes through the call's catalog too.
+            entry = self._request.names.look_up(found.slot, value.name)
+            named = entry and self._inventory.entry_value(found.slot, found.literal, *entry)
+            if named:
+                value, source = named, Source.CATALOG
+            elif source is not Source.NOWHERE:
+                source = Source.UNLISTED
+        return Filling(found.slot, span, value, source)
 
     def words(self, candidate: int) -> range:
         """The words that a candidate stands on."""

@@ -63,6 +63,8 @@ class Inventory:
         """Learn from rows that the grammar, if there is one, accepts."""
         tidier = Tidier.learn([*rows, *((s, None) for s in out_of_scope)]) if tidy else Tidier(None)
         rows = [(tidier(sentence), program) for sentence, program in rows]
+        if n_positions is not None and n_positions < 1:
+            raise SemGraphError(f"A word needs at least 1 position, not {n_positions}.")
         pairs = [(sentence.text, program) for sentence, program in rows]
         written = grammar is not None
         # The stored text numbers the tags, so work from what that text gives.

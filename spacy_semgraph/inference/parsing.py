@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import ProgramError
 from ..graph import CONTAINER_NAMES, Term, Unresolved, UnusedSpan
 from ..semgraph import SemGraph
 from ..values import Sentence
@@ -68,6 +69,12 @@ class Parser:
             alternatives = self._alternatives(
                 chart, None if gaps else solution.tree, vectors, status
             )
+        if gaps:  # a program with other concepts is no completion
+            wanted = {name for name, _ in nodes if name is not None}
+            alternatives = tuple(g for g in alternatives if wanted <= {n.concept for n in g.nodes})
+        elif not _is_printable(best):
+            return Parse(self.refuse("no_parse"))
+        alternatives = tuple(filter(_is_printable, alternatives))
         if missing:
             graph = replace(best, term=None, status="incomplete", confidence=0.0)
         elif (best.confidence or 0.0) < self.request.threshold:
@@ -125,21 +132,23 @@ class Parser:
 
     def _unresolved(self, chart: Chart, fillings: Iterator[Filling]) -> Iterator[Unresolved]:
         """The values that the call's catalogs lack, or that are a typo for several entries."""
-        names = self.request.names
-        for slot, span, value, source in fillings:
-            if slot not in names.slots or source in (Source.CODE, Source.NOWHERE):
-                continue
+        for slot, span, _, source in fillings:
             text = chart.sentence.surface(span)
-            found = [m for m in chart.matches if (m.slot, m.span) == (slot, span)]
-            if any(match.exact for match in found):
-                continue
-            options = list(dict.fromkeys(match.value or match.phrase for match in found))
-            if source is Source.CATALOG and len(options) == 1:
-                continue
-            if not options and value in self.inventory.slots.by_name[slot].codes:
-                continue
-            options = options or [name or phrase for phrase, name in names.suggest(slot, text)]
-            yield Unresolved(slot, text, tuple(dict.fromkeys(options)))
+            typed = (match for match in chart.names if (match.slot, match.span) == (slot, span))
+            options = dict.fromkeys(match.value or match.phrase for match in typed)
+            if source is Source.UNLISTED and not options:
+                suggested = self.request.names.suggest(slot, text)
+                options = dict.fromkeys(value or phrase for phrase, value in suggested)
+            if source is Source.UNLISTED or len(options) > 1:
+                yield Unresolved(slot, text, tuple(options))
+
+
+def _is_printable(graph: SemGraph) -> bool:
+    try:
+        graph.to_text()
+    except ProgramError:
+        return False
+    return True
 
 
 def _public_name(tag: Tag) -> str | None:

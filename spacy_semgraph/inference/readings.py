@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..grammar import Param
-from ..graph import Term
+from ..graph import Kind, Term
 from ..values import Match, Sentence
 from .inventory import Inventory
 from .scores import Scores, log_sum_exp
@@ -29,6 +29,7 @@ class Source(IntEnum):
     CODE = 1
     CATALOG = 2
     NOWHERE = 3
+    UNLISTED = 4  # the call's catalog for the slot lacks it
 
 
 class Readings:
@@ -56,9 +57,11 @@ class Readings:
     ) -> None:
         """matches: All catalog phrases in the sentence. names: Those of the call's catalogs."""
         self._sentence, self._slots = sentence, inventory.slots
-        self.slot, self._literal = name, literal
+        self.slot, self.literal = name, literal
         index, slot, n = inventory.rules.slots[name], inventory.slots.by_name[name], len(sentence)
         readable = inventory.slots.readable(name, literal, sentence)
+        if inventory.style.notation == "python" and literal.kinds == {Kind.SYMBOL}:
+            readable[[not word.isidentifier() for word in sentence.words]] = False
         spans = np.where(readable, scores.spans[:, index], -np.inf)
         codes = scores.codes[:, slice(*inventory.code_offsets[index : index + 2])]
         allowed = [literal.admits(code) or code == MISSING for code in slot.codes]
@@ -123,4 +126,4 @@ class Readings:
         if self.sources[row] != Source.SPAN:
             return self._fixed[row - len(self.words)]
         span = int(self.firsts[row]), int(self.lasts[row])
-        return self._slots.read(self.slot, self._literal, self._sentence, span)
+        return self._slots.read(self.slot, self.literal, self._sentence, span)

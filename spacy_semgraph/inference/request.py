@@ -7,15 +7,20 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..errors import SemGraphError
-from ..values import Catalog, Entry, Phrases, list_entries
+from ..values import Catalog, Entry, Phrases, find_slot, list_entries
 from .inventory import Inventory
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """names: All the names that some slots may take. exclude: Concepts that are ruled out."""
+    """The options of a call.
+
+    names: All the names that the ``closed`` slots may take.
+    exclude: Concepts that are ruled out.
+    """
 
     names: Catalog = field(default_factory=Catalog)
+    closed: frozenset[str] = frozenset()
     exclude: frozenset[str] = frozenset()
     k: int = 1
     threshold: float = 0.0
@@ -25,11 +30,11 @@ class Request:
         cls,
         inventory: Inventory,
         catalogs: Mapping[str, Phrases] | None,
-        exclude: Iterable[str],
+        exclude: Iterable[str] | None,
         k: int,
         threshold: float,
     ) -> Request:
-        excluded = frozenset([exclude] if isinstance(exclude, str) else exclude)
+        excluded = frozenset([exclude] if isinstance(exclude, str) else exclude or ())
         known = {signature.name for signature in inventory.grammar.signatures}
         if unknown := sorted(map(repr, excluded - known - set(inventory.grammar.wrappers))):
             raise SemGraphError(
@@ -42,7 +47,8 @@ class Request:
         names = Catalog()
         if catalogs:
             names = _index(tuple(inventory.checked_entries(list_entries(catalogs))))
-        return cls(names=names, exclude=excluded, k=k, threshold=threshold)
+        closed = frozenset(find_slot(slot, list(inventory.rules.slots)) for slot in catalogs or ())
+        return cls(names=names, closed=closed, exclude=excluded, k=k, threshold=threshold)
 
 
 @lru_cache(maxsize=8)

@@ -28,9 +28,10 @@ class Updater:
                 groups.append({"params": weights, "scale": encoder_rate if pretrained else 1.0})
         self._adam = torch.optim.AdamW(groups, fused=True)
 
-    def __call__(self, optimizer: Optimizer) -> None:
+    def __call__(self, optimizer: Optimizer, factor: float) -> None:
+        """factor: What the optimizer's rate is multiplied by for this step."""
         for group in self._adam.param_groups:
-            group["lr"] = optimizer.learn_rate * group["scale"]
+            group["lr"] = factor * optimizer.learn_rate * group["scale"]
             group["betas"] = (optimizer.b1, optimizer.b2)
             group["eps"], group["weight_decay"] = optimizer.eps, optimizer.L2
             if optimizer.grad_clip:
@@ -43,4 +44,5 @@ class Updater:
                     shim.finish_update(optimizer)
             for name in filter(node.has_grad, node.param_names):
                 key = (node.id, name)
-                node.set_param(name, optimizer(key, node.get_param(name), node.get_grad(name))[0])
+                weights, gradient = node.get_param(name), node.get_grad(name)
+                node.set_param(name, optimizer(key, weights, gradient, lr_scale=factor)[0])

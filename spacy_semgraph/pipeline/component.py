@@ -69,6 +69,7 @@ class SemGraphParser(StoredPipe):
         self.time_budget = time_budget
         self.encoder_rate = encoder_rate
         self.recombination = recombination
+        self.rate_factor = 1.0
         self._reset(None)
 
     def _reset(self, inventory: Inventory | None) -> None:
@@ -110,7 +111,7 @@ class SemGraphParser(StoredPipe):
         *,
         batch_size: int = 128,
         catalogs: Mapping[str, Phrases] | None = None,
-        exclude: Iterable[str] = (),
+        exclude: Iterable[str] | None = None,
         k: int = 1,
         threshold: float | None = None,
     ) -> Iterator[Doc]:
@@ -136,10 +137,10 @@ class SemGraphParser(StoredPipe):
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
         for doc, graphs in zip(docs, predictions, strict=True):
-            if len(graphs) == 1:
-                set_graph(doc, graphs[0][1], self.attribute)
-            else:
-                set_graph(doc, SemGraph(None, status="too_long", confidence=0.0), self.attribute)
+            said = [graph for _, graph in graphs if graph.status != "empty"] or [graphs[0][1]]
+            whole = said[0] if len(said) == 1 else SemGraph(None, status="too_long", confidence=0.0)
+            set_graph(doc, whole, self.attribute)
+            if len(graphs) > 1:
                 set_sentence_graphs(doc, graphs, self.attribute)
 
     def _parser(self, request: Request) -> Parser:
@@ -265,5 +266,5 @@ class SemGraphParser(StoredPipe):
         return learner.get_loss(learner.rows(list(examples)), scores)
 
     def finish_update(self, sgd: Optimizer) -> None:
-        self._training()[1](sgd)
+        self._training()[1](sgd, self.rate_factor)
         self.cfg["steps"] += 1

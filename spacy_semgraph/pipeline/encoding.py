@@ -45,7 +45,8 @@ class Limits:
             return "empty"
         text = span.text
         too_long = len(text) > _CHARACTERS_PER_WORD * self.words
-        return "too_long" if too_long or (self.model and overflows(self.model, text)) else None
+        with _lock:  # the encoder's tokenizer has settings that each call changes
+            return "too_long" if too_long or (self.model and overflows(self.model, text)) else None
 
 
 def to_words(sentence: Sentence, vocab: Vocab, doc: Doc | None = None) -> Words:

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,16 +26,21 @@ def plan_frequency(n_steps: int) -> int:
 
 
 def hold_out(rows: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
-    """Split a tenth off as dev rows, but no row that training needs for a concept or a code."""
-    needs = [_needs(row) for row in rows]
-    supply = Counter(need for own in needs for need in own)
+    """Split a tenth off as dev rows, but none that training needs for a concept or a code.
+
+    Rows with the same sentence stay on the same side.
+    """
+    groups: dict[str, list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        groups["".join(filter(str.isalnum, row.text.casefold()))].append(index)
+    needs = {key: set().union(*(_needs(rows[i]) for i in own)) for key, own in groups.items()}
+    supply = Counter(need for own in needs.values() for need in own)
     held: set[int] = set()
-    for index in random.Random(seed).sample(range(len(rows)), len(rows)):
-        if len(held) < min(len(rows) // 10, MAX_DEV_ROWS) and all(
-            supply[n] > 3 for n in needs[index]
-        ):
-            supply.subtract(needs[index])
-            held.add(index)
+    for key in random.Random(seed).sample(list(groups), len(groups)):
+        fits = len(held) + len(groups[key]) <= min(len(rows) // 10, MAX_DEV_ROWS)
+        if fits and all(supply[need] > 3 for need in needs[key]):
+            supply.subtract(needs[key])
+            held.update(groups[key])
     return [row for i, row in enumerate(rows) if i not in held], [rows[i] for i in sorted(held)]
 
 

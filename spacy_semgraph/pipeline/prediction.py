@@ -8,6 +8,7 @@ from thinc.api import Model
 
 from ..errors import SemGraphError
 from ..inference import Calibration, Parse, Parser
+from ..model import listens
 from ..semgraph import SemGraph
 from .annotations import to_sentence
 from .encoding import Limits, score_sentences
@@ -27,11 +28,23 @@ def split_sentences(doc: Doc) -> list[Span]:
 def parse_spans(spans: Sequence[Span], model: Model, parser: Parser, limits: Limits) -> list[Parse]:
     refusals = [limits.refusal(span) for span in spans]
     parses = [Parse(parser.refuse(status or "no_parse")) for status in refusals]
-    indices = [i for i, status in enumerate(refusals) if status is None]
-    batch = [(parser.inventory.tidier(to_sentence(spans[i])), spans[i].doc) for i in indices]
+    indices, batch = [], []
+    for i in (i for i, status in enumerate(refusals) if status is None):
+        sentence = parser.inventory.tidier(to_sentence(spans[i]))
+        known = not parser.inventory.carriers.keys().isdisjoint(sentence.keys)
+        if known or any(map(str.isalnum, "".join(sentence.words))):
+            indices.append(i)
+            batch.append((sentence, spans[i].doc))
+        else:
+            parses[i] = Parse(parser.refuse("empty"))
     for i, output in score_sentences(model, batch):
         parses[indices[i]] = parser(batch[i][0], *output)
     return parses
+
+
+def _has_vectors(doc: Doc) -> bool:
+    from_transformer = Doc.has_extension("trf_data") and doc._.trf_data is not None
+    return not len(doc) or bool(doc.tensor.size) or from_transformer
 
 
 def fit_calibration(
@@ -43,6 +56,12 @@ def fit_calibration(
 ) -> Calibration:
     """Parse the dev docs, and fit the confidence to how often such parses are right."""
     inventory, outcomes = parser.inventory, []
+    docs = [*(doc for doc, _ in dev), *train]
+    if listens(model) and not all(map(_has_vectors, docs)):
+        raise SemGraphError(
+            "The parser listens to another component. Run that on each example's `predicted` "
+            "doc before calibrating."
+        )
     parses = parse_spans([doc[:] for doc, _ in dev], model, parser, limits)
     for (_, gold), (graph, evidence, nodes) in zip(dev, parses, strict=True):
         if evidence is None or not graph:

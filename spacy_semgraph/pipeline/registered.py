@@ -15,7 +15,7 @@ from .component import SemGraphParser
 from .pairs import create_reader
 from .scorer import score_graphs
 from .tokenizer import create_tokenizer
-from .training import create_batcher
+from .training import create_batcher, create_linear_decay
 
 DEFAULTS = Config().from_disk(preset_path("small"), interpolate=False)["components"]["semgraph"]
 
@@ -95,3 +95,4 @@ registry.architectures.register("spacy-semgraph.BiLSTMEncoder.v1", func=build_bi
 registry.readers.register("spacy-semgraph.Pairs.v1", func=create_reader)
 registry.tokenizers.register("spacy-semgraph.Tokenizer.v1", func=create_tokenizer)
 registry.batchers.register("spacy-semgraph.Batcher.v1", func=create_batcher)
+registry.callbacks.register("spacy-semgraph.LinearDecay.v1", func=create_linear_decay)

@@ -47,12 +47,18 @@ def find_typos(rows: Sequence[Pair]) -> Iterator[Problem]:
     counts = Counter(name for row in rows for name in _names(row))
     for row in rows:
         for name in dict.fromkeys(name for name in _names(row) if counts[name] <= _RARE):
-            common = {n.lower(): n for n in counts if counts[n] >= 3 * counts[name]}
+            often = (other for other in counts if counts[other] >= 3 * counts[name])
+            common = {other.lower(): other for other in often if _stem(other) != _stem(name)}
             for close in difflib.get_close_matches(name.lower(), common, 1, _ALIKE):
                 other = common[close]
                 times = "once" if counts[name] == 1 else "twice"
                 guess = f"Is it a typo for {other!r} ({counts[other]} uses)?"
                 yield row.problem(f"{name!r} occurs only {times}. {guess}")
+
+
+def _stem(name: str) -> str:
+    """Names that differ only by a number at the end are a family, not typos."""
+    return name.rstrip("0123456789_")
 
 
 def _names(row: Pair) -> Iterator[str]:

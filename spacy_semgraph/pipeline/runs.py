@@ -1,6 +1,7 @@
 """A whole training run from rows: of a new parser, or further from a saved one."""
 
 import tempfile
+from collections import deque
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -67,6 +68,9 @@ class Run:
             if job.dev:
                 parser = find_parser(nlp)
                 parser.from_disk(best / parser.name, exclude=["vocab"])
+                upstream = nlp.pipe_names[: nlp.pipe_names.index(parser.name)]
+                with nlp.select_pipes(enable=upstream):
+                    deque(nlp.pipe(example.x for example in [*dev, *examples]), maxlen=0)
                 parser.calibrate(dev, examples)
                 checkpoints.save(nlp, best, folder)
 
@@ -107,8 +111,8 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
     dev = job.dev or [row for row in _stored_rows(nlp, "dev") if row.text not in trained]
     job = replace(job, rows=old + new, dev=dev)
     programs = [term_of(row) for row in job.rows if row.graph]
-    forgotten = set(parser.labels) - {term.name for program in programs for term in program.walk()}
-    if forgotten and not stored and not parser.inventory.written:
+    forgotten = _taught(parser) - {term.name for program in programs for term in program.walk()}
+    if forgotten and not stored:
         raise SemGraphError(
             f"The model keeps no rows, and the file has none for {', '.join(sorted(forgotten))}. "
             "Give the old rows together with the new."
@@ -118,16 +122,27 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
         grammar = mend(parser.grammar, programs)
         before = parser.grammar.to_text().splitlines()
         added = [line for line in grammar.to_text().splitlines() if line not in before]
-    passes, n_steps = planning.plan_further(old, new, _batch_size(nlp.config))
-    overrides = {"training.optimizer.learn_rate.initial_rate": _FURTHER_RATE} | job.overrides
-    if not isinstance(nlp.config["training"]["optimizer"]["learn_rate"], dict):
+    if not nlp.config["training"].get("before_update"):  # it was not trained from a preset
         nlp.config["training"] = util.load_config(preset_path("small"))["training"]
+    overrides = {"training.optimizer.learn_rate": _FURTHER_RATE} | job.overrides
+    config = Config().from_str(nlp.config.to_str(), overrides=overrides, interpolate=False)
+    passes, n_steps = planning.plan_further(old, new, _batch_size(config))
     # The old dev rows cannot tell whether the new rows are learned: keep the last checkpoint.
     overrides = _with_steps(overrides, n_steps, lambda steps: steps)
     config = Config().from_str(nlp.config.to_str(), overrides=overrides, interpolate=False)
     nlp.config.update(system=config["system"], training=config["training"])
     parser.extend([to_example(nlp, row) for row in job.rows], grammar=grammar, catalog=job.catalog)
     return Run(nlp, job, passes), added
+
+
+def _taught(parser: SemGraphParser) -> set[str]:
+    """The concepts that the parser has had rows for. A written grammar may have more."""
+    inventory = parser.inventory
+    if not inventory.written:
+        return set(parser.labels)
+    with_words = {concept for concepts in inventory.affinities.values() for concept in concepts}
+    with_values = {name for name, slot in inventory.slots.by_name.items() if slot.seen}
+    return (with_words | with_values).intersection(parser.labels)
 
 
 def _stored_rows(nlp: Language, part: str) -> list[Pair]:
@@ -149,11 +164,8 @@ def _with_steps(
     overrides: dict[str, Any], n_steps: int, frequency: Callable[[int], int]
 ) -> dict[str, Any]:
     n_steps = overrides.get("training.max_steps", n_steps)
-    if not isinstance(n_steps, int) or n_steps < 1:
-        raise SemGraphError("--training.max_steps must be 1 or more: the rate falls to 0 there.")
-    planned = {
-        "training.max_steps": n_steps,
-        "training.eval_frequency": frequency(n_steps),
-        "training.optimizer.learn_rate.warmup_steps": min(30, n_steps // 10),
-    }
-    return planned | overrides
+    planned = {"training.max_steps": n_steps, "training.eval_frequency": 1} | overrides
+    for name in ("training.max_steps", "training.eval_frequency"):
+        if not isinstance(planned[name], int) or planned[name] < 1:
+            raise SemGraphError(f"--{name} must be a whole number from 1.")
+    return planned | {"training.eval_frequency": frequency(n_steps)} | overrides

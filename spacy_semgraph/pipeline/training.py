@@ -11,6 +11,8 @@ from spacy.training import Example, loop
 from spacy.util import minibatch, registry
 from thinc.api import fix_random_seed
 
+from .component import SemGraphParser
+
 
 def create_batcher(
     size: int, window: int
@@ -23,6 +25,24 @@ def create_batcher(
             yield from random.sample(found, len(found))
 
     return batches
+
+
+def create_linear_decay(warmup_steps: int) -> Callable[[Language, dict[str, Any]], None]:
+    """Raise the parser's rate from 0 over the first steps, then lower it to 0 at ``max_steps``.
+
+    A schedule in the optimizer would have to refer to ``max_steps``, which spaCy does not
+    resolve when a loaded model makes an optimizer.
+    """
+
+    def before_update(nlp: Language, info: dict[str, Any]) -> None:
+        step, total = info["step"], nlp.config["training"]["max_steps"]
+        warmup = min(warmup_steps, total // 10) if total else warmup_steps
+        factor = max(0.0, (total - step) / (total - warmup)) if total else 1.0
+        for _, pipe in nlp.pipeline:
+            if isinstance(pipe, SemGraphParser):
+                pipe.rate_factor = step / warmup if step < warmup else factor
+
+    return before_update
 
 
 def train(

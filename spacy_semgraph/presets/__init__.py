@@ -1,4 +1,4 @@
-"""Complete training configs. The files under ``configs/`` in the repository link to these."""
+"""Training configs. The files under ``configs/`` in the repository link to these."""
 
 from pathlib import Path
 

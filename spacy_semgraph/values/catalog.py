@@ -38,7 +38,6 @@ class Catalog:
         self._by_key: dict[str, dict[str, tuple[str, str]]] = {}
         for slot, phrase, value in entries:
             self._by_key.setdefault(match_key(phrase), {})[slot] = (phrase, value)
-        self.slots = {slot for found in self._by_key.values() for slot in found}
         self._by_half: dict[tuple[int, str], list[str]] = defaultdict(list)
         for key in self._by_key if typos else ():
             for half in _halves(key, len(key)):
@@ -61,6 +60,12 @@ class Catalog:
         ]
         settled = {(match.span, match.slot) for match in exact}
         return exact + [match for match in near if (match.span, match.slot) not in settled]
+
+    def look_up(self, slot: str, name: str) -> tuple[str, str] | None:
+        """The phrase and the value of the entry that has this name as either."""
+        entries = (found[slot] for found in self._by_key.values() if slot in found)
+        by_phrase = self._by_key.get(match_key(name), {}).get(slot)
+        return by_phrase or next((entry for entry in entries if entry[1] == name), None)
 
     def suggest(self, slot: str, text: str) -> list[tuple[str, str]]:
         """The phrases of a slot that hold this text or are like it, each with its value."""
@@ -111,7 +116,7 @@ def list_entries(catalogs: Mapping[str, Phrases]) -> list[Entry]:
         for phrase, value in pairs:
             if not isinstance(phrase, str) or not match_key(phrase):
                 raise SemGraphError(f"The catalog for {slot!r} has {phrase!r} as a phrase.")
-            entries.append((slot, phrase, str(value)))
+            entries.append((slot, phrase, "" if value is None else str(value)))
     return entries
 
 

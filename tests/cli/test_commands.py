@@ -5,6 +5,7 @@ import pytest
 import spacy
 import toy
 
+from spacy_semgraph import make_example
 from spacy_semgraph.pipeline import planning, training
 from spacy_semgraph.pipeline.pairs import read_pairs
 
@@ -25,7 +26,7 @@ def test_train_then_further_with_a_new_function(run, pairs):
     toy.write_pairs(
         Path("new.tsv"), [(f"reboot the {d}", f"reboot(device='{d}')") for d in toy.DEVICES[:5]]
     )
-    further = ["--training.max_steps", 80, "--training.optimizer.learn_rate.initial_rate", 0.005]
+    further = ["--training.max_steps", 80, "--training.optimizer.learn_rate", 0.005]
     run("train", "new.tsv", "--from", "old/model-best", "--output", "new", *further)
     lines = run("parse", "new/model-best", "reboot the tv", "turn off the tv").stdout.splitlines()
     assert lines == ["reboot(device='tv')", "switch(device='tv', on=False)"]
@@ -37,8 +38,17 @@ def test_train_then_further_with_a_new_function(run, pairs):
     )
 
 
-def test_further_training_never_forgets_a_concept_in_silence(run, pairs):
-    run("train", pairs, "--output", "old", *toy.FLAGS, "--training.max_steps", 1, "--no-keep-rows")
+@pytest.mark.parametrize("written", [False, True])
+def test_further_training_never_forgets_a_concept_in_silence(run, pairs, written):
+    run("check", pairs, "--write-grammar", "g.txt")
+    flags = [
+        *toy.FLAGS,
+        "--training.max_steps",
+        1,
+        "--no-keep-rows",
+        *["--grammar", "g.txt"] * written,
+    ]
+    run("train", pairs, "--output", "old", *flags)
     toy.write_pairs(Path("new.tsv"), [("reboot", "reboot()")])
     assert "set_timer" in run("train", "new.tsv", "--from", "old", "--output", "new", code=1).stderr
 
@@ -78,7 +88,9 @@ def test_train_names_every_bad_row_and_stops(run):
         (["--lang", "klingon"], "klingon"),
         (["--epochs", "3"], "--epochs"),
         (["--training.max_steps", "0"], "max_steps"),
-        (["--nothing.here", "1"], "nothing.here"),
+        (["--nothing.here", "1"], "nothing -> here"),
+        (["--training.eval_frequency", "0"], "eval_frequency"),
+        (["--initialize.components.semgraph.positions", "0"], "position"),
         (["--grammar", "gone.txt"], "gone.txt"),
         (["--from", "gone"], "gone"),
         (["--gpu-id", "99"], "GPU"),
@@ -114,6 +126,20 @@ def test_no_row_is_held_out_that_training_needs(pairs):
         assert train[-1].text == "panic"
 
 
+def test_a_repeated_sentence_is_never_on_both_sides(pairs):
+    train, dev = planning.hold_out(read_pairs(toy.write_pairs(pairs, toy.PAIRS * 3)).rows, 0)
+    assert dev
+    assert {row.text for row in dev}.isdisjoint(row.text for row in train)
+
+
+def test_a_trained_model_learns_on_in_code(run, pairs):
+    run("train", pairs, "--output", "m", *toy.FLAGS, "--training.max_steps", 2)
+    nlp = spacy.load("m/model-best")
+    optimizer, examples = nlp.resume_training(), [make_example(nlp, *toy.PAIRS[-1])]
+    losses = [nlp.update(examples, sgd=optimizer)["semgraph"] for _ in range(15)]
+    assert losses[-1] < losses[0] / 2
+
+
 def test_parse_gives_a_line_for_each_line(run, home_path):
     stdin = b"lock the door\r\n\nset a timer\n\xff\nstop the fan"
     result = run("parse", home_path, stdin=stdin)
@@ -125,9 +151,9 @@ def test_parse_formats(run, home_path):
     calls = json.loads(run("parse", home_path, "stop the fan", "--format", "calls").stdout)
     assert calls == {"name": "switch", "arguments": {"device": "fan", "on": False}}
     Path("log.jsonl").write_text(
-        run("parse", home_path, "stop the fan", "--format", "jsonl").stdout
+        run("parse", home_path, "stop the fan", "set a timer", "--format", "jsonl").stdout
     )
-    assert 0 < json.loads(Path("log.jsonl").read_text())["confidence"] < 1
+    assert 0 < json.loads(Path("log.jsonl").read_text().splitlines()[0])["confidence"] < 1
     assert "100.0%" in run("evaluate", home_path, "log.jsonl").stdout
     assert "funql" in run("parse", home_path, "x", "--format", "xml", code=1).stderr
 

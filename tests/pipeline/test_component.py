@@ -133,6 +133,7 @@ def test_sentence_mode(home_path):
     assert ">fan<" in graphs[-1].to_svg()
     assert doc[:2]._.semgraph is None
     assert not doc._.semgraph
+    assert nlp("lock the door.\n")._.semgraph == nlp("lock the door! 🙂")._.semgraph == graphs[0]
     assert (
         nlp("lock the door")._.semgraph == next(nlp("lock the door").sents)._.semgraph == graphs[0]
     )
@@ -140,8 +141,14 @@ def test_sentence_mode(home_path):
 
 @pytest.mark.parametrize(
     ("text", "status"),
-    [("", "empty"), (" \n\t", "empty"), ("x" * 5000, "too_long"), ("fan " * 200_000, "too_long")],
-    ids=["nothing", "spaces", "long word", "long text"],
+    [
+        ("", "empty"),
+        (" \n\t", "empty"),
+        ("?!", "empty"),
+        ("x" * 5000, "too_long"),
+        ("fan " * 200_000, "too_long"),
+    ],
+    ids=["nothing", "spaces", "marks", "long word", "long text"],
 )
 def test_text_that_cannot_be_parsed_gets_a_status(home, text, status):
     first, doc, last = home.pipe(["lock the door", text, "lock the door"])

@@ -5,7 +5,7 @@ import spacy
 import toy
 from transformers import BertConfig, BertModel, BertTokenizerFast
 
-from spacy_semgraph import make_example
+from spacy_semgraph import SemGraphError, make_example
 
 PAIRS = toy.PAIRS[:32:3] + toy.PAIRS[-6:]
 
@@ -60,6 +60,12 @@ def test_joint_training_then_sourcing_with_the_listener_replaced(kind, bert, tmp
     toy.fit(nlp, examples, 100)
     assert accuracy(nlp) > 0.9
     assert [token.tag_ for token in nlp("lock the door")] == ["OTHER", "DET", "OTHER"]
+    fresh = [make_example(nlp, *pair) for pair in PAIRS]
+    with pytest.raises(SemGraphError, match="listens"):
+        nlp.get_pipe("semgraph").calibrate(fresh, fresh)
+    list(nlp.pipe(example.predicted for example in fresh))
+    nlp.get_pipe("semgraph").calibrate(fresh, fresh)
+    assert nlp("lock the door")._.semgraph.confidence > 0.5
     nlp.to_disk(tmp_path / "joint")
     source = spacy.load(tmp_path / "joint")
     source.replace_listeners(kind, "semgraph", ["model.tok2vec"])

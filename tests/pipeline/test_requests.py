@@ -140,3 +140,25 @@ def test_a_parse_runs(home):
         return device, level
 
     assert parse(home, "dim the fan to sixty").execute({"dim": dim}) == ("fan", 60)
+
+
+def test_a_known_code_goes_through_the_calls_catalog():
+    rows = [*toy.PAIRS[:32], *[("stop the telly", "switch(device='tv', on=False)")] * 3]
+    nlp = toy.train(rows, steps=100)
+    graph = parse(nlp, "stop the telly", catalogs={"device": {"tv": "tv-9"}})
+    assert str(graph) == "switch(device='tv-9', on=False)"
+    for catalog in (["heater"], []):
+        for text in ("stop the telly", "stop the tv", "stop the fan"):
+            assert parse(nlp, text, catalogs={"device": catalog}).status == "incomplete"
+
+
+def test_the_candidates_of_an_incomplete_graph_keep_its_function(home):
+    for graph in parse(home, "set a timer", k=3).alternatives:
+        assert graph.nodes[0].concept == "set_timer"
+
+
+def test_a_symbol_that_python_cannot_print_is_never_given():
+    nlp = toy.train(
+        [(f"call {name}", f"call(who={name})") for name in ("ann", "bo", "cy")], steps=20
+    )
+    assert "007" not in str(parse(nlp, "call 007"))
