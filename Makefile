@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/python -m spacy_semgraph.corpora.demo training/demo-iid/model-best
 
 test: .venv/installed
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

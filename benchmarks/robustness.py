@@ -19,8 +19,9 @@ from common import load, rows, share
 
 from spacy_semgraph import SemGraph
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-import toy
+TESTS = Path(__file__).parents[1] / "tests"
+sys.path.append(str(TESTS))
+import toy  # noqa: E402
 
 TYPING = {
     "first letter a capital": lambda text: text[0].upper() + text[1:],
@@ -77,7 +78,7 @@ def odd_text(n_texts: int = 10_000) -> None:
 
 
 def memory(n_docs: int = 100_000) -> None:
-    rng, nlp = random.Random(0), toy.train(steps=350)
+    rng, nlp = random.Random(0), spacy.load(TESTS / "stored" / "v1" / "model")
     for done in range(1000, n_docs + 1, 1000):
         with nlp.memory_zone():
             texts = (f"turn on the lamp{rng.randrange(10**9)}" for _ in range(1000))

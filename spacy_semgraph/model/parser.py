@@ -57,7 +57,8 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
             raise
         raise ModelError(
             f"Cannot load the encoder {names[0]!r}: the model hub is out of reach, or has no "
-            "such model. The `bilstm` preset needs no download: use `--preset bilstm`.\n"
+            "such model. The `bilstm` preset needs no download: use `--preset bilstm`, or "
+            "`--vars.preset bilstm` in the project.\n"
             f"The cause: {str(error).splitlines()[0]}"
         ) from error
     width = tok2vec.maybe_get_dim("nO") or max(v.shape[1] for v in tok2vec.predict(X))

@@ -1,5 +1,8 @@
 import functools
 import itertools
+import signal
+import threading
+import time
 
 import numpy as np
 import pytest
@@ -72,6 +75,22 @@ def test_a_solver_out_of_time_still_gives_a_tree():
     solution = decode_cascade(problem, 1e-3)
     assert is_well_formed(problem, solution.tree)
     assert not solution.optimal
+
+
+def test_ctrl_c_stops_scip():
+    """SCIP would take the signal for itself, print a message and go on."""
+    problem = random_problem(3, n_positions=150)
+    decode_scip(random_problem(0), 5)
+    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            timer.start()
+            while timer.is_alive():
+                decode_scip(problem, 60)
+            time.sleep(1)
+    finally:
+        signal.signal(signal.SIGINT, previous)
 
 
 def test_scip_prints_nothing(capfd):
