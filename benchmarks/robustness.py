@@ -5,9 +5,9 @@
 Needs demo-iid and geoquery-iid trained. The last two measures use a small BiLSTM.
 """
 
+import multiprocessing
 import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,8 +16,10 @@ from pathlib import Path
 
 import spacy
 from common import load, rows, share
+from typer.testing import CliRunner
 
 from spacy_semgraph import SemGraph
+from spacy_semgraph.cli import semgraph_cli
 
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path.append(str(TESTS))
@@ -90,6 +92,10 @@ def memory(n_docs: int = 100_000) -> None:
             )
 
 
+def train_quietly(args: list[str]) -> None:
+    CliRunner().invoke(semgraph_cli, args)
+
+
 def kills(n_kills: int = 20) -> None:
     """With a checkpoint at every step and two rows to score, much of the time goes on saving."""
     rng, loads, mid_save = random.Random(0), [], 0
@@ -99,26 +105,15 @@ def kills(n_kills: int = 20) -> None:
                 toy.write_pairs(Path(folder, "p.tsv"), toy.PAIRS[-2:]),
                 Path(folder, "model-best"),
             )
-            command = [
-                sys.executable,
-                "-m",
-                "spacy",
-                "semgraph",
-                "train",
-                pairs,
-                "-o",
-                folder,
-                *toy.FLAGS,
-            ]
-            command += ["--training.max_steps", "9999", "--training.eval_frequency", "1"]
-            process = subprocess.Popen(
-                command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
-            while not best.exists() and process.poll() is None:
+            args = ["train", str(pairs), "--output", folder, *toy.FLAGS]
+            args += ["--training.max_steps", "9999", "--training.eval_frequency", "1"]
+            process = multiprocessing.get_context("fork").Process(target=train_quietly, args=[args])
+            process.start()
+            while not best.exists() and process.is_alive():
                 time.sleep(0.05)
-            time.sleep(rng.uniform(0, 2))
+            time.sleep(rng.uniform(0, 1))
             process.kill()
-            process.wait()
+            process.join()
             mid_save += Path(folder, ".model-best.new").exists()
             loads.append(spacy.load(best)("lock the door")._.semgraph is not None)
     print(f"model-best loads after a kill: {share(loads)}; {mid_save} kills fell within a save")

@@ -96,12 +96,12 @@ def held_out() -> None:
 
 
 def new_function() -> None:
-    """Teach the held-out model each of its three functions, from 15 rows."""
+    """Teach the held-out model its three functions in turn, or the named one, from 15 rows."""
     before = held_out_model()
     old = [row for row in rows("demo-iid", "test") if not using(row, HELD_OUT)]
     print(f"old test rows before: {share([o.right for o in parse(load(before), old)])}")
     everything = [row for part in ("train", "dev", "test") for row in rows("demo-iid", part)]
-    for function in HELD_OUT:
+    for function in [name for name in HELD_OUT if name in sys.argv] or HELD_OUT:
         others = [name for name in HELD_OUT if name != function]
         new = [row for row in everything if using(row, [function]) and not using(row, others)]
         train = [row for row in new if row in rows("demo-iid", "train")]

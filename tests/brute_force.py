@@ -28,7 +28,8 @@ def random_problem(seed, n_positions=4):
     arcs = rng.normal(0, rng.choice([0.5, 3, 10]), (n_positions + 1, n_positions, 2))
     arcs[range(n_positions), range(n_positions)] = -np.inf
     arcs[-1, :, 1] = -np.inf
-    return TreeProblem(Valency(labels, accepts, minimum, maximum), candidates, arcs)
+    prices = rng.exponential(2, 4) * (rng.random(4) < 0.3)
+    return TreeProblem(Valency(labels, accepts, minimum, maximum), candidates, arcs, prices)
 
 
 def is_well_formed(problem, tree):

@@ -71,7 +71,9 @@ class Chart:
         candidates = Candidates(*columns)
         self.tags = rules.variant_tags[candidates.variants]
         candidates.scores[:] += scores.concepts[candidates.positions, self.tags]
-        self.problem = TreeProblem(rules.valency, candidates, scores.arcs)
+        exclusive = [not slot.shared for slot in inventory.slots.by_name.values()]
+        prices = scores.inside[:, exclusive].max(axis=1, initial=0)
+        self.problem = TreeProblem(rules.valency, candidates, scores.arcs, prices)
 
     def complete_problem(self) -> TreeProblem:
         """The problem in which no value may be missing."""

@@ -38,7 +38,7 @@ def relax(problem: TreeProblem, part: SparseProblem, n_steps: int) -> Relaxation
         tuple(map(np.ascontiguousarray, part.arcs)),
         tuple(map(np.ascontiguousarray, tables)),
         vertices,
-        int(part.candidates.ends.max()),
+        problem.word_prices,
         _SMOOTHING,
     )
     vertices = vertices[:n_steps]
@@ -61,5 +61,5 @@ def compile_kernels() -> None:
     zero = np.zeros(1, dtype=np.int64)
     valency = Valency(zero, np.ones((1, 1), dtype=bool), zero[None], zero[None])
     candidates = Candidates(zero, zero, np.ones(1), zero, zero)
-    problem = TreeProblem(valency, candidates, np.array([[[-np.inf]], [[0.0]]]))
+    problem = TreeProblem(valency, candidates, np.array([[[-np.inf]], [[0.0]]]), np.zeros(1))
     relax(problem, Regrets(problem).prune(1.0), 1)

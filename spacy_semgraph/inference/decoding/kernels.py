@@ -144,24 +144,28 @@ def frank_wolfe(
     arcs: tuple,
     valency: tuple,
     vertices: np.ndarray,
-    n_words: int,
+    word_prices: np.ndarray,
     smoothing: float,
 ) -> tuple[int, np.ndarray, np.ndarray, float]:
     """Maximise the score less a penalty on broken constraints, over spanning forests.
 
+    word_prices: The multipliers that the words' constraints start from.
     vertices: Receives what the oracle returns at each step. Shape (steps, positions, 2).
     RETURNS: The number of steps taken, the weight of each vertex in the last point, the
         number of constraints that each breaks, and the lowest Lagrangian bound.
     """
     n_steps, n, _ = vertices.shape
-    size = 2 * (n + 1) * valency[0].shape[1] + n_words
+    size = 2 * (n + 1) * valency[0].shape[1] + len(word_prices)
     prices, excess, target = np.full(size, 0.0), np.full(size, 0.0), np.full(size, 0.0)
+    start = np.full(size, 0.0)
+    for word in range(len(word_prices)):
+        start[size - len(word_prices) + word] = word_prices[word]
     weights, broken = np.full(n_steps, 0.0), np.full(n_steps, 0)
     score, bound, best = 0.0, np.inf, -np.inf
     for step in range(n_steps):
         beta = smoothing / np.sqrt(step + 1.0)
         for i in range(size):
-            prices[i] = max(0.0, excess[i]) / beta
+            prices[i] = max(0.0, start[i] + excess[i] / beta)
         _oracle(candidates, arcs, valency, prices, vertices[step])
         value = _evaluate(candidates, arcs, valency, vertices[step], target)
         lagrangian = value
@@ -171,7 +175,8 @@ def frank_wolfe(
         bound = min(bound, lagrangian)
         if broken[step] == 0:
             best = max(best, value)
-        stride = line_search(value - score, excess, target, beta) if step else 1.0
+        shift = beta * start
+        stride = line_search(value - score, excess + shift, target + shift, beta) if step else 1.0
         score += stride * (value - score)
         for i in range(size):
             excess[i] += stride * (target[i] - excess[i])

@@ -60,11 +60,14 @@ class TreeProblem:
 
     arc_scores: Shape (heads + 1, children, labels). The last row, ``ROOT``, scores a
         position as the root. Impossible arcs, such as loops, score minus infinity.
+    word_prices: A guess, not below 0, at what each word is worth to the candidate that
+        keeps it. The optimum does not depend on it; the closer it is, the tighter the bounds.
     """
 
     valency: Valency
     candidates: Candidates
     arc_scores: np.ndarray
+    word_prices: np.ndarray
 
     @property
     def n_positions(self) -> int:

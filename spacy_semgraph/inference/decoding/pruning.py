@@ -45,17 +45,20 @@ class SparseProblem:
 class Regrets:
     """How far each choice falls short of the best that its position could have.
 
-    If every position chose freely the score would be ``ceiling``. So a tree that uses
-    choices with a total regret of r scores at most ``ceiling - r``.
+    Each candidate pays the prices of its words, and all prices are paid back. If every
+    position then chose freely the score would be ``ceiling``. So a tree that uses choices
+    with a total regret of r scores at most ``ceiling - r``.
     """
 
     def __init__(self, problem: TreeProblem) -> None:
         self.problem = problem
         candidates = problem.candidates
-        self.totals = candidates.scores + problem.arc_scores.max(axis=(0, 2))[candidates.positions]
+        paid = np.cumsum(np.append(0, problem.word_prices))
+        self._net = candidates.scores - (paid[candidates.ends] - paid[candidates.starts])
+        self.totals = self._net + problem.arc_scores.max(axis=(0, 2))[candidates.positions]
         self.best = np.zeros(problem.n_positions)
         np.maximum.at(self.best, candidates.positions, self.totals)
-        self.ceiling = float(self.best.sum())
+        self.ceiling = float(self.best.sum() + paid[-1])
         self.of_candidates = self.best[candidates.positions] - self.totals
 
     def largest(self) -> float:
@@ -81,7 +84,7 @@ class Regrets:
         np.minimum.at(as_head, (places[rows], columns), self.of_candidates[kept][rows])
         as_child = np.full((len(positions), len(roles)), np.inf)
         rows, columns = np.nonzero(valency.accepts[candidates.variants])
-        shortfalls = self.best[candidates.positions] - candidates.scores
+        shortfalls = self.best[candidates.positions] - self._net[kept]
         np.minimum.at(as_child, (places[rows], columns), shortfalls[rows])
 
         heads, arc_roles = np.nonzero(np.isfinite(as_head))

@@ -13,7 +13,7 @@ from .pruning import Regrets
 
 
 def decode_unconstrained(regrets: Regrets) -> list[Choice] | None:
-    """The tree that reaches the ceiling, if it is well-formed."""
+    """The free choices, if they are well-formed. With every priced word, they reach the ceiling."""
     problem = regrets.problem
     best = np.flatnonzero((regrets.of_candidates <= 0) & (regrets.totals > 0))
     positions, firsts = np.unique(problem.candidates.positions[best], return_index=True)
