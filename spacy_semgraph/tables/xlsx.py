@@ -62,7 +62,7 @@ def _open(data: bytes, report: Report) -> Any:
         import openpyxl
     except ImportError:
         raise report.error(
-            "Reading a workbook needs the xlsx extra, spacy-semgraph[xlsx]: pip install openpyxl. Or "
+            "Reading a workbook needs spacy-semgraph[xlsx]: pip install openpyxl. Or "
             "save the sheet as CSV."
         ) from None
     return openpyxl.load_workbook(
