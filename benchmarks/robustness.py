@@ -45,10 +45,13 @@ def typing() -> None:
         nlp, texts = load(name), [row.text for row in rows(name, "test")]
         plain = [doc._.semgraph for doc in nlp.pipe(texts)]
         for kind, retype in TYPING.items():
-            pairs = list(
-                zip((d._.semgraph for d in nlp.pipe(map(retype, texts))), plain, strict=True)
+            docs = nlp.pipe(map(retype, texts))
+            pairs = [(doc._.semgraph, old) for doc, old in zip(docs, plain, strict=True)]
+            same = share([new == old for new, old in pairs])
+            caseless = share(
+                [new == old or str(new).lower() == str(old).lower() for new, old in pairs]
             )
-            print(f"{name}, {kind}: {share([new == old for new, old in pairs])}", flush=True)
+            print(f"{name}, {kind}: {same}; ignoring the case of values {caseless}")
 
 
 def odd_text(n_texts: int = 10_000) -> None:
