@@ -3,10 +3,13 @@
 from pathlib import Path
 
 from ..errors import SemGraphError
-from . import demo, geoquery, pizza, snips, top
+from . import cfq, cogs, demo, geoquery, pizza, slog, snips, top
 from .corpus import Corpus
 
-_MODULES = {"demo": demo, "geoquery": geoquery, "pizza": pizza, "snips": snips, "top": top}
+_MODULES = {
+    module.__name__.rpartition(".")[2]: module
+    for module in (cfq, cogs, demo, geoquery, pizza, slog, snips, top)
+}
 
 
 def load_corpus(name: str, split: str, data: Path) -> Corpus:

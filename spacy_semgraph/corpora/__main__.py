@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import json
 import random
 import subprocess
 import sys
@@ -31,6 +32,7 @@ def convert(name: str, split: str, data: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for file in _OPTIONAL.values():
         (folder / file).unlink(missing_ok=True)
+    say(*(f"Note: {note}" for note in corpus.test.notes))
     for part in (corpus.train, corpus.dev):
         say(*(f"Left out: {problem}" for problem in (part.problems if part else ())))
     say(*(f"Counts as wrong: {problem}" for problem in corpus.test.problems))
@@ -49,6 +51,10 @@ def convert(name: str, split: str, data: Path, folder: Path) -> None:
         with (folder / _OPTIONAL["--catalog"]).open("w", encoding="utf-8", newline="") as target:
             csv.writer(target).writerows([("slot", "phrase", "value"), *corpus.catalog])
     (folder / "lang.txt").write_text(corpus.lang, "utf-8")
+    lines = [row.line for row in corpus.test.rows] + [p.line or 0 for p in corpus.test.problems]
+    cases = [corpus.cases[line] for line in lines] if corpus.cases else []
+    about = {"corpus": name, "split": split, "notes": corpus.test.notes, "cases": cases}
+    (folder / "about.json").write_text(json.dumps(about), "utf-8")
 
 
 def _check_downloads(folder: Path) -> None:

@@ -1,17 +1,26 @@
 """What each corpus module returns."""
 
+import random
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from ..errors import SemGraphError
 from ..grammar import Grammar
 from ..pipeline.pairs import Pairs
 from ..values import Entry
 
+MAX_HARD_ROWS = 2000
+
+_T = TypeVar("_T")
+
 
 @dataclass(kw_only=True)
 class Corpus:
-    """A split of a corpus. With no dev rows, training holds some out."""
+    """A split of a corpus. With no dev rows, training holds some out.
+
+    cases: The case of each test row, by its line. Each case gets a score of its own.
+    """
 
     train: Pairs
     dev: Pairs | None
@@ -19,6 +28,7 @@ class Corpus:
     grammar: Grammar | None = None
     catalog: list[Entry] = field(default_factory=list)
     lang: str = "en"
+    cases: dict[int, str] = field(default_factory=dict)
 
 
 def locate(folder: Path, name: str) -> Path:
@@ -35,3 +45,9 @@ def locate(folder: Path, name: str) -> Path:
 def check_split(split: str, known: list[str]) -> None:
     if split not in known:
         raise SemGraphError(f"There is no split {split!r}. Choose among: {', '.join(known)}.")
+
+
+def sample_hard(rows: list[_T]) -> list[_T]:
+    """The test rows of a ``hard`` split: always the same ones, in their first order."""
+    chosen = random.Random(0).sample(range(len(rows)), min(len(rows), MAX_HARD_ROWS))
+    return [rows[i] for i in sorted(chosen)]
