@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import formats
 from .drawing import draw
-from .errors import NoParseError, SemGraphError, check_format_version
+from .errors import GrammarError, NoParseError, ProgramError, SemGraphError, check_format_version
 from .formats import Style
 from .grammar import Grammar
-from .graph import Edge, Kind, Node, Term, Unresolved, UnusedSpan, flatten, stored, unflatten
+from .graph import Edge, Kind, Net, Node, Term, Unresolved, UnusedSpan, flatten, stored, to_term
 
 if TYPE_CHECKING:
     import networkx
@@ -29,6 +29,7 @@ REASONS = {
     "incomplete": "the text leaves a required argument open",
 }
 _FUNQL = Style(notation="funql")
+_DEFAULTS = {"text": None, "offset": 0, "confidence": None}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +37,8 @@ class SemGraph:
     """A program as a graph: immutable, hashable, and equal to any with the same meaning.
 
     Make one with a ``from_`` method. A graph that holds no program is falsy, and its
-    ``status`` says why. The other fields are set by a parser:
+    ``status`` says why. Any other holds a ``term``, which is a tree, or a ``net``, which is a
+    general graph. The remaining fields are set by a parser:
 
     text: The text that was parsed.
     offset: Where that text begins in its doc, from whose start the nodes count characters.
@@ -51,6 +53,7 @@ class SemGraph:
     style: Style = _FUNQL
     status: str = "optimal"
     _: KW_ONLY
+    net: Net | None = None
     text: str | None = None
     offset: int = 0
     confidence: float | None = None
@@ -60,17 +63,29 @@ class SemGraph:
     unused_spans: tuple[UnusedSpan, ...] = ()
 
     def __post_init__(self) -> None:
-        allowed = REASONS if self.term is None else PARSED
+        if self.term is not None and self.net is not None:
+            raise SemGraphError("A graph holds a term or a net, not both.")
+        allowed = PARSED if self else REASONS
         if self.status not in allowed:
             raise SemGraphError(f"Expected a status among {list(allowed)}, got {self.status!r}.")
 
     @cached_property
     def _flat(self) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
+        if self.net is not None:
+            return self.net.nodes, self.net.edges
         return ((), ()) if self.term is None else flatten(self.term)
+
+    @cached_property
+    def _tree(self) -> Term | None:
+        """The program as a term, if it is a tree."""
+        try:
+            return self.term if self.net is None else to_term(self.net)
+        except ProgramError:
+            return None
 
     @property
     def nodes(self) -> tuple[Node, ...]:
-        """The nodes, parents first. The first is the root."""
+        """The nodes. Those of a term come parents first, from the root."""
         return self._flat[0]
 
     @property
@@ -78,13 +93,17 @@ class SemGraph:
         return self._flat[1]
 
     def __bool__(self) -> bool:
-        return self.term is not None
+        return self.term is not None or self.net is not None
 
     def __eq__(self, other: object) -> bool:
-        return self.term == other.term if isinstance(other, SemGraph) else NotImplemented
+        if not isinstance(other, SemGraph):
+            return NotImplemented
+        if self.net is not None and other.net is not None:
+            return self.net == other.net
+        return bool(self) == bool(other) and self._tree == other._tree
 
     def __hash__(self) -> int:
-        return hash(self.term)
+        return hash(self._tree or self.net)
 
     def __str__(self) -> str:
         """The program in its own notation, or the empty string."""
@@ -94,7 +113,7 @@ class SemGraph:
         try:
             return f"SemGraph({str(self)!r}, status={self.status!r})"
         except SemGraphError:  # its notation cannot hold it
-            return f"SemGraph({self.term!r}, status={self.status!r})"
+            return f"SemGraph({self.term or self.net!r}, status={self.status!r})"
 
     @classmethod
     def from_text(
@@ -104,17 +123,18 @@ class SemGraph:
 
         With a grammar, the program is checked, and its ``unordered`` marks apply.
         """
-        term, style = formats.read(text, notation)
-        return cls(term if grammar is None else grammar.mark_unordered(term), style)
+        program, style = formats.read(text, notation)
+        term, net = _checked(program, grammar)
+        return cls(term, style, net=net)
 
     def to_text(self, notation: str | None = None) -> str:
         """Print the program, in the named notation or else its own."""
         own = notation in (None, self.style.notation)
         return formats.write(self._program(), self.style if own else Style(notation=str(notation)))
 
-    def _program(self) -> Term:
-        if self.term is not None:
-            return self.term
+    def _program(self) -> Term | Net:
+        if program := self.term or self.net:
+            return program
         message = f"There is no program ({self.status}): {REASONS[self.status]}."
         if self.missing:
             message += f" Missing: {', '.join(self.missing)}."
@@ -143,6 +163,18 @@ class SemGraph:
     def from_top(cls, text: str, *, grammar: Grammar | None = None) -> SemGraph:
         return cls.from_text(text, "top", grammar=grammar)
 
+    @classmethod
+    def from_penman(cls, text: str, *, grammar: Grammar | None = None) -> SemGraph:
+        return cls.from_text(text, "penman", grammar=grammar)
+
+    @classmethod
+    def from_cogs(cls, text: str, *, grammar: Grammar | None = None) -> SemGraph:
+        return cls.from_text(text, "cogs", grammar=grammar)
+
+    @classmethod
+    def from_sparql(cls, text: str, *, grammar: Grammar | None = None) -> SemGraph:
+        return cls.from_text(text, "sparql", grammar=grammar)
+
     def to_funql(self) -> str:
         return self.to_text("funql")
 
@@ -158,17 +190,19 @@ class SemGraph:
     def to_top(self) -> str:
         return self.to_text("top")
 
+    def to_penman(self) -> str:
+        return self.to_text("penman")
+
+    def to_cogs(self) -> str:
+        return self.to_text("cogs")
+
+    def to_sparql(self) -> str:
+        return self.to_text("sparql")
+
     def to_dict(self) -> dict[str, Any]:
         """Everything in the graph, as plain data that JSON and msgpack can hold."""
-        return {
-            "version": FORMAT_VERSION,
-            "status": self.status,
-            "style": self.style.to_dict(),
-            "nodes": [
-                {key: v.value if isinstance(v, Kind) else v for key, v in vars(node).items()}
-                for node in self.nodes
-            ],
-            "edges": [asdict(edge) for edge in self.edges],
+        head = {"version": FORMAT_VERSION, "status": self.status, "style": self.style.to_dict()}
+        rest = {
             "text": self.text,
             "offset": self.offset,
             "confidence": self.confidence,
@@ -177,6 +211,14 @@ class SemGraph:
             "unresolved": [[slot, text, list(names)] for slot, text, names in self.unresolved],
             "unused_spans": [list(span) for span in self.unused_spans],
         }
+        if self.net is not None:
+            given = {key: value for key, value in rest.items() if value != _DEFAULTS.get(key, [])}
+            return {**head, "net": stored.write_net(self.net), **given}
+        nodes = [
+            {key: v.value if isinstance(v, Kind) else v for key, v in vars(node).items()}
+            for node in self.nodes
+        ]
+        return {**head, "nodes": nodes, "edges": [asdict(edge) for edge in self.edges], **rest}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, grammar: Grammar | None = None) -> SemGraph:
@@ -184,15 +226,12 @@ class SemGraph:
         try:
             check_format_version(data.get("version"), FORMAT_VERSION, "The stored graph")
             stored.check_fields(data)
-            nodes = [stored.read_node(node) for node in data["nodes"]]
-            edges = [stored.read_edge(edge) for edge in data["edges"]]
-            term = unflatten(nodes, edges) if nodes or edges else None
-            if term is not None and grammar is not None:
-                term = grammar.mark_unordered(term)
+            term, net = _checked(stored.read_program(data), grammar)
             return cls(
                 term,
                 Style.from_dict(data["style"]),
                 data["status"],
+                net=net,
                 text=data.get("text"),
                 offset=data.get("offset", 0),
                 confidence=data.get("confidence"),
@@ -219,7 +258,7 @@ class SemGraph:
         from .execution import execute
 
         return execute(
-            self._program(),
+            formats.as_term(self._program()),
             functions,
             now=now,
             timezone=timezone,
@@ -250,9 +289,25 @@ class SemGraph:
         import networkx
 
         graph = networkx.MultiDiGraph(status=self.status)
+        if self.net is not None:
+            graph.graph["top"] = self.net.top
         for index, node in enumerate(self.nodes):
             names = ("concept", "value", "start", "end", "start_char", "end_char", "confidence")
             graph.add_node(index, **{name: getattr(node, name) for name in names})
         for edge in self.edges:
             graph.add_edge(edge.head, edge.child, label=edge.label)
         return graph
+
+
+def _checked(program: Term | Net | None, grammar: Grammar | None) -> tuple[Term | None, Net | None]:
+    """Check a program against a grammar, and give it as the term or the net of a graph."""
+    if program is not None and grammar is not None:
+        try:
+            tree = program if isinstance(program, Term) else to_term(program)
+        except ProgramError as error:
+            raise GrammarError(f"{error.cause} A grammar describes only trees.") from None
+        marked = grammar.mark_unordered(tree)
+        # Only a term can keep the order of arguments free.
+        if tree is program or any(t.unordered and t.kind is Kind.CALL for t in marked.walk()):
+            program = marked
+    return (None, program) if isinstance(program, Net) else (program, None)

@@ -16,6 +16,22 @@ from .style import majority
 _JSON = re.compile(r"\s*+(?:\[\s*+)?\{")
 _TOP = re.compile(r"\s*+\[\s*+(?:(?i:IN|SL):|[^\s\[\](){},'\"]++\s++(?![(,])[^(),\[\]]*+[\[\]])")
 _SEXPR = re.compile(r"\s*+\(")
+# An S-expression may hold a slash too, so a short variable or a role must confirm it.
+_PENMAN = re.compile(
+    r"(?:\s*+#[^\n]*+)*+\s*+\(\s*+(?:"
+    r'(?:[a-z][0-9]*+\s*+/|[a-z]{1,2}[0-9]*+\s++/\s)\s*+(?:"|[^\s()/:]++\s*+[:)])'
+    r"|[\w.-]++\s++/\s++[^\s()/:]++\s++:)"
+)
+_SPARQL = re.compile(
+    r"\s*+SELECT\s++(?:DISTINCT\s++)?(?:[?$]\w|\*\s*+WHERE\s*+\{|count\s*+\(\s*+\*)", re.I
+)
+# Without its spaces, a logical form needs a role or a conjunction to differ from a call.
+_COGS = re.compile(
+    r"\s*+(?:LAMBDA\s++\w++\s*+\.|\*\s*+[^\s()]++\s*+\(\s*+x\s*+_"
+    r"|[^\s().]++\s*+\.\s*+(?:agent|theme|recipient|[cx]comp|nmod)\b[^()]*+\(\s*+x_[0-9]"
+    r"|[^\s().]++(?:\s*+\.\s*+[^\s().]++)*+\s*+\(\s*+x(?:\s++_\s++[0-9]|_[0-9][^()]*+\)\s*+AND\s))"
+)
+_GRAPHS = {"penman": _PENMAN, "cogs": _COGS, "sparql": _SPARQL}
 _GOALS = re.compile(r"\s*+\((?:[^\s(),]++\s*+,|[^\s(),]++\(.*?\)\s*+,|\\\+)", re.DOTALL)
 _CALL = re.compile(r"\s*+\[?\s*+(?:[^\s(]++\s++\(\s|[^(]++(?<!\s)\()")
 _CLOSED = re.compile(r"[)\]}]\s*+[;.]?\Z")
@@ -29,7 +45,7 @@ def looks_like_program(text: str) -> bool:
     text = text.strip()
     if len(text) > MAX_LENGTH or not _CLOSED.search(text):
         return False
-    return any(pattern.match(text) for pattern in (_JSON, _TOP, _SEXPR, _CALL))
+    return any(pattern.match(text) for pattern in (_JSON, _TOP, _SEXPR, _CALL, *_GRAPHS.values()))
 
 
 def detect(programs: Sequence[str]) -> str:
@@ -50,6 +66,9 @@ def detect(programs: Sequence[str]) -> str:
 
 def _family(text: str) -> str | None:
     """Go by how the text starts. Here "funql" covers Python too, and None is no evidence."""
+    for notation, pattern in _GRAPHS.items():
+        if pattern.match(text):
+            return notation
     if _JSON.match(text):
         return "calls"
     if _TOP.match(text):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import ProgramError
-from ..graph import MAX_DEPTH, Kind, Term
+from ..graph import MAX_DEPTH, Kind, Net, Term
 from .literals import is_number
 
 MAX_LENGTH = 100_000
@@ -33,6 +33,17 @@ def check_depth(root: Term, text: str | None = None) -> None:
         if len(level) > MAX_LENGTH:
             raise ProgramError(TOO_LONG)
     raise ProgramError(TOO_DEEP) if text is None else ProgramError(TOO_DEEP, text, 0)
+
+
+def check_net(net: Net) -> None:
+    """Refuse a net that no notation could have given."""
+    if len(net.nodes) + len(net.edges) > MAX_LENGTH:
+        raise ProgramError(TOO_LONG)
+    if fault := net.fault():
+        raise ProgramError(f"The graph {fault}.")
+    for node in net.nodes:
+        if node.kind is Kind.NUMBER and not is_number(node.concept):
+            raise ProgramError(f"{node.concept!r:.60} is not a finite decimal number.")
 
 
 def check_term(root: Term) -> None:

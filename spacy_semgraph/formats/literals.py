@@ -20,6 +20,7 @@ _ESCAPE = re.compile(
     r"|N\{(?P<name>[A-Za-z0-9 -]{1,100})\}|(?P<char>.))",
     re.DOTALL,
 )
+_CODE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _MEANINGS = {
     **dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True)),
     **{char: char for char in "\\'\"`‘’“”"},
@@ -38,6 +39,16 @@ def is_number(text: str) -> bool:
 def escape_code(match: re.Match[str]) -> str:
     """Spell the matched character, of the basic plane, by its code point."""
     return f"\\u{ord(match[0]):04x}"
+
+
+def escape_first(name: str) -> str:
+    """Spell the first character, which is ASCII, by its code point."""
+    return f"\\u{ord(name[0]):04x}{name[1:]}"
+
+
+def resolve_codes(name: str) -> str:
+    """Undo ``escape_code``, and no other escape."""
+    return _CODE.sub(lambda match: chr(int(match[1], 16)), name) if "\\" in name else name
 
 
 def quote(value: str, mark: str) -> str:

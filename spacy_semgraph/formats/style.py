@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ..errors import SemGraphError
 
-NOTATIONS = ("funql", "python", "calls", "sexpr", "top")
+GRAPH_NOTATIONS = ("penman", "cogs", "sparql")
+NOTATIONS = ("funql", "python", "calls", "sexpr", "top", *GRAPH_NOTATIONS)
 
 # The keys and values that make up the envelope of a JSON tool call.
 CONTAINER_KEYS = ("tool_calls", "toolCalls", "function_calls", "functionCalls", "calls")
@@ -47,7 +48,7 @@ class Style:
     separator: The character between the commands of a sequence.
     listed: Whether commands stand in a list, even when there is only one.
     tuples: Whether Python lists have round brackets.
-    padded: Whether an S-expression has a space before each closing bracket.
+    padded: Whether an S-expression, or SPARQL's ``count``, has a space before a closing bracket.
     container: The JSON key that holds the list of calls, or "" for none.
     wrapper: The JSON key that holds each call, or "" for none.
     call_type: The "type" of each JSON call, or "" for none.
@@ -77,7 +78,7 @@ class Style:
 
     def to_dict(self) -> dict[str, Any]:
         """Give the style as plain JSON data."""
-        return {aspect: value for aspect, value in asdict(self).items() if value is not None}
+        return {aspect: value for aspect, value in vars(self).items() if value is not None}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Style:

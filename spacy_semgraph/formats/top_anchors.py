@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..graph import Anchor, Kind, Term
 from .cursor import program_of
-from .notations import read
+from .notations import as_term, read
 from .top import Bracket, Words, parse_brackets
 
 # Runs of words times characters of the sentence. Real rows stay below a hundredth of this.
@@ -45,7 +45,7 @@ def anchor_top(program: str, sentence: str) -> Term:
     have its slots in any order. A lone root stands on the whole sentence, and a bracket with no
     words stands where its parent does. If some words are not in the sentence, nothing is anchored.
     """
-    plain, _ = read(program, "top")
+    plain = as_term(read(program, "top")[0])
     roots = parse_brackets(program)
     target = _Sentence(sentence)
     keys = {run: key for root in roots for run in _runs(root) if (key := _squeeze(run.text))}

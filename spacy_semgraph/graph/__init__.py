@@ -1,7 +1,9 @@
-"""The data types: programs as terms, and as nodes and edges."""
+"""The data types: programs as terms, as nets, and as nodes and edges."""
 
+from .net import Net, plain_node
 from .nodes import Edge, Node, Unresolved, UnusedSpan, flatten, unflatten
 from .term import CONTAINER_NAMES, LEAF_KINDS, MAX_DEPTH, Anchor, Kind, Term
+from .trees import to_net, to_term
 
 __all__ = [
     "CONTAINER_NAMES",
@@ -10,10 +12,14 @@ __all__ = [
     "Anchor",
     "Edge",
     "Kind",
+    "Net",
     "Node",
     "Term",
     "Unresolved",
     "UnusedSpan",
     "flatten",
+    "plain_node",
+    "to_net",
+    "to_term",
     "unflatten",
 ]

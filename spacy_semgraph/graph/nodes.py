@@ -20,7 +20,8 @@ class Node:
     """A concept, with the value that it carries and the words that it stands on.
 
     A call carries its first argument if that is a literal. Any other literal is a node
-    of its own, whose concept is its keyword or else its kind.
+    of its own, whose concept is its keyword or else its kind. In a ``Net`` no call
+    carries a literal.
 
     start, end: Token indices, the end excluded. None where they are not known.
     start_char, end_char: The same in characters.
@@ -155,7 +156,7 @@ def _fault(node: Node, edges: Sequence[Edge]) -> str | None:
         return "is a literal: it needs a value of its kind and no children"
     if carries and (node.literal_kind not in LEAF_KINDS or node.kind in CONTAINER_NAMES):
         return "has a value that it cannot carry"
-    if carries and node.literal_kind is Kind.NUMBER and not _is_number(str(node.literal)):
+    if carries and node.literal_kind is Kind.NUMBER and not is_finite(str(node.literal)):
         return f"has {node.literal!r}, which is not a finite number"
     if len(set(keywords)) < len(keywords):
         return "has a keyword twice"
@@ -166,7 +167,8 @@ def _fault(node: Node, edges: Sequence[Edge]) -> str | None:
     return None
 
 
-def _is_number(text: str) -> bool:
+def is_finite(text: str) -> bool:
+    """Whether ``text`` spells a finite number."""
     try:
         return text.isascii() and math.isfinite(float(text)) and Decimal(text).is_finite()
     except (InvalidOperation, ValueError):

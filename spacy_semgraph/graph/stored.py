@@ -1,4 +1,4 @@
-"""Read nodes and edges from plain data, which may be damaged."""
+"""Nodes and edges as plain data, which may come back damaged."""
 
 from __future__ import annotations
 
@@ -7,19 +7,22 @@ from numbers import Integral, Real
 from types import NoneType
 from typing import Any
 
-from .nodes import Edge, Node, Unresolved, UnusedSpan
-from .term import Kind
+from .net import Net, plain_node
+from .nodes import Edge, Node, Unresolved, UnusedSpan, unflatten
+from .term import Kind, Term
 
 _TYPES: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(["concept", "label", "status"], str),
     **dict.fromkeys(["literal", "text"], (str, NoneType)),
     **dict.fromkeys(["unordered", "is_keyword"], bool),
-    **dict.fromkeys(["head", "child", "offset"], Integral),
-    **dict.fromkeys(["start", "end", "start_char", "end_char"], (Integral, NoneType)),
+    **dict.fromkeys(["head", "child", "offset"], (int, Integral)),
+    **dict.fromkeys(["start", "end", "start_char", "end_char", "top"], (int, Integral, NoneType)),
     **dict.fromkeys(["nodes", "edges", "alternatives"], (list, tuple)),
     **dict.fromkeys(["missing", "unresolved", "unused_spans"], (list, tuple)),
-    "confidence": (Real, NoneType),
+    "confidence": (float, Real, NoneType),
 }
+_NODE_EXTRAS = ("start", "end", "start_char", "end_char", "confidence")
+_KINDS = {kind.value: kind for kind in Kind}
 
 
 def check_fields(data: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -28,6 +31,15 @@ def check_fields(data: Mapping[str, Any]) -> Mapping[str, Any]:
         if not isinstance(value, _TYPES.get(key, object)):
             raise TypeError(f"{key} is {value!r:.60}")
     return data
+
+
+def read_program(data: Mapping[str, Any]) -> Term | Net | None:
+    """Read the program, if any, from the data of a graph."""
+    if "net" in data:
+        return read_net(data["net"])
+    nodes = [read_node(node) for node in data["nodes"]]
+    edges = [read_edge(edge) for edge in data["edges"]]
+    return unflatten(nodes, edges) if nodes or edges else None
 
 
 def read_node(data: Mapping[str, Any]) -> Node:
@@ -39,6 +51,42 @@ def read_node(data: Mapping[str, Any]) -> Node:
 
 def read_edge(data: Mapping[str, Any]) -> Edge:
     return Edge(**check_fields(data))
+
+
+def write_net(net: Net) -> dict[str, Any]:
+    """Give a net as plain data, without the fields that are at their default."""
+    nodes = []
+    for node in net.nodes:
+        fields: dict[str, Any] = {"concept": node.concept}
+        if node.kind is not Kind.CALL:
+            fields["kind"] = node.kind.value
+        for name in _NODE_EXTRAS:
+            if (value := getattr(node, name)) is not None:
+                fields[name] = value
+        nodes.append(fields)
+    data = {"nodes": nodes, "edges": [[edge.head, edge.child, edge.label] for edge in net.edges]}
+    return data if net.top is None else {**data, "top": net.top}
+
+
+def read_net(data: Mapping[str, Any]) -> Net:
+    """Undo ``write_net``."""
+    nodes, edges = [], []
+    for fields in check_fields(data)["nodes"]:
+        concept, kind = check_fields(fields)["concept"], _KINDS[fields.get("kind", "call")]
+        if len(fields) == 1 + ("kind" in fields):
+            nodes.append(plain_node(concept, kind))
+        elif kind is Kind.CALL:
+            nodes.append(Node(**{**fields, "kind": kind}))
+        else:
+            nodes.append(Node(**{**fields, "kind": kind}, literal=concept, literal_kind=kind))
+    for head, child, label in data["edges"]:
+        if not (type(head) is type(child) is int and isinstance(label, str)):
+            check_fields({"head": head, "child": child, "label": label})
+        edges.append(Edge(head, child, label))
+    net = Net(tuple(nodes), tuple(edges), data.get("top"))
+    if fault := net.fault():
+        raise ValueError(f"it {fault}")
+    return net
 
 
 def read_names(data: Any) -> tuple[str, ...]:
