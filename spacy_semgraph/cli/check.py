@@ -7,15 +7,16 @@ from typing import Annotated
 from tqdm import tqdm
 from typer import Exit, Option
 
-from ..errors import Problem
+from ..errors import Problem, SemGraphError
 from ..grammar import Grammar
+from ..inference import Inventory
+from ..inference.graphs import GraphInventory
 from ..pipeline import review
 from ..pipeline.annotations import to_sentence
 from ..pipeline.encoding import Limits
 from ..pipeline.examples import learn_inventory
 from ..pipeline.pairs import Pairs, to_example
 from ..pipeline.registered import DEFAULTS
-from ..semgraph import REASONS
 from ..tables import ReadOptions, read_catalog
 from . import common
 from .common import plural
@@ -50,23 +51,21 @@ def check_cli(
     pairs.rows = [row for row in pairs.rows if row.graph]
     if pairs.rows:
         nlp, limits = common.blank(lang or "en"), Limits(DEFAULTS["max_length"])
-        examples = [to_example(nlp, row) for row in pairs.rows]
+        examples = (to_example(nlp, row) for row in pairs.rows)
         inventory = learn_inventory(
             examples, limits, written, entries=read_catalog(catalog) if catalog else []
         )
-        text = inventory.grammar.to_text()
-        print(f"\n{'Grammar' if written else 'Induced grammar'}:\n{text}")
-        print(f"Slots: {', '.join(inventory.rules.slots) or 'none'}")
-        if write_grammar is not None:
-            with write_grammar.open("x", encoding="utf-8") as target:
-                target.write(text)
-            print(f"Wrote the grammar to {write_grammar}.")
+        if isinstance(inventory, Inventory):
+            _show_grammar(inventory, write_grammar)
+        else:
+            _show_supertags(inventory, write_grammar)
         sentences, lost = [], []
-        for row, example in zip(pairs.rows, examples, strict=True):
-            if refusal := limits.refusal(example.predicted):
-                lost.append(row.problem(f"{REASONS[refusal].capitalize()}."))
+        for row in pairs.rows:
+            doc = nlp.make_doc(row.text)
+            if refusal := limits.explain(doc):
+                lost.append(row.problem(refusal))
             else:
-                sentences.append((row, to_sentence(example.predicted)))
+                sentences.append((row, to_sentence(doc)))
         lost += review.find_unreachable(
             tqdm(sentences, unit="row", leave=False, delay=2), inventory
         )
@@ -75,6 +74,27 @@ def check_cli(
         print(f"\n{len(pairs.rows) - len(lost):,} of {good} can be represented.")
     if pairs.problems:
         raise Exit(1)
+
+
+def _show_grammar(inventory: Inventory, path: Path | None) -> None:
+    text = inventory.grammar.to_text()
+    print(f"\n{'Grammar' if inventory.written else 'Induced grammar'}:\n{text}")
+    print(f"Slots: {', '.join(inventory.rules.slots) or 'none'}")
+    if path is not None:
+        with path.open("x", encoding="utf-8") as target:
+            target.write(text)
+        print(f"Wrote the grammar to {path}.")
+
+
+def _show_supertags(inventory: GraphInventory, path: Path | None) -> None:
+    if path is not None:
+        raise SemGraphError(f"Programs in {inventory.style.notation} have no grammar to write.")
+    sizes = inventory.sizes
+    print(f"\nGeneral graphs, with {plural(sizes.positions, 'position')} to a word.")
+    print(f"Labels: {', '.join(inventory.labels) or 'none'}")
+    print(f"Supertags: {sizes.sites:,} sets of sites, {sizes.roots:,} sets of roots.")
+    if relaxed := sorted(inventory.sites.relaxed | inventory.roots.relaxed):
+        print(f"Relaxed valency: {', '.join(relaxed)}")
 
 
 def summarise(pairs: Pairs, short: bool = False) -> None:

@@ -14,8 +14,8 @@ from typer import Argument, Exit, Option
 
 from ..errors import ModelError, SemGraphError
 from ..formats import NOTATIONS
+from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pairs, read_pairs
-from ..pipeline.runs import find_parser
 from ..tables import ReadOptions
 
 

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from ..errors import SemGraphError
 from ..formats import NOTATIONS
-from ..pipeline.runs import find_parser
+from ..pipeline.component import find_parser
 from ..semgraph import SemGraph
 from . import common
 

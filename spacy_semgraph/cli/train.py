@@ -60,7 +60,7 @@ def train_cli(
     if lang is not None:
         overrides["nlp.lang"] = lang
     preset = preset or PRESETS[0]
-    blank = common.blank(util.load_config(preset_path(preset), overrides)["nlp"]["lang"])
+    common.blank(util.load_config(preset_path(preset), overrides)["nlp"]["lang"])
     common.use_gpu(gpu_id)
     options = ReadOptions(text_column, program_column, delimiter, encoding, sheet, programs)
     pairs = common.read(file, options, notation)
@@ -80,7 +80,7 @@ def train_cli(
     output.mkdir(parents=True, exist_ok=True)
     job = runs.Job(rows=rows, dev=dev_rows, grammar=grammar, catalog=catalog, overrides=overrides)
     if source is None:
-        run = runs.start(job, preset, blank, gpu_id)
+        run = runs.start(job, preset, gpu_id)
     else:
         run, added = runs.resume(job, common.load(source, None, gpu_id))
         say(*(f"The grammar gains: {line}" for line in added))
@@ -88,17 +88,20 @@ def train_cli(
     say(f"Training on {counts[0]}, with {counts[1]}.")
     if not run.job.dev:
         say("The scores below are on training rows, and the confidence will not be calibrated.")
-    _train(run, output / "model-best", keep_rows)
+    _train(run, output, keep_rows)
 
 
-def _train(run: runs.Run, best: Path, keep_rows: bool) -> None:
+def _train(run: runs.Run, output: Path, keep_rows: bool) -> None:
+    best, progress = output / "model-best", run.progress(output)
+    if progress.step:
+        say(f"Resuming at step {progress.step:,}. To start afresh, delete {progress.folder}.")
     before = best.exists() and best.stat().st_mtime_ns
-    bar = tqdm(total=run.n_steps, unit="step", leave=False, mininterval=1)
+    bar = tqdm(total=run.n_steps, initial=progress.step, unit="step", leave=False, mininterval=1)
     try:
-        with bar, closing(run.steps(best, keep_rows)) as steps:
+        with bar, closing(run.steps(best, progress, keep_rows)) as steps:
             for info in steps:
                 bar.update(info["step"] - bar.n)
-                if info["score"] is not None and info["step"]:
+                if info["score"] is not None:
                     bar.write(_describe(info))
     except KeyboardInterrupt:
         fresh = best.exists() and best.stat().st_mtime_ns != before

@@ -30,12 +30,22 @@ def learn_affinities(
         (tuple(_words(sentence, nodes)), tuple(_concept(n) for n in nodes if not n.spans))
         for sentence, nodes in rows
     )
+    names = {_concept(n): _names(n, lexicon) for _, nodes in rows for n in nodes if not n.spans}
+    return estimate_affinities(corpus, names)
+
+
+def estimate_affinities(
+    corpus: Counter[tuple[tuple[str, ...], tuple[str, ...]]],
+    names: Mapping[str, list[str]] | None = None,
+) -> Table:
+    """corpus: How often each row of words and concepts occurs. names: Each concept's words."""
     frequency: Counter[str] = Counter()
     for (words, _), times in corpus.items():
         frequency.update(dict.fromkeys(words, times))
-    names = {_concept(n): _names(n, lexicon) for _, nodes in rows for n in nodes if not n.spans}
     pairs = {(w, c) for words, concepts in corpus for w in words for c in concepts}
-    related = {(word, concept) for word, concept in pairs if _is_named(word, names[concept])}
+    related = {
+        (word, concept) for word, concept in pairs if names and _is_named(word, names[concept])
+    }
     chance = dict.fromkeys(pairs, 1.0)
     for _ in range(_ROUNDS):
         for pair in related:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from ..graph import UnusedSpan
 from ..values import Sentence, Span
 from .gold import GoldNode, words_of
 from .rules import Tag
@@ -26,14 +27,22 @@ def concept_name(tag: Tag) -> str:
 
 
 def learn_carriers(rows: Sequence[tuple[Sentence, list[GoldNode]]]) -> Carriers:
+    counted = []
+    for sentence, nodes in rows:
+        taken = {word for node in nodes for span in node.spans[:1] for word in words_of(span)}
+        keys = {key for word, key in enumerate(sentence.keys) if word not in taken}
+        counted.append((keys, {concept_name(node.tag) for node in nodes}))
+    return count_carriers(counted)
+
+
+def count_carriers(rows: Sequence[tuple[set[str], set[str]]]) -> Carriers:
+    """rows: The keys of the words outside values, and the concepts."""
     uses: Counter[str] = Counter()
     together: dict[str, Counter[str]] = defaultdict(Counter)
     overall: Counter[str] = Counter()
-    for sentence, nodes in rows:
-        concepts = {concept_name(node.tag) for node in nodes}
+    for keys, concepts in rows:
         overall.update(concepts)
-        taken = {word for node in nodes for span in node.spans[:1] for word in words_of(span)}
-        for key in {key for word, key in enumerate(sentence.keys) if word not in taken}:
+        for key in keys:
             uses[key] += 1
             together[key].update(concepts)
     return {
@@ -44,6 +53,21 @@ def learn_carriers(rows: Sequence[tuple[Sentence, list[GoldNode]]]) -> Carriers:
         )
         for key, n in sorted(uses.items())
     }
+
+
+def unused_spans(
+    sentence: Sentence,
+    used: Collection[int],
+    concepts: set[str],
+    carriers: Carriers,
+    stop_words: Collection[str],
+) -> tuple[int, tuple[UnusedSpan, ...]]:
+    """How many words a program leaves out, and where they are."""
+    unused, spans = find_unused(sentence, used, concepts, carriers, stop_words), []
+    for span in join_unused(sentence, unused, used, stop_words):
+        start_char, end_char, start, end = sentence.anchor(span)
+        spans.append(UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char))
+    return len(unused), tuple(spans)
 
 
 def find_unused(

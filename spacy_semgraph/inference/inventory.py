@@ -23,7 +23,7 @@ from .scores import Sizes
 from .slots import Slots, learn_slots
 
 MAX_POSITIONS = 6
-_CROWDED = 0.005  # the share of rows that may be too crowded for the number of positions
+CROWDED = 0.005  # the share of rows that may be too crowded for the number of positions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +92,7 @@ class Inventory:
         )
         while n_positions is None and inventory.n_positions < MAX_POSITIONS:
             trees = [tree for tree in trees if not inventory.fits(*tree)]
-            if len(trees) <= _CROWDED * len(rows):
+            if len(trees) <= CROWDED * len(rows):
                 break
             inventory = replace(inventory, n_positions=inventory.n_positions + 1)
         return inventory.with_entries(entries)
@@ -154,6 +154,10 @@ class Inventory:
         term = self.slots.from_entry(slot, literal, phrase, value)
         extends = not self.written and any(v.kind is term.kind for v in literal.values)
         return term if extends or literal.admits(term) else None
+
+    @cached_property
+    def concepts(self) -> frozenset[str]:
+        return frozenset([*(s.name for s in self.grammar.signatures), *self.grammar.wrappers])
 
     @cached_property
     def code_offsets(self) -> np.ndarray:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import ProgramError
-from ..graph import CONTAINER_NAMES, Term, Unresolved, UnusedSpan
+from ..graph import CONTAINER_NAMES, Term, Unresolved
 from ..semgraph import SemGraph
 from ..values import Sentence
-from .carriers import concept_name, find_unused, join_unused
+from .carriers import concept_name, unused_spans
 from .chart import Chart, Filling
 from .confidence import Calibration, Evidence, measure_doubts
 from .decoding import Choice, Decoder, best_distinct
@@ -72,9 +72,9 @@ class Parser:
         if gaps:  # a program with other concepts is no completion
             wanted = {name for name, _ in nodes if name is not None}
             alternatives = tuple(g for g in alternatives if wanted <= {n.concept for n in g.nodes})
-        elif not _is_printable(best):
+        elif not is_printable(best):
             return Parse(self.refuse("no_parse"))
-        alternatives = tuple(filter(_is_printable, alternatives))
+        alternatives = tuple(filter(is_printable, alternatives))
         if missing:
             graph = replace(best, term=None, status="incomplete", confidence=0.0)
         elif (best.confidence or 0.0) < self.request.threshold:
@@ -93,19 +93,16 @@ class Parser:
         valued = (choice for choice in tree if chart.filling(choice.candidate))
         used = {word for choice in (*sure, *valued) for word in chart.words(choice.candidate)}
         concepts = {concept_name(chart.tag(choice.candidate)) for choice in tree}
-        unused = find_unused(sentence, used, concepts, self.inventory.carriers, self.stop_words)
-        spans = []
-        for span in join_unused(sentence, unused, used, self.stop_words):
-            start_char, end_char, start, end = sentence.anchor(span)
-            text = sentence.surface(span)
-            spans.append(UnusedSpan(text, start or 0, end or 0, start_char, end_char))
-        evidence = Evidence(doubts, len(unused), vectors)
+        n_unused, spans = unused_spans(
+            sentence, used, concepts, self.inventory.carriers, self.stop_words
+        )
+        evidence = Evidence(doubts, n_unused, vectors)
         graph = SemGraph(
             chart.program(tree, self.calibration.of_nodes(evidence)),
             self.inventory.style,
             status,
             confidence=self.calibration.of_graph(evidence),
-            unused_spans=tuple(spans),
+            unused_spans=spans,
         )
         return graph, evidence
 
@@ -143,7 +140,7 @@ class Parser:
                 yield Unresolved(slot, text, tuple(options))
 
 
-def _is_printable(graph: SemGraph) -> bool:
+def is_printable(graph: SemGraph) -> bool:
     try:
         graph.to_text()
     except ProgramError:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from ..graph import Anchor
 from ..values import Sentence, Span
 from .gold import GoldNode
 from .inventory import Inventory
@@ -153,7 +152,7 @@ class Recombiner:
         ]
         beside = max(0, start - 1)
         nodes[index] = replace(node, value=MISSING, words=(beside, beside), spans=[])
-        return Row(_sentence(words, row.sentence.lang), nodes, made_up=True)
+        return Row(Sentence.of_words(words, row.sentence.lang), nodes, made_up=True)
 
     def _sites(self, row: Row, spans: list[Span]) -> list[_Site]:
         """The subtrees that hold a copied value and no code, and that no other node intrudes on."""
@@ -227,12 +226,4 @@ def _swap(row: Row, spans: list[Span], site: _Site, part: _Part) -> Row:
     old = row.nodes[site.first]
     inserted[0] = replace(inserted[0], parent=old.parent, label=old.label)
     nodes[site.first : site.end] = inserted
-    return Row(_sentence(words, row.sentence.lang), nodes, made_up=True)
-
-
-def _sentence(words: list[_Word], lang: str) -> Sentence:
-    text, places = "", []
-    for index, (word, space) in enumerate(words):
-        places.append(Anchor(len(text), len(text) + len(word), index, index + 1))
-        text += word + " " * space
-    return Sentence(text, tuple(places), lang)
+    return Row(Sentence.of_words(words, row.sentence.lang), nodes, made_up=True)

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from ..errors import SemGraphError
 from ..values import Catalog, Entry, Phrases, find_slot, list_entries
 from .inventory import Inventory
+
+if TYPE_CHECKING:
+    from .graphs import GraphInventory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,15 +32,14 @@ class Request:
     @classmethod
     def checked(
         cls,
-        inventory: Inventory,
+        inventory: Inventory | GraphInventory,
         catalogs: Mapping[str, Phrases] | None,
         exclude: Iterable[str] | None,
         k: int,
         threshold: float,
     ) -> Request:
         excluded = frozenset([exclude] if isinstance(exclude, str) else exclude or ())
-        known = {signature.name for signature in inventory.grammar.signatures}
-        if unknown := sorted(map(repr, excluded - known - set(inventory.grammar.wrappers))):
+        if unknown := sorted(map(repr, excluded - inventory.concepts)):
             raise SemGraphError(
                 f"Cannot exclude {', '.join(unknown)}: the parser has no such concept."
             )
@@ -44,6 +47,12 @@ class Request:
             raise SemGraphError(f"k must be a whole number from 1, not {k!r}.")
         if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
             raise SemGraphError(f"The threshold must be from 0 to 1, not {threshold!r}.")
+        if not isinstance(inventory, Inventory):
+            if catalogs or k > 1:
+                raise SemGraphError(
+                    "A parser of general graphs takes no catalogs and no k above 1."
+                )
+            return cls(exclude=excluded, threshold=threshold)
         names = Catalog()
         if catalogs:
             names = _index(tuple(inventory.checked_entries(list_entries(catalogs))))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,12 @@ class Sizes(NamedTuple):
     labels: int
     slots: int
     codes: int
+
+    def cuts(self, n_words: int) -> list[tuple[Any, ...]]:
+        """What of each padded array belongs to a sentence. The root's row stays last."""
+        cuts: list[tuple[Any, ...]] = [tuple(map(slice, s)) for s in Scores.shapes(n_words, self)]
+        cuts[1] = ([*range(n_words * self.positions), -1], *cuts[1][1:])
+        return cuts
 
 
 class Scores(NamedTuple):

@@ -14,7 +14,7 @@ from .gold import GoldNode
 from .inventory import Inventory
 from .scores import Scores, log_sum_exp
 
-_UPPER_POSITION_COST = 1.0  # a word's positions fill from the first
+UPPER_POSITION_COST = 1.0  # a word's positions fill from the first
 
 
 class ValueTarget(NamedTuple):
@@ -68,7 +68,7 @@ def find_target(
             values[index] = _ValueScores(scores, node, inventory)
             by_word[index] += values[index].by_word
     node_scores = scores.concepts.T[tags] + by_word.repeat(k, axis=1)
-    node_scores -= _UPPER_POSITION_COST * (np.arange(len(scores.concepts)) % k)
+    node_scores -= UPPER_POSITION_COST * (np.arange(len(scores.concepts)) % k)
     node_scores[~inventory.allowed_positions(sentence, nodes)] = -np.inf
     parents = np.array([node.parent for node in nodes])
     labels = np.array([node.label for node in nodes])

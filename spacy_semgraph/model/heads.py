@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from ..inference import Sizes
 
-_NEAR = 6  # each offset up to this has a bias of its own
+NEAR = 6  # each offset up to this has a bias of its own
 _FAST = 10.0  # plain tables are scaled up, to learn as quickly as the layers do
 
 
@@ -23,11 +23,11 @@ class Heads(nn.Module):
         self.context = nn.Linear(width, width, bias=False)
         nn.init.zeros_(self.context.weight)
         self.to_positions = nn.Linear(width, sizes.positions * hidden)
-        self.concepts = _classifier(hidden, sizes.tags, rare=True)
+        self.concepts = classifier(hidden, sizes.tags, rare=True)
         self.arcs = _Arcs(width, hidden // 2, sizes)
         self.to_values = nn.Linear(width, hidden)
-        self.inside = _classifier(hidden, sizes.slots, rare=True)
-        self.codes = _classifier(hidden, sizes.codes)
+        self.inside = classifier(hidden, sizes.slots, rare=True)
+        self.codes = classifier(hidden, sizes.codes)
         self.spans = _Spans(width, hidden // 2, sizes.slots)
 
     def forward(self, vectors: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
@@ -35,7 +35,7 @@ class Heads(nn.Module):
         vectors = self.dropout(self.norm(vectors)) * mask[..., None]
         mean = vectors.sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
         words = vectors + self.context(mean)[:, None]
-        positions = _split(functional.gelu(self.to_positions(words)), self.sizes.positions)
+        positions = split_positions(functional.gelu(self.to_positions(words)), self.sizes.positions)
         values = functional.gelu(self.to_values(words))
         return [
             self.concepts(positions),
@@ -58,19 +58,14 @@ class _Arcs(nn.Module):
         self.head_labels = nn.Linear(hidden, sizes.labels)
         self.child_labels = nn.Linear(hidden, sizes.labels)
         self.root = nn.Linear(hidden, sizes.labels)
-        self.near = nn.Parameter(torch.zeros(2 * _NEAR + 1, k, k, sizes.labels))
+        self.near = nn.Parameter(torch.zeros(2 * NEAR + 1, k, k, sizes.labels))
         self.slope = nn.Parameter(torch.zeros(2, sizes.labels))
 
     def forward(self, words: torch.Tensor) -> torch.Tensor:
-        heads = _split(functional.gelu(self.to_heads(words)), self.k)
-        children = _split(functional.gelu(self.to_children(words)), self.k)
+        heads = split_positions(functional.gelu(self.to_heads(words)), self.k)
+        children = split_positions(functional.gelu(self.to_children(words)), self.k)
         pairs = heads @ self.bilinear @ children.transpose(1, 2)
-        index = torch.arange(heads.shape[1], device=words.device)
-        word, level = index // self.k, index % self.k
-        offsets = word[None, :] - word[:, None]
-        near = self.near[offsets.clamp(-_NEAR, _NEAR) + _NEAR, level[:, None], level[None, :]]
-        slopes = functional.softplus(_FAST * self.slope - 2)[(offsets > 0).long()]
-        distance = _FAST * near - slopes * offsets.abs()[..., None]
+        distance = distance_scores(self.near, self.slope, heads.shape[1])
         labels = self.head_labels(heads)[:, :, None] + self.child_labels(children)[:, None]
         arcs = pairs[..., None] + labels + distance
         return torch.cat([arcs, self.root(children)[:, None]], dim=1) - 3
@@ -84,9 +79,9 @@ class _Spans(nn.Module):
         self.to_firsts = nn.Linear(width, hidden)
         self.to_lasts = nn.Linear(2 * width, hidden)
         self.bilinear = nn.Parameter(torch.zeros(hidden, hidden))
-        self.firsts = _classifier(hidden, n_slots)
-        self.lasts = _classifier(hidden, n_slots)
-        self.lengths = nn.Parameter(torch.zeros(_NEAR + 1, max(1, n_slots)))
+        self.firsts = classifier(hidden, n_slots)
+        self.lasts = classifier(hidden, n_slots)
+        self.lengths = nn.Parameter(torch.zeros(NEAR + 1, max(1, n_slots)))
 
     def forward(self, words: torch.Tensor, unpadded: torch.Tensor) -> torch.Tensor:
         following = functional.pad(unpadded[:, 1:], (0, 0, 0, 1))
@@ -94,18 +89,31 @@ class _Spans(nn.Module):
         lasts = functional.gelu(self.to_lasts(torch.cat([words, following], dim=-1)))
         pairs = firsts @ self.bilinear @ lasts.transpose(1, 2)
         index = torch.arange(words.shape[1], device=words.device)
-        lengths = self.lengths[(index[None, :] - index[:, None]).clamp(0, _NEAR)]
+        lengths = self.lengths[(index[None, :] - index[:, None]).clamp(0, NEAR)]
         ends = self.firsts(firsts)[:, :, None] + self.lasts(lasts)[:, None]
         return (pairs[..., None] + ends + _FAST * lengths).transpose(2, 3)
 
 
-def _classifier(width: int, n_classes: int, rare: bool = False) -> nn.Linear:
+def distance_scores(near: torch.Tensor, slope: torch.Tensor, n_positions: int) -> torch.Tensor:
+    """A bias for each short offset, and a cost of length for each direction and label.
+
+    near: Shape (offsets, K, K, labels). slope: Shape (2, labels).
+    """
+    index, k = torch.arange(n_positions, device=near.device), near.shape[1]
+    word, level = index // k, index % k
+    offsets = word[None, :] - word[:, None]
+    biases = near[offsets.clamp(-NEAR, NEAR) + NEAR, level[:, None], level[None, :]]
+    slopes = functional.softplus(_FAST * slope - 2)[(offsets > 0).long()]
+    return _FAST * biases - slopes * offsets.abs()[..., None]
+
+
+def classifier(width: int, n_classes: int, rare: bool = False) -> nn.Linear:
     """It has at least one output. If the classes are rare, it starts out favouring "none"."""
     layer = nn.Linear(width, max(1, n_classes))
     nn.init.constant_(layer.bias, -math.log(n_classes + 1) - 1 if rare else 0)
     return layer
 
 
-def _split(words: torch.Tensor, k: int) -> torch.Tensor:
+def split_positions(words: torch.Tensor, k: int) -> torch.Tensor:
     """From (batch, words, k * width) to (batch, positions, width)."""
     return words.reshape(len(words), -1, words.shape[-1] // k)

@@ -17,11 +17,11 @@ def separable_loss(scores: Scores, target: Target) -> tuple[float, Scores]:
     values = [value for value in target.values if value.last is not None and value.exclusive]
     inside = [(w, v.slot) for v in values for w in range(v.word, (v.last or 0) + 1)]
     words, slots = np.array(list(dict(inside).items()), dtype=int).reshape(-1, 2).T
-    loss = _or_none(scores.concepts, gradient.concepts, 1, (target.positions, target.tags))
-    loss += _or_none(
+    loss = or_none(scores.concepts, gradient.concepts, 1, (target.positions, target.tags))
+    loss += or_none(
         scores.arcs, gradient.arcs, (0, 2), (target.heads, target.positions, target.labels)
     )
-    loss += _or_none(scores.inside, gradient.inside, 1, (words, slots))
+    loss += or_none(scores.inside, gradient.inside, 1, (words, slots))
     n_words = len(scores.inside)
     for word, slot, last, codes, code, _ in target.values:
         logits = np.append(scores.spans[word, slot], scores.codes[word, codes])
@@ -38,7 +38,7 @@ def separable_loss(scores: Scores, target: Target) -> tuple[float, Scores]:
     return loss, gradient
 
 
-def _or_none(
+def or_none(
     logits: np.ndarray, gradient: np.ndarray, axis: int | tuple[int, ...], gold: tuple
 ) -> float:
     """Softmaxes over an axis and "none", which is right wherever ``gold`` points at nothing."""

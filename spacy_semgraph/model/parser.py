@@ -4,12 +4,15 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import ModelError
 from ..inference import Scores, Sizes
+from ..inference.graphs import GraphScores, GraphSizes
+from .graph_heads import GraphHeads
 from .heads import Heads
 from .torch_layers import pad, wrap
 
@@ -24,14 +27,14 @@ class Words(NamedTuple):
 class Output(NamedTuple):
     """The scores of some words, and their vectors. Shape of those: (words, width)."""
 
-    scores: Scores
+    scores: Any  # Scores or GraphScores, as the heads are
     vectors: np.ndarray
 
 
 def build_parser(
     tok2vec: Model[list[Doc], list[Floats2d]], hidden_width: int = 256, dropout: float = 0.1
 ) -> Model[list[Words], list[Output]]:
-    """Score words for the parser. The gradient that it takes back is a list of ``Scores``.
+    """Score words for the parser. The gradient that it takes back is a list of scores.
 
     The heads depend on the grammar, so the pipe adds them through the attribute
     ``set_heads(model, sizes, width)`` once it has one.
@@ -65,17 +68,23 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
     model.set_dim("nI", width, force=True)
 
 
-def _set_heads(model: Model, sizes: Sizes, width: int) -> None:
+def _set_heads(model: Model, sizes: Sizes | GraphSizes, width: int) -> None:
     model.set_dim("nI", width, force=True)
     model.attrs["sizes"] = tuple(sizes)
-    model.layers[1:] = [
-        wrap(Heads(width, model.attrs["hidden_width"], model.attrs["dropout"], sizes))
-    ]
+    settings = width, model.attrs["hidden_width"], model.attrs["dropout"]
+    heads = Heads(*settings, sizes) if isinstance(sizes, Sizes) else GraphHeads(*settings, sizes)
+    model.layers[1:] = [wrap(heads)]
+
+
+def heads_of(model: Model) -> torch.nn.Module:
+    module: torch.nn.Module = model.layers[1].shims[0]._model
+    return module
 
 
 def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Output], Callable]:
     tok2vec, heads = model.layers
-    sizes = Sizes(*model.attrs["sizes"])
+    trees = isinstance(heads_of(model), Heads)
+    sizes = (Sizes if trees else GraphSizes)(*model.attrs["sizes"])
     # Sentences may share a doc. In training, a listener needs the batch just as it was given.
     keys = list(range(len(batch))) if is_train else [id(doc) for doc, _ in batch]
     docs = dict(zip(keys, (doc for doc, _ in batch), strict=True))
@@ -84,13 +93,14 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
     rows = [by_key[key][tokens] for key, (_, tokens) in zip(keys, batch, strict=True)]
     arrays, backprop_heads = heads(pad(model, rows), is_train)
     padded = [model.ops.to_numpy(array) for array in arrays]
-    cuts = [_cuts(len(row), sizes) for row in rows]
+    cuts = [sizes.cuts(len(row)) for row in rows]
     outputs = []
     for i, row in enumerate(rows):
-        scores = Scores(*(array[i][cut] for array, cut in zip(padded, cuts[i], strict=True)))
+        own = (array[i][cut] for array, cut in zip(padded, cuts[i], strict=True))
+        scores = (Scores if trees else GraphScores)(*own)
         outputs.append(Output(scores, model.ops.to_numpy(row)))
 
-    def backprop(d_scores: list[Scores]) -> list[Doc]:
+    def backprop(d_scores: list[Scores | GraphScores]) -> list[Doc]:
         d_padded = [np.zeros(array.shape, dtype=np.float32) for array in padded]
         for i, gradients in enumerate(d_scores):
             for array, cut, gradient in zip(d_padded, cuts[i], gradients, strict=True):
@@ -103,13 +113,6 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
         return backprop_tokens(d_tokens)
 
     return outputs, backprop
-
-
-def _cuts(n_words: int, sizes: Sizes) -> list[tuple[Any, ...]]:
-    """What of each padded array belongs to a sentence. The root's row stays last."""
-    cuts: list[tuple[Any, ...]] = [tuple(map(slice, s)) for s in Scores.shapes(n_words, sizes)]
-    cuts[1] = ([*range(n_words * sizes.positions), -1], *cuts[1][1:])
-    return cuts
 
 
 def overflows(model: Model, text: str) -> bool:

@@ -1,9 +1,14 @@
 """Update the weights, at two rates and with PyTorch's fused optimizer."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import torch
+from safetensors.torch import load, save
 from thinc.api import Model, Optimizer, PyTorchShim
+
+from .parser import heads_of
 
 
 class Updater:
@@ -15,6 +20,8 @@ class Updater:
 
     def __init__(self, model: Model, encoder_rate: float) -> None:
         self._model = model
+        self.frozen: set[str] = set()
+        self._still: set[torch.Tensor] = set()
         groups: list[dict[str, Any]] = []
         for node in model.walk():
             for shim in node.shims:
@@ -28,8 +35,34 @@ class Updater:
                 groups.append({"params": weights, "scale": encoder_rate if pretrained else 1.0})
         self._adam = torch.optim.AdamW(groups, fused=True)
 
+    def freeze(self, tasks: Iterable[str]) -> None:
+        """Stop updating the heads of these tasks, and with them the encoder."""
+        for task in tasks:
+            self.frozen.add(task)
+            for name in ("sites", "roots") if task == "supertags" else (task,):
+                weights = heads_of(self._model).get_submodule(name).parameters()
+                self._still.update(weights)
+            for node in self._model.get_ref("tok2vec").walk():
+                modules = (shim._model for shim in node.shims if isinstance(shim, PyTorchShim))
+                self._still.update(weight for module in modules for weight in module.parameters())
+
+    def to_bytes(self) -> bytes:
+        """The moments of PyTorch's weights. Thinc's are soon estimated again."""
+        states = self._adam.state_dict()["state"].items()
+        tensors = {f"{i} {name}": value for i, state in states for name, value in state.items()}
+        return save(tensors)
+
+    def from_bytes(self, data: bytes) -> None:
+        state: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
+        for key, value in load(data).items():
+            index, name = key.split(" ")
+            state[int(index)][name] = value
+        self._adam.load_state_dict(self._adam.state_dict() | {"state": dict(state)})
+
     def __call__(self, optimizer: Optimizer, factor: float) -> None:
         """factor: What the optimizer's rate is multiplied by for this step."""
+        for weight in self._still:
+            weight.grad = None
         for group in self._adam.param_groups:
             group["lr"] = factor * optimizer.learn_rate * group["scale"]
             group["betas"] = (optimizer.b1, optimizer.b2)
@@ -38,7 +71,7 @@ class Updater:
                 torch.nn.utils.clip_grad_norm_(group["params"], optimizer.grad_clip, foreach=True)
         self._adam.step()
         self._adam.zero_grad()
-        for node in self._model.walk():
+        for node in () if self.frozen else self._model.walk():
             for shim in node.shims:
                 if not isinstance(shim, PyTorchShim):
                     shim.finish_update(optimizer)

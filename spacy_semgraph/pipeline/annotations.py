@@ -11,8 +11,8 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import SemGraphError
-from ..formats import anchor_top
-from ..graph import Anchor, Term, UnusedSpan
+from ..formats import anchor_cogs, anchor_top
+from ..graph import Anchor, Net, Node, Term, UnusedSpan
 from ..semgraph import SemGraph
 from ..values import Sentence
 
@@ -82,10 +82,22 @@ def _read(data: Mapping[str, Any], span: Span) -> SemGraph:
         anchor = term.anchor and Anchor(*term.anchor[:2], *tokens(*term.anchor[:2]))
         return replace(term, args=tuple(map(on_tokens, term.args)), anchor=anchor)
 
+    def node_on_tokens(node: Node) -> Node:
+        if node.start_char is None or node.end_char is None:
+            return node
+        start, end = tokens(node.start_char, node.end_char)
+        return (
+            node if (start, end) == (node.start, node.end) else replace(node, start=start, end=end)
+        )
+
+    def net_on_tokens(net: Net) -> Net:
+        return replace(net, nodes=tuple(map(node_on_tokens, net.nodes)))
+
     def in_doc(graph: SemGraph) -> SemGraph:
         return replace(
             graph,
             term=graph.term and on_tokens(graph.term),
+            net=graph.net and net_on_tokens(graph.net),
             text=text,
             offset=offset,
             alternatives=tuple(map(in_doc, graph.alternatives)),
@@ -107,10 +119,12 @@ def to_sentence(span: Doc | Span) -> Sentence:
 
 
 def read_program(text: str, program: str, notation: str | None = None) -> SemGraph:
-    """Read the program of a sentence, with the anchors that TOP brackets give."""
+    """Read the program of a sentence, with the anchors that its notation gives."""
     graph = SemGraph.from_text(program, notation)
     if graph.style.notation == "top":
         return replace(graph, term=anchor_top(program, text))
+    if graph.net is not None and graph.style.notation == "cogs":
+        return replace(graph, net=anchor_cogs(graph.net, text))
     return graph
 
 

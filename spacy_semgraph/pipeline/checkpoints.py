@@ -3,6 +3,7 @@
 import ctypes
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from spacy.language import Language
@@ -11,15 +12,16 @@ ROWS = "rows"
 """The folder within a model that holds train.spacy and dev.spacy, for training further."""
 
 
-def save(nlp: Language, path: Path, rows: Path | None = None) -> None:
-    """Write a model and a copy of the rows' folder beside their place, then swap them in."""
+def save(nlp: Language, path: Path, files: Mapping[str, bytes] | None = None) -> None:
+    """Write a model and further files beside their place, then swap them in."""
     staging = path.with_name(f".{path.name}.new")
     shutil.rmtree(staging, ignore_errors=True)
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         nlp.to_disk(staging)
-        if rows is not None:
-            shutil.copytree(rows, staging / ROWS)
+        for name, content in (files or {}).items():
+            (staging / name).parent.mkdir(exist_ok=True)
+            (staging / name).write_bytes(content)
         if not path.exists():
             staging.rename(path)
         elif not _exchange(staging, path):

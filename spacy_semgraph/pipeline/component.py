@@ -1,6 +1,7 @@
 """The ``semgraph`` pipeline component."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,13 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
+from ..errors import ModelError, SemGraphError
 from ..grammar import Grammar
-from ..inference import Inventory, Parser, Recombiner, Request, Scores
-from ..inference.anchoring import Anchorer
+from ..inference import Inventory, Parser, Recombiner, Request
+from ..inference.anchoring import Anchorer, GraphAnchorer
 from ..inference.decoding import Decoder
-from ..model import Loss, Output, Updater, carry_over
+from ..inference.graphs import GraphDecoder, GraphInventory, GraphParser, GraphRecombiner
+from ..model import GraphLoss, Loss, Output, Updater, carry_over
 from ..semgraph import SemGraph
 from ..tables import read_catalog
 from ..values import Phrases, list_entries
@@ -24,9 +27,11 @@ from .encoding import Limits
 from .examples import learn_inventory
 from .learner import Learner
 from .prediction import fit_calibration, parse_spans, split_sentences
-from .storage import StoredPipe
+from .storage import StoredPipe, read_inventory
+from .teachers import TASKS, GraphTeacher, TreeTeacher
 
 _UNTRAINED_STEPS = 10  # until then the scores are noise, and not worth a search
+_CHECKED_ROWS = 5000  # rows past these that cannot be learned are named when their turn comes
 
 Prediction = list[tuple[Span, SemGraph]]
 """The graph of a doc, or of each of its sentences."""
@@ -44,6 +49,9 @@ class SemGraphParser(StoredPipe):
         decoder: Decoder,
         anchorer: Anchorer,
         loss: Loss,
+        graph_decoder: GraphDecoder,
+        graph_anchorer: GraphAnchorer,
+        graph_loss: GraphLoss,
         scorer: Callable | None,
         attribute: str,
         sentences: bool,
@@ -52,6 +60,7 @@ class SemGraphParser(StoredPipe):
         time_budget: float,
         encoder_rate: float,
         recombination: float,
+        freezing: bool,
     ) -> None:
         register_attribute(attribute)
         self.vocab = vocab
@@ -61,6 +70,9 @@ class SemGraphParser(StoredPipe):
         self.decoder = decoder
         self.anchorer = anchorer
         self.loss = loss
+        self.graph_decoder = graph_decoder
+        self.graph_anchorer = graph_anchorer
+        self.graph_loss = graph_loss
         self.scorer = scorer
         self.attribute = attribute
         self.sentences = sentences
@@ -69,37 +81,45 @@ class SemGraphParser(StoredPipe):
         self.time_budget = time_budget
         self.encoder_rate = encoder_rate
         self.recombination = recombination
+        self.freezing = freezing
         self.rate_factor = 1.0
         self._reset(None)
 
-    def _reset(self, inventory: Inventory | None) -> None:
+    def _reset(self, inventory: Inventory | GraphInventory | None) -> None:
         super()._reset(inventory)
         self._run: tuple[Learner, Updater] | None = None
 
     @property
+    def _trees(self) -> Inventory:
+        if isinstance(self.inventory, GraphInventory):
+            raise SemGraphError("A parser of general graphs has no grammar and no catalog.")
+        return self.inventory
+
+    @property
     def grammar(self) -> Grammar:
         """The grammar that every prediction obeys."""
-        return self.inventory.grammar
+        return self._trees.grammar
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The names of the concepts."""
-        signatures = self.grammar.signatures if self._inventory else ()
-        return tuple(sorted({signature.name for signature in signatures}))
+        if isinstance(self._inventory, Inventory):
+            return tuple(sorted({signature.name for signature in self.grammar.signatures}))
+        return tuple(sorted(self._inventory.concepts)) if self._inventory else ()
 
     @property
     def slots(self) -> tuple[str, ...]:
         """The names of the places for values, which catalogs refer to."""
-        return tuple(self.inventory.rules.slots)
+        return tuple(self.inventory.rules.slots) if isinstance(self.inventory, Inventory) else ()
 
     def add_catalog(self, slot: str, phrases: Phrases) -> None:
         """Teach a slot new phrases, without training. They are saved with the model."""
-        self._inventory = self.inventory.with_entries(list_entries({slot: phrases}))
+        self._inventory = self._trees.with_entries(list_entries({slot: phrases}))
         self._run = None
 
     def load_catalog(self, path: str | Path) -> None:
         """Add the entries of a catalog file."""
-        self._inventory = self.inventory.with_entries(read_catalog(path))
+        self._inventory = self._trees.with_entries(read_catalog(path))
         self._run = None
 
     def __call__(self, doc: Doc, **options: Any) -> Doc:
@@ -143,16 +163,19 @@ class SemGraphParser(StoredPipe):
             if len(graphs) > 1:
                 set_sentence_graphs(doc, graphs, self.attribute)
 
-    def _parser(self, request: Request) -> Parser:
+    def _parser(self, request: Request) -> Parser | GraphParser:
         seconds = self.time_budget if self.cfg["steps"] >= _UNTRAINED_STEPS else 0.0
         stop_words = util.get_lang_class(self.vocab.lang or "xx").Defaults.stop_words
-        return Parser(self.inventory, self._calibration, self.decoder, seconds, request, stop_words)
+        rest = seconds, request, stop_words
+        if isinstance(self.inventory, GraphInventory):
+            return GraphParser(self.inventory, self._calibration, self.graph_decoder, *rest)
+        return Parser(self.inventory, self._calibration, self.decoder, *rest)
 
     @property
     def _limits(self) -> Limits:
         return Limits(self.max_length, self.model)
 
-    def _predict(self, docs: list[Doc], parser: Parser) -> list[Prediction]:
+    def _predict(self, docs: list[Doc], parser: Parser | GraphParser) -> list[Prediction]:
         spans = [split_sentences(doc) if self.sentences else [doc[:]] for doc in docs]
         flat = [span for own in spans for span in own]
         parses = iter(parse_spans(flat, self.model, parser, self._limits))
@@ -191,19 +214,21 @@ class SemGraphParser(StoredPipe):
         tidy: Whether to set greetings, final marks, emoji and shouting aside.
         """
         validate_get_examples(get_examples, "SemGraphParser.initialize")
-        examples, limits = list(get_examples()), Limits(self.max_length)
+        stream, limits = iter(get_examples()), Limits(self.max_length)
+        first = list(islice(stream, _CHECKED_ROWS))
+        examples = chain(first, stream)
         if labels is not None:
-            self._reset(Inventory.from_dict(labels))
+            self._reset(read_inventory(labels))
         else:
             grammar = Grammar.from_file(grammar) if isinstance(grammar, str | Path) else grammar
             entries = read_catalog(catalog) if catalog else []
             settings = {"entries": entries, "n_positions": positions, "tidy": tidy}
             self._reset(learn_inventory(examples, limits, grammar, self.attribute, **settings))
-        sample = [eg.x for eg in examples[:100] if not limits.refusal(eg.x)]
+        sample = [eg.x for eg in first[:100] if not limits.refusal(eg.x)]
         self.model.initialize(X=sample[:10] or [Doc(self.vocab, words=["hello"])])
         self.cfg.update(steps=0, width=self.model.get_dim("nI"))
         self._set_heads()
-        self._training()[0].rows(examples)
+        self._training()[0].rows(first)
 
     def extend(
         self,
@@ -214,32 +239,41 @@ class SemGraphParser(StoredPipe):
     ) -> None:
         """Like ``initialize``, but keep the weights. Give the old examples with the new."""
         old, examples = self.inventory, list(examples)
+        entries = read_catalog(catalog) if catalog else []
+        if isinstance(old, Inventory):
+            grammar = grammar or (old.grammar if old.written else None)
+            entries = [*old.catalog, *entries]
+        settings = {"n_positions": old.n_positions, "tidy": old.tidier.kept is not None}
         new = learn_inventory(
-            examples,
-            self._limits,
-            grammar or (old.grammar if old.written else None),
-            self.attribute,
-            entries=[*old.catalog, *(read_catalog(catalog) if catalog else ())],
-            n_positions=old.n_positions,
-            tidy=old.tidier.kept is not None,
+            examples, self._limits, grammar, self.attribute, entries=entries, **settings
         )
+        if type(new) is not type(old):
+            raise SemGraphError(
+                f"The parser learned {old.style.notation}, not {new.style.notation}."
+            )
         carry_over(self.model, old, new)
         self._reset(new)
         self._training()[0].rows(examples)
 
     def _training(self) -> tuple[Learner, Updater]:
         if self._run is None or self._run[0].model is not self.model:
+            inventory, longest = self.inventory, self.max_length
+            teacher: TreeTeacher | GraphTeacher
+            if isinstance(inventory, Inventory):
+                recombiner = Recombiner(inventory, longest)
+                teacher = TreeTeacher(inventory, self.anchorer, self.loss, recombiner)
+            else:
+                grafter = GraphRecombiner(inventory, longest)
+                teacher = GraphTeacher(inventory, self.graph_anchorer, self.graph_loss, grafter)
             learner = Learner(
-                model=self.model,
-                inventory=self.inventory,
-                limits=self._limits,
-                attribute=self.attribute,
-                anchorer=self.anchorer,
-                loss=self.loss,
-                recombiner=Recombiner(self.inventory, self.max_length),
+                model=self.model, teacher=teacher, limits=self._limits, attribute=self.attribute
             )
             self._run = learner, Updater(self.model, self.encoder_rate)
         return self._run
+
+    @property
+    def updater(self) -> Updater:
+        return self._training()[1]
 
     def update(
         self,
@@ -261,10 +295,30 @@ class SemGraphParser(StoredPipe):
 
     def get_loss(
         self, examples: Iterable[Example], scores: Sequence[Output]
-    ) -> tuple[float, list[Scores]]:
+    ) -> tuple[float, list[Any]]:
         learner = self._training()[0]
         return learner.get_loss(learner.rows(list(examples)), scores)
 
+    def freeze_mastered(self, dev: Iterable[Example]) -> bool:
+        """Freeze each task that a graph parser gets wholly right on these examples, and with the
+        first the encoder (thesis §6.5.1). They should be like the training examples.
+
+        RETURNS: Whether nothing is left to train.
+        """
+        learner, updater = self._training()
+        if self.freezing and isinstance(self.inventory, GraphInventory):
+            updater.freeze(learner.mastered(dev))
+        return updater.frozen == set(TASKS)
+
     def finish_update(self, sgd: Optimizer) -> None:
-        self._training()[1](sgd, self.rate_factor)
+        self.updater(sgd, self.rate_factor)
         self.cfg["steps"] += 1
+
+
+def find_parser(nlp: Language) -> SemGraphParser:
+    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemGraphParser)]
+    if len(parsers) != 1:
+        raise ModelError(
+            f"The pipeline must have one 'semgraph' component, and has {len(parsers)}."
+        )
+    return parsers[0]

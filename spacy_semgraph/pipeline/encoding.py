@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..model import Output, Words, listens, overflows
+from ..semgraph import REASONS
 from ..values import Sentence, straighten
 
 _CHARACTERS_PER_WORD = 20
@@ -47,6 +48,11 @@ class Limits:
         too_long = len(text) > _CHARACTERS_PER_WORD * self.words
         with _lock:  # the encoder's tokenizer has settings that each call changes
             return "too_long" if too_long or (self.model and overflows(self.model, text)) else None
+
+    def explain(self, doc: Doc) -> str | None:
+        """Why a text is not to be parsed, in words."""
+        status = self.refusal(doc)
+        return status and f"{REASONS[status].capitalize()}."
 
 
 def to_words(sentence: Sentence, vocab: Vocab, doc: Doc | None = None) -> Words:

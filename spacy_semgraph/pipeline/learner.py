@@ -1,21 +1,24 @@
-"""One step of training: anchor each gold tree, and push the scores toward it."""
+"""One step of training: anchor each gold program, and push the scores toward it."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from spacy.training import Example
 from thinc.api import Model
 
 from ..errors import DataError, ModelError, SemGraphError
-from ..inference import Inventory, Recombiner, Row, Scores, find_target, with_hints
-from ..inference.anchoring import Anchorer
-from ..model import Loss, Output, Words, listens
-from .annotations import get_gold
-from .encoding import Limits, to_words
-from .examples import to_row
+from ..model import Output, Words, listens
+from ..semgraph import SemGraph
+from .annotations import OUT_OF_SCOPE, get_gold, to_sentence
+from .encoding import Limits, score_sentences, to_words
 from .pairs import problem_with
+from .teachers import GraphTeacher, TreeTeacher
+
+Row = Any  # a teacher's own kind of row
 
 _PASS_COST = 60  # running the encoder once more costs about as much as this many tokens
 
@@ -25,13 +28,18 @@ class Learner:
     """The state of a training run, none of which is stored with the model."""
 
     model: Model
-    inventory: Inventory
+    teacher: TreeTeacher | GraphTeacher
     limits: Limits
     attribute: str
-    anchorer: Anchorer
-    loss: Loss
-    recombiner: Recombiner
     reported: set[str] = field(default_factory=set)
+
+    def row(self, example: Example, graph: SemGraph) -> Row:
+        """What to learn from an example, or an error that says why it cannot be learned."""
+        if refusal := self.limits.explain(example.predicted):
+            raise SemGraphError(refusal)
+        if not graph and graph.status != OUT_OF_SCOPE.status:
+            raise SemGraphError("The row has no program.")
+        return self.teacher.row(self.teacher.inventory.tidier(to_sentence(example.x)), graph)
 
     def rows(self, examples: Sequence[Example]) -> list[Row | None]:
         """What to learn from each example. Those that cannot be learned are named, once."""
@@ -41,7 +49,7 @@ class Learner:
             graph = get_gold(example, self.attribute)
             try:
                 if graph is not None:
-                    rows[i] = to_row(example, graph, self.inventory, self.limits)
+                    rows[i] = self.row(example, graph)
             except SemGraphError as error:
                 if example.reference.text not in self.reported:
                     problems.append(problem_with(example.reference, i + 1, error))
@@ -73,7 +81,7 @@ class Learner:
                 for eg, row in zip(examples, rows, strict=True)
             ]
             return [(rows, words)]
-        varied = [self.recombiner.vary(row, recombination) or row for row in rows if row]
+        varied = [self.teacher.vary(row, recombination) for row in rows if row]
         return [
             (group, [to_words(row.sentence, examples[0].x.vocab) for row in group])
             for group in _by_length(varied)
@@ -81,22 +89,30 @@ class Learner:
 
     def get_loss(
         self, rows: Sequence[Row | None], outputs: Sequence[Output]
-    ) -> tuple[float, list[Scores]]:
+    ) -> tuple[float, list[Any]]:
         total, gradients = 0.0, []
         for row, (scores, _) in zip(rows, outputs, strict=True):
             if row is None:
-                gradients.append(Scores(*map(np.zeros_like, scores)))
+                gradients.append(scores._make(map(np.zeros_like, scores)))
                 continue
             if not all(np.isfinite(array).all() for array in scores):
                 raise ModelError("The scores are no longer finite: lower the learning rate.")
-            matches = self.inventory.catalog.matches(row.sentence)
-            scores = with_hints(scores, row.sentence, self.inventory, matches, gold=row.nodes)
-            target = find_target(scores, row.sentence, row.nodes, self.inventory, self.anchorer)
-            self.recombiner.remember(row, target)
-            loss, gradient = self.loss(scores, target)
+            loss, gradient = self.teacher.teach(row, scores)
             total += loss
             gradients.append(gradient)
         return total, gradients
+
+    def mastered(self, examples: Iterable[Example]) -> set[str]:
+        """The tasks of a graph parser that it gets right on all of these that it could learn."""
+        rows = []
+        for example in examples:
+            with suppress(SemGraphError):
+                if graph := get_gold(example, self.attribute):
+                    rows.append((self.row(example, graph), example.x))
+        if not isinstance(self.teacher, GraphTeacher) or not rows:
+            return set()
+        outputs = score_sentences(self.model, [(row.sentence, doc) for row, doc in rows])
+        return self.teacher.mastered((rows[i][0], output.scores) for i, output in outputs)
 
 
 def _by_length(rows: list[Row]) -> list[list[Row]]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
+from srsly import msgpack
 
 from ..errors import DataError, FormatVersionError, Problem, ProgramError, SemGraphError
 from ..formats import detect
@@ -69,16 +71,26 @@ def read_out_of_scope(path: Path) -> list[Pair]:
     return [Pair(text.strip(), OUT_OF_SCOPE, str(path), n) for n, text in lines if text.strip()]
 
 
-def _read_docs(path: Path) -> Pairs:
+def _load_docs(path: Path) -> Iterator[Doc]:
     try:
-        docs = list(DocBin(store_user_data=True).from_disk(path).get_docs(Vocab()))
+        docs = DocBin(store_user_data=True).from_disk(path)
+        packed, docs.user_data = docs.user_data, []
+        for doc, data in zip_longest(docs.get_docs(Vocab()), packed):
+            if data is not None:  # with a hook given, srsly does not look for plugins each time
+                doc.user_data = msgpack.unpackb(
+                    data, use_list=False, raw=False, object_pairs_hook=dict
+                )
+            yield doc
     except Exception as error:  # DocBin lets out whatever its parts raise
         cause = (
             error.strerror if isinstance(error, OSError) else "it is not a DocBin, or is damaged"
         )
         raise DataError([Problem(str(path), None, f"Cannot read the file: {cause}.")]) from error
+
+
+def _read_docs(path: Path) -> Pairs:
     pairs = Pairs()
-    for number, doc in enumerate(docs, 1):
+    for number, doc in enumerate(_load_docs(path), 1):
         try:
             graph = get_graph(doc)
             if graph is None:
@@ -93,21 +105,28 @@ def _read_docs(path: Path) -> Pairs:
             pairs.rows.append(
                 Pair(doc.text, graph, *doc.user_data.get(_ORIGIN, (str(path), number)))
             )
-    if not docs:
+    if not pairs.rows and not pairs.problems:
         raise DataError([Problem(str(path), None, "The file holds no docs.")])
     return pairs
 
 
 def write_docs(pairs: Iterable[Pair], path: Path, nlp: Language, *, origins: bool = False) -> None:
-    """Write a ``.spacy`` file. With ``origins``, later messages name the rows' first places."""
-    docs = DocBin(attrs=["ORTH"], store_user_data=True)
+    path.write_bytes(pack_docs(pairs, nlp, origins=origins))
+
+
+def pack_docs(pairs: Iterable[Pair], nlp: Language, *, origins: bool = False) -> bytes:
+    """The bytes of a ``.spacy`` file. With ``origins``, messages name the rows' first places."""
+    # DocBin would make a packer for each doc, which takes longer than all the rest.
+    docs, packer = DocBin(attrs=["ORTH"]), msgpack.Packer(use_bin_type=True)
     for pair in pairs:
         doc = nlp.make_doc(pair.text)
         set_graph(doc, pair.graph)
         if origins:
             doc.user_data[_ORIGIN] = (pair.file, pair.line)
         docs.add(doc)
-    docs.to_disk(path)
+        docs.user_data.append(packer.pack(doc.user_data))
+    docs.store_user_data = True
+    return docs.to_bytes()
 
 
 def write_json_lines(pairs: Iterable[Pair], path: Path) -> None:

@@ -10,6 +10,7 @@ from ..values import is_spelled_in
 from .pairs import Pair
 
 MAX_DEV_ROWS = 500
+LARGE_FILE, LARGE_BATCH = 20_000, 32
 _CHECKPOINTS = 4
 _FURTHER_ROWS = 4000  # the fewest rows seen when a model is trained further
 _NEW_SHARE = 0.3  # and the least share of them that are new
@@ -45,6 +46,8 @@ def hold_out(rows: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
 
 
 def _needs(row: Pair) -> set[tuple[Any, ...]]:
+    if (net := row.graph.net) is not None:
+        return {(node.concept,) for node in net.nodes} | {(edge.label,) for edge in net.edges}
     terms = list(row.graph.term.walk()) if row.graph.term else []
     names = {(t.kind, t.name) for t in terms if not (t.is_leaf and is_spelled_in(t, row.text))}
     return names | {(t.name, arg.keyword) for t in terms for arg in t.args if arg.keyword}

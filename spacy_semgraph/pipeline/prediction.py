@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TypeVar
 
 from spacy.tokens import Doc, Span
 from thinc.api import Model
 
 from ..errors import SemGraphError
 from ..inference import Calibration, Parse, Parser
+from ..inference.graphs import GraphParser
 from ..model import listens
 from ..semgraph import SemGraph
 from .annotations import to_sentence
 from .encoding import Limits, score_sentences
 
 _NOVELTY_ROWS = 600
+
+_T = TypeVar("_T")
 
 
 def split_sentences(doc: Doc) -> list[Span]:
@@ -25,7 +29,9 @@ def split_sentences(doc: Doc) -> list[Span]:
     return list(doc.sents) if len(doc) > 1 else [doc[:]]
 
 
-def parse_spans(spans: Sequence[Span], model: Model, parser: Parser, limits: Limits) -> list[Parse]:
+def parse_spans(
+    spans: Sequence[Span], model: Model, parser: Parser | GraphParser, limits: Limits
+) -> list[Parse]:
     refusals = [limits.refusal(span) for span in spans]
     parses = [Parse(parser.refuse(status or "no_parse")) for status in refusals]
     indices, batch = [], []
@@ -42,6 +48,11 @@ def parse_spans(spans: Sequence[Span], model: Model, parser: Parser, limits: Lim
     return parses
 
 
+def sample_for_novelty(rows: list[_T]) -> list[_T]:
+    """Enough training rows to tell what a sentence in scope is like."""
+    return rows[:: max(1, len(rows) // _NOVELTY_ROWS)]
+
+
 def _has_vectors(doc: Doc) -> bool:
     from_transformer = Doc.has_extension("trf_data") and doc._.trf_data is not None
     return not len(doc) or bool(doc.tensor.size) or from_transformer
@@ -51,7 +62,7 @@ def fit_calibration(
     dev: Sequence[tuple[Doc, SemGraph]],
     train: Sequence[Doc],
     model: Model,
-    parser: Parser,
+    parser: Parser | GraphParser,
     limits: Limits,
 ) -> Calibration:
     """Parse the dev docs, and fit the confidence to how often such parses are right."""
@@ -68,6 +79,7 @@ def fit_calibration(
             continue
         terms = list(gold.term.walk()) if gold.term else []
         wanted = Counter([*(term.name for term in terms), *(t for t in terms if t.is_leaf)])
+        wanted.update(node.concept for node in (gold.net.nodes if gold.net else ()))
         right_nodes = []
         for name, value in nodes:
             keys = [key for key in (name, value) if key is not None]
@@ -77,6 +89,6 @@ def fit_calibration(
     if not outcomes:
         return Calibration()
     usable = [doc for doc in train if not limits.refusal(doc)]
-    sample = usable[:: max(1, len(usable) // _NOVELTY_ROWS)]
+    sample = sample_for_novelty(usable)
     batch = [(inventory.tidier(to_sentence(doc)), doc) for doc in sample]
     return Calibration.fit(outcomes, [out.vectors for _, out in score_sentences(model, batch)])

@@ -7,9 +7,16 @@ from spacy.language import Language
 from spacy.util import registry
 from thinc.api import Config, Model
 
-from ..inference.anchoring import Anchorer, anchor_frank_wolfe
+from ..inference.anchoring import (
+    Anchorer,
+    GraphAnchorer,
+    anchor_factor_graph,
+    anchor_frank_wolfe,
+    anchor_junction_tree,
+)
 from ..inference.decoding import Decoder, decode_cascade, decode_frank_wolfe, decode_scip
-from ..model import Loss, build_bilstm, build_parser, separable_loss
+from ..inference.graphs import GraphDecoder, decode_independent, decode_supertags
+from ..model import GraphLoss, Loss, build_bilstm, build_parser, pairwise_loss, separable_loss
 from ..presets import preset_path
 from .component import SemGraphParser
 from .pairs import create_reader
@@ -33,6 +40,9 @@ def make_semgraph(
     decoder: Callable,
     anchorer: Callable,
     loss: Callable,
+    graph_decoder: Callable,
+    graph_anchorer: Callable,
+    graph_loss: Callable,
     scorer: Callable | None,
     attribute: str,
     sentences: bool,
@@ -41,6 +51,7 @@ def make_semgraph(
     time_budget: float,
     encoder_rate: float,
     recombination: float,
+    freezing: bool,
 ) -> SemGraphParser:
     return SemGraphParser(
         nlp.vocab,
@@ -49,6 +60,9 @@ def make_semgraph(
         decoder=decoder,
         anchorer=anchorer,
         loss=loss,
+        graph_decoder=graph_decoder,
+        graph_anchorer=graph_anchorer,
+        graph_loss=graph_loss,
         scorer=scorer,
         attribute=attribute,
         sentences=sentences,
@@ -57,6 +71,7 @@ def make_semgraph(
         time_budget=time_budget,
         encoder_rate=encoder_rate,
         recombination=recombination,
+        freezing=freezing,
     )
 
 
@@ -83,6 +98,31 @@ def make_anchorer(steps: int = 50) -> Anchorer:
 @registry.misc("spacy-semgraph.SeparableLoss.v1")
 def make_loss() -> Loss:
     return separable_loss
+
+
+@registry.misc("spacy-semgraph.SupertagDecoder.v1")
+def make_supertag_decoder() -> GraphDecoder:
+    return decode_supertags
+
+
+@registry.misc("spacy-semgraph.IndependentArcDecoder.v1")
+def make_independent_decoder() -> GraphDecoder:
+    return decode_independent
+
+
+@registry.misc("spacy-semgraph.JunctionTreeAnchorer.v1")
+def make_junction_tree_anchorer(steps: int = 20) -> GraphAnchorer:
+    return partial(anchor_junction_tree, n_steps=steps)
+
+
+@registry.misc("spacy-semgraph.FactorGraphAnchorer.v1")
+def make_factor_graph_anchorer(steps: int = 30, seconds: float = 0.2) -> GraphAnchorer:
+    return partial(anchor_factor_graph, n_steps=steps, seconds=seconds)
+
+
+@registry.misc("spacy-semgraph.GraphLoss.v1")
+def make_graph_loss(supertags: bool = True) -> GraphLoss:
+    return partial(pairwise_loss, supertags=supertags)
 
 
 @registry.scorers("spacy-semgraph.Scorer.v1")

@@ -9,9 +9,11 @@ from ..errors import GrammarError, Problem, SemGraphError
 from ..grammar import Grammar, learn_orders
 from ..graph import Kind, Term
 from ..inference import Inventory, decode_oracle
+from ..inference.graphs import GraphInventory, decode_graph_oracle
 from ..semgraph import SemGraph
 from ..values import Sentence
 from .pairs import Pair, Pairs
+from .teachers import net_of, tree_of
 
 _RARE = 2
 _ALIKE = 0.8
@@ -25,6 +27,8 @@ def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
             result.rows.append(row)
             continue
         try:
+            if row.graph.net is not None:
+                raise GrammarError(f"A program in {row.graph.style.notation} takes no grammar.")
             term = grammar.mark_unordered(term_of(row))
             result.rows.append(row._replace(graph=replace(row.graph, term=term)))
         except GrammarError as error:
@@ -39,7 +43,7 @@ def term_of(row: Pair) -> Term:
 
 
 def count_concepts(rows: Sequence[Pair]) -> Counter[str]:
-    return Counter(t.name for row in rows for t in term_of(row).walk() if t.kind is Kind.CALL)
+    return Counter(n.concept for row in rows for n in row.graph.nodes if n.kind is Kind.CALL)
 
 
 def find_typos(rows: Sequence[Pair]) -> Iterator[Problem]:
@@ -62,6 +66,9 @@ def _stem(name: str) -> str:
 
 
 def _names(row: Pair) -> Iterator[str]:
+    if row.graph.net is not None:  # its concepts may be any words
+        yield from (edge.label for edge in row.graph.net.edges)
+        return
     for term in term_of(row).walk():
         if term.kind is Kind.CALL:
             yield term.name
@@ -83,19 +90,22 @@ def find_conflicts(rows: Sequence[Pair]) -> Iterator[Problem]:
 
 def find_free_orders(rows: Sequence[Pair]) -> list[str]:
     """The concepts whose arguments follow neither the sentence nor a fixed order."""
-    return learn_orders((row.text, term_of(row)) for row in rows)[1]
+    return learn_orders((row.text, term_of(row)) for row in rows if row.graph.term)[1]
 
 
 def find_unreachable(
-    rows: Iterable[tuple[Pair, Sentence]], inventory: Inventory
+    rows: Iterable[tuple[Pair, Sentence]], inventory: Inventory | GraphInventory
 ) -> Iterator[Problem]:
     """Rows whose program the parser would not give even from perfect scores."""
     for row, sentence in rows:
         try:
-            term = decode_oracle(sentence, term_of(row), inventory)
+            if isinstance(inventory, GraphInventory):
+                found = decode_graph_oracle(sentence, net_of(row.graph, inventory), inventory)
+            else:
+                term = decode_oracle(sentence, tree_of(row.graph), inventory)
+                found = SemGraph(term, inventory.style, "optimal" if term else "no_parse")
         except SemGraphError as error:
             yield row.problem(error)
             continue
-        if term != row.graph.term:
-            nearest = SemGraph(term, inventory.style) if term else "no parse"
-            yield row.problem(f"The nearest that the parser can give is {nearest}")
+        if found != row.graph:
+            yield row.problem(f"The nearest that the parser can give is {found or 'no parse'}")

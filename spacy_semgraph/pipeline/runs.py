@@ -1,23 +1,26 @@
 """A whole training run from rows: of a new parser, or further from a saved one."""
 
-import tempfile
+import hashlib
 from collections import deque
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spacy import util
 from spacy.language import Language
-from spacy.training.initialize import init_nlp
-from thinc.api import Config
+from thinc.api import Config, fix_random_seed, set_gpu_allocator
 
-from ..errors import DataError, ModelError, SemGraphError
+from ..errors import DataError, SemGraphError
 from ..grammar import Grammar, mend
+from ..inference import Inventory
 from ..presets import preset_path
 from . import checkpoints, planning, training
-from .component import SemGraphParser
-from .pairs import Pair, read_pairs, to_example, write_docs
+from .component import SemGraphParser, find_parser
+from .pairs import Pair, pack_docs, read_pairs, to_example
+from .prediction import sample_for_novelty
+from .progress import Progress
 from .review import term_of
 
 _FURTHER_RATE = 0.001
@@ -46,56 +49,62 @@ class Run:
     def n_steps(self) -> int:
         return int(self.nlp.config["training"]["max_steps"])
 
-    def steps(self, best: Path, keep_rows: bool) -> Generator[dict[str, Any], None, None]:
+    def progress(self, output: Path) -> Progress:
+        """Take up what an unfinished run of the same job left in this folder, if any."""
+        job, digest = self.job, hashlib.sha256(f"{self.nlp.path}{self.nlp.config}".encode())
+        for row in (*job.rows, *job.dev):
+            program = [(node.concept, node.literal) for node in row.graph.nodes], row.graph.edges
+            digest.update(ascii((row.text, program)).encode())
+        for path in filter(None, (job.grammar, job.catalog)):
+            digest.update(path.read_bytes())
+        progress = Progress(output / "model-last", digest.hexdigest())
+        if (output / "model-best").exists():
+            progress.restore(self.nlp)
+        return progress
+
+    def steps(
+        self, best: Path, progress: Progress, keep_rows: bool
+    ) -> Generator[dict[str, Any], None, None]:
         """Train, and leave the best model, calibrated. An interruption leaves a model too."""
         nlp, job = self.nlp, self.job
-        examples = [to_example(nlp, row) for row in self.passes]
         dev = [to_example(nlp, row) for row in job.dev or job.rows[: planning.MAX_DEV_ROWS]]
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name) if keep_rows else None
-            if folder is not None:
-                write_docs(job.rows, folder / "train.spacy", nlp)
-                if job.dev:
-                    write_docs(job.dev, folder / "dev.spacy", nlp)
-            try:
-                yield from training.train(
-                    nlp, examples, dev, lambda n: checkpoints.save(n, best, folder)
-                )
-            except (KeyboardInterrupt, GeneratorExit):
-                if not best.exists():
-                    checkpoints.save(nlp, best, folder)
-                raise
-            if job.dev:
-                parser = find_parser(nlp)
-                parser.from_disk(best / parser.name, exclude=["vocab"])
-                upstream = nlp.pipe_names[: nlp.pipe_names.index(parser.name)]
-                with nlp.select_pipes(enable=upstream):
-                    deque(nlp.pipe(example.x for example in [*dev, *examples]), maxlen=0)
-                parser.calibrate(dev, examples)
-                checkpoints.save(nlp, best, folder)
+        parts = {"train": job.rows, "dev": job.dev} if keep_rows else {}
+        files = {f"{checkpoints.ROWS}/{k}.spacy": pack_docs(v, nlp) for k, v in parts.items() if v}
+        save = partial(checkpoints.save, path=best, files=files)
+        try:
+            yield from training.train(nlp, self.passes, dev, save, progress, bool(job.dev))
+        except (KeyboardInterrupt, GeneratorExit):
+            if not best.exists():
+                save(nlp)
+            raise
+        if job.dev:
+            parser = find_parser(nlp)
+            parser.from_disk(best / parser.name, exclude=["vocab"])
+            sample = sample_for_novelty([row for row in self.passes if row.graph])
+            examples = [to_example(nlp, row) for row in sample]
+            with nlp.select_pipes(enable=nlp.pipe_names[: nlp.pipe_names.index(parser.name)]):
+                deque(nlp.pipe(example.x for example in [*dev, *examples]), maxlen=0)
+            parser.calibrate(dev, examples)
+            save(nlp)
+        progress.clear()
 
 
-def find_parser(nlp: Language) -> SemGraphParser:
-    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemGraphParser)]
-    if len(parsers) != 1:
-        raise ModelError(
-            f"The pipeline must have one 'semgraph' component, and has {len(parsers)}."
-        )
-    return parsers[0]
-
-
-def start(job: Job, preset: str, blank: Language, gpu_id: int) -> Run:
-    """blank: A pipeline with the tokenizer to store the rows with."""
-    config = util.load_config(preset_path(preset), job.overrides)
+def start(job: Job, preset: str, gpu_id: int) -> Run:
+    paths = {"paths.grammar": job.grammar, "paths.catalog": job.catalog}
+    overrides = job.overrides | {name: str(path) for name, path in paths.items() if path}
+    if len(job.rows) > planning.LARGE_FILE:
+        overrides.setdefault("training.batcher.size", planning.LARGE_BATCH)
+    config = util.load_config(preset_path(preset), overrides)
     n_steps = planning.plan_steps(len(job.rows), _batch_size(config))
-    overrides = _with_steps(job.overrides, n_steps, planning.plan_frequency)
-    with tempfile.TemporaryDirectory() as folder:
-        rows = Path(folder, "train.spacy")
-        write_docs(job.rows, rows, blank, origins=True)
-        paths = {"train": rows, "dev": rows, "grammar": job.grammar, "catalog": job.catalog}
-        overrides |= {f"paths.{name}": str(path) for name, path in paths.items() if path}
-        nlp = init_nlp(util.load_config(preset_path(preset), overrides), use_gpu=gpu_id)
-    nlp.config["paths"].update(train=None, dev=None)
+    config = util.load_config(
+        preset_path(preset), _with_steps(overrides, n_steps, planning.plan_frequency)
+    )
+    settings = config.interpolate()["training"]
+    fix_random_seed(settings["seed"] or 0)
+    if gpu_id >= 0 and settings["gpu_allocator"]:
+        set_gpu_allocator(settings["gpu_allocator"])
+    nlp = util.load_model_from_config(config, auto_fill=True)
+    nlp.initialize(lambda: (to_example(nlp, row) for row in job.rows))
     return Run(nlp, job, job.rows)
 
 
@@ -110,15 +119,17 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
     trained = {row.text for row in job.rows}
     dev = job.dev or [row for row in _stored_rows(nlp, "dev") if row.text not in trained]
     job = replace(job, rows=old + new, dev=dev)
-    programs = [term_of(row) for row in job.rows if row.graph]
+    programs = [term_of(row) for row in job.rows if row.graph.term]
     forgotten = _taught(parser) - {term.name for program in programs for term in program.walk()}
+    for net in filter(None, (row.graph.net for row in job.rows)):
+        forgotten -= {*(node.concept for node in net.nodes), *(edge.label for edge in net.edges)}
     if forgotten and not stored:
         raise SemGraphError(
             f"The model keeps no rows, and the file has none for {', '.join(sorted(forgotten))}. "
             "Give the old rows together with the new."
         )
     grammar, added = Grammar.from_file(job.grammar) if job.grammar else None, []
-    if grammar is None and parser.inventory.written:
+    if grammar is None and isinstance(parser.inventory, Inventory) and parser.inventory.written:
         grammar = mend(parser.grammar, programs)
         before = parser.grammar.to_text().splitlines()
         added = [line for line in grammar.to_text().splitlines() if line not in before]
@@ -138,7 +149,7 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
 def _taught(parser: SemGraphParser) -> set[str]:
     """The concepts that the parser has had rows for. A written grammar may have more."""
     inventory = parser.inventory
-    if not inventory.written:
+    if not isinstance(inventory, Inventory) or not inventory.written:
         return set(parser.labels)
     with_words = {concept for concepts in inventory.affinities.values() for concept in concepts}
     with_values = {name for name, slot in inventory.slots.by_name.items() if slot.seen}

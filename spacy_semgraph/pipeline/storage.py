@@ -1,6 +1,6 @@
 """The stored form of a parser. docs/architecture.md describes it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, Self
@@ -11,6 +11,7 @@ from spacy.pipeline import TrainablePipe
 
 from ..errors import FormatVersionError, ModelError, check_format_version
 from ..inference import Calibration, Inventory
+from ..inference.graphs import GraphInventory
 
 FORMAT_VERSION = 1
 
@@ -22,12 +23,12 @@ class StoredPipe(TrainablePipe):
 
     cfg: dict[str, Any]
 
-    def _reset(self, inventory: Inventory | None) -> None:
+    def _reset(self, inventory: Inventory | GraphInventory | None) -> None:
         self._inventory = inventory
         self._calibration = Calibration()
 
     @property
-    def inventory(self) -> Inventory:
+    def inventory(self) -> Inventory | GraphInventory:
         if self._inventory is None:
             raise ModelError(
                 f"The component {self.name!r} is not trained. Train one with `spacy semgraph "
@@ -93,7 +94,7 @@ class StoredPipe(TrainablePipe):
                 check_format_version(content.pop("version", None), FORMAT_VERSION, "The parser")
                 self.cfg.update(content)
             elif part == "inventory":
-                self._reset(content and Inventory.from_dict(content))
+                self._reset(content and read_inventory(content))
                 if content:
                     self._set_heads()
             elif part == "calibration":
@@ -106,6 +107,10 @@ class StoredPipe(TrainablePipe):
         except Exception as error:  # each library has its own ways to fail on bad bytes
             cause = f"{type(error).__name__}: {error}"[:300]
             raise ModelError(f"{name} is damaged, or does not fit the config ({cause}).") from error
+
+
+def read_inventory(data: Mapping[str, Any]) -> Inventory | GraphInventory:
+    return Inventory.from_dict(data) if "grammar" in data else GraphInventory.from_dict(data)
 
 
 def _check_tokenizers(message: dict[str, Any]) -> None:

@@ -1,8 +1,8 @@
 """spaCy's training loop, with the saving of checkpoints left to the caller."""
 
-import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, islice
 from typing import Any
 
 from spacy.language import Language
@@ -11,7 +11,11 @@ from spacy.training import Example, loop
 from spacy.util import minibatch, registry
 from thinc.api import fix_random_seed
 
-from .component import SemGraphParser
+from .component import SemGraphParser, find_parser
+from .pairs import Pair, to_example
+from .progress import Progress
+
+_PASSED_ON = ("dropout", "accumulate_gradient", "patience", "eval_frequency")
 
 
 def create_batcher(
@@ -47,34 +51,57 @@ def create_linear_decay(warmup_steps: int) -> Callable[[Language, dict[str, Any]
 
 def train(
     nlp: Language,
-    examples: Sequence[Example],
+    rows: Sequence[Pair],
     dev: Sequence[Example],
     save: Callable[[Language], None],
+    progress: Progress,
+    held_out: bool,
 ) -> Iterator[dict[str, Any]]:
-    """Yield spaCy's report on each step, and save each best checkpoint but the untrained one."""
-    config = nlp.config.interpolate()
-    fix_random_seed(config["training"]["seed"] or 0)
+    """Yield spaCy's report on each step, and save each best checkpoint but the untrained one.
+
+    held_out: Whether the dev rows are apart from the training rows.
+    """
+    config, first = nlp.config.interpolate(), progress.step
+    fix_random_seed(((config["training"]["seed"] or 0) + first) % 2**32)
     settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
-    shared = ["dropout", "accumulate_gradient", "patience", "max_steps", "eval_frequency"]
+    evaluate = loop.create_evaluation_callback(nlp, lambda _: dev, settings["score_weights"])
+    checks, schedule = count(), settings["before_update"] or (lambda nlp, info: None)
     steps = loop.train_while_improving(
         nlp,
         settings["optimizer"],
-        loop.create_train_batches(
-            nlp, lambda _: examples, settings["batcher"], settings["max_epochs"]
-        ),
-        loop.create_evaluation_callback(nlp, lambda _: dev, settings["score_weights"]),
+        _batches(nlp, list(rows), settings["batcher"], settings["max_epochs"]),
+        lambda: evaluate() if next(checks) else (progress.top or 0.0, {}),
+        max_steps=settings["max_steps"] - first,
         exclude=settings["frozen_components"],
         annotating_components=settings["annotating_components"],
-        before_update=settings["before_update"],
-        **{name: settings[name] for name in shared},
+        before_update=lambda nlp, info: schedule(nlp, info | {"step": info["step"] + first}),
+        **{name: settings[name] for name in _PASSED_ON},
     )
     before_to_disk = loop.create_before_to_disk_callback(settings["before_to_disk"])
-    top = -math.inf
     for _, info, is_best in steps:
-        if is_best is not None and info["step"] and info["score"] >= top:
-            top = info["score"]
-            loop.update_meta(settings, nlp, info)
-            save(before_to_disk(nlp))
+        info["score"] = info["score"] if info["step"] else None
+        info["step"] += first
+        done = info["step"] == settings["max_steps"]
+        if is_best is not None and info["score"] is not None:
+            if progress.top is None or info["score"] >= progress.top:
+                progress.top = info["score"]
+                loop.update_meta(settings, nlp, info)
+                save(before_to_disk(nlp))
+            done = done or (held_out and find_parser(nlp).freeze_mastered(dev))
+            if not done:
+                progress.step = info["step"]
+                progress.save(nlp)
         yield info
-    if top == -math.inf:
+        if done:
+            break
+    if progress.top is None:
         save(before_to_disk(nlp))
+
+
+def _batches(
+    nlp: Language, rows: list[Pair], batcher: Callable, max_epochs: int
+) -> Iterator[tuple[int, list[Example]]]:
+    """Examples are made as they are needed: two docs for each row of a large file fill memory."""
+    for epoch in islice(count(), max_epochs if max_epochs > 0 else None):
+        random.shuffle(rows)
+        yield from ((epoch, batch) for batch in batcher(to_example(nlp, row) for row in rows))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -28,6 +29,15 @@ class Sentence:
     places: tuple[Anchor, ...]
     lang: str = "en"
     offset: int = 0
+
+    @classmethod
+    def of_words(cls, words: Iterable[tuple[str, bool]], lang: str) -> Sentence:
+        """words: Each with whether a space follows it."""
+        text, places = "", []
+        for index, (word, space) in enumerate(words):
+            places.append(Anchor(len(text), len(text) + len(word), index, index + 1))
+            text += word + " " * space
+        return cls(text, tuple(places), lang)
 
     def __len__(self) -> int:
         return len(self.places)

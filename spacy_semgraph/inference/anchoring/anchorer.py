@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-_SMOOTHING = 1.0
+SMOOTHING = 1.0
 
 
 class AnchoringProblem(NamedTuple):
@@ -49,7 +49,7 @@ def anchor_frank_wolfe(problem: AnchoringProblem, n_steps: int = 50) -> np.ndarr
     from .kernels import frank_wolfe
 
     parents, labels, node_scores, arc_scores = map(np.ascontiguousarray, problem)
-    point, vertex = frank_wolfe(parents, labels, node_scores, arc_scores, n_steps, _SMOOTHING)
+    point, vertex = frank_wolfe(parents, labels, node_scores, arc_scores, n_steps, SMOOTHING)
     rounded = assign(point + 1e-3 * node_scores)  # the scores break ties and rule positions out
     found = [
         placement for placement in (vertex, rounded) if placement is not None and len(placement)

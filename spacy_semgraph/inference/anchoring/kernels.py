@@ -45,39 +45,61 @@ def frank_wolfe(
         the nodes apart, which is empty if none did.
     """
     n_nodes, n = node_scores.shape
-    point, priced = np.full((n_nodes, n), 0.0), node_scores.copy()
-    excess, target = np.full(n, 0.0), np.full(n, 0.0)
-    kept = np.full(0, 0)
-    score, best = 0.0, -np.inf
+    point, excess = np.full((n_nodes, n), 0.0), np.full(n, 0.0)
+    kept, score, best = np.full(0, 0), 0.0, -np.inf
     for step in range(n_steps):
         beta = smoothing / np.sqrt(step + 1.0)
-        for node in range(n_nodes):
-            for position in range(n):
-                price = max(0.0, excess[position]) / beta
-                priced[node, position] = node_scores[node, position] - price
-        vertex = best_placement(parents, labels, priced, arc_scores)
-        for position in range(n):
-            target[position] = -1.0
-        value, apart = 0.0, True
+        vertex = best_placement(parents, labels, charge(node_scores, excess, beta), arc_scores)
+        value = 0.0
         for node in range(n_nodes):
             head = vertex[parents[node]] if node else n
             value += node_scores[node, vertex[node]] + arc_scores[head, vertex[node], labels[node]]
-            target[vertex[node]] += 1
-            apart = apart and target[vertex[node]] <= 0
         if value == -np.inf:
             break
+        score, bound, apart = advance(point, excess, score, vertex, value, beta, step == 0)
         if apart and value > best:
             kept, best = vertex, value
-        stride = line_search(value - score, excess, target, beta) if step else 1.0
-        score += stride * (value - score)
-        bound = value
-        for position in range(n):
-            bound -= max(0.0, excess[position]) / beta * target[position]
-            excess[position] += stride * (target[position] - excess[position])
-        for node in range(n_nodes):
-            for position in range(n):
-                point[node, position] *= 1 - stride
-            point[node, vertex[node]] += stride
         if best >= bound - 1e-9:
             break
     return point, kept
+
+
+@kernel
+def charge(node_scores: np.ndarray, excess: np.ndarray, beta: float) -> np.ndarray:
+    """The scores less the gradient of the penalty on crowded positions."""
+    priced = node_scores.copy()
+    for node in range(len(priced)):
+        for position in range(len(excess)):
+            priced[node, position] -= max(0.0, excess[position]) / beta
+    return priced
+
+
+@kernel
+def advance(
+    point: np.ndarray,
+    excess: np.ndarray,
+    score: float,
+    vertex: np.ndarray,
+    value: float,
+    beta: float,
+    first: bool,
+) -> tuple[float, float, bool]:
+    """Move a point and its excess toward a vertex that scores ``value``.
+
+    RETURNS: The point's new score, a Lagrangian bound, and whether the vertex's nodes are apart.
+    """
+    n_nodes, n = point.shape
+    target, apart = np.full(n, -1.0), True
+    for node in range(n_nodes):
+        target[vertex[node]] += 1
+        apart = apart and target[vertex[node]] <= 0
+    stride = 1.0 if first else line_search(value - score, excess, target, beta)
+    bound = value
+    for position in range(n):
+        bound -= max(0.0, excess[position]) / beta * target[position]
+        excess[position] += stride * (target[position] - excess[position])
+    for node in range(n_nodes):
+        for position in range(n):
+            point[node, position] *= 1 - stride
+        point[node, vertex[node]] += stride
+    return score + stride * (value - score), bound, apart

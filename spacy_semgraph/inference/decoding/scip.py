@@ -8,13 +8,13 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
-from pyscipopt import SCIP_PARAMSETTING, Model, quicksum
+from pyscipopt import quicksum
 
 from .problem import ROOT, TOLERANCE, Choice
 from .pruning import SparseProblem
+from .solver import new_model, optimize
 
 _ARCS_PER_SECOND = 30_000
-_SLICE = 0.2  # seconds after which SCIP hands back, so that Python sees a Ctrl-C
 
 
 class Program:
@@ -27,14 +27,7 @@ class Program:
 
     def __init__(self, part: SparseProblem) -> None:
         self.part = part
-        self.model = model = Model()
-        model.hideOutput()
-        for turn_off in (model.setPresolve, model.setHeuristics, model.setSeparating):
-            turn_off(SCIP_PARAMSETTING.OFF)
-        model.setParam("misc/catchctrlc", False)
-        model.setParam("misc/transorigsols", False)
-        model.setParam("limits/maxorigsol", 0)
-        model.setMaximize()
+        self.model = model = new_model()
         self.nodes = [model.addVar(vtype="B", obj=s) for s in part.candidates.scores.tolist()]
         self.arcs = [model.addVar(vtype="B", obj=s) for s in part.arcs.scores.tolist()]
         self.at: dict[int, list[tuple[int, Any]]] = defaultdict(list)
@@ -69,12 +62,8 @@ class Program:
         while True:
             if to_beat > -np.inf:
                 model.setObjlimit(to_beat + TOLERANCE / 2)
-            status = "timelimit"
-            while status == "timelimit" and (seconds := deadline - time.monotonic()) > 0:
-                model.setParam("limits/time", model.getSolvingTime() + min(seconds, _SLICE))
-                model.optimizeNogil()
-                status = model.getStatus()
-            if status == "infeasible" or model.getStatus() == "unknown" or not model.getNSols():
+            status, found = optimize(model, deadline)
+            if not found:
                 model.freeTransform()
                 return None, status == "infeasible"
             self._last = chosen = self._chosen()

@@ -1,0 +1,282 @@
+"""Everything that a graph parser learns from its training rows, apart from the weights."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...formats import Style
+from ...graph import Net
+from ...values import Sentence, Tidier
+from ..affinity import Table, estimate_affinities
+from ..anchoring import assign
+from ..carriers import Carriers, count_carriers
+from ..inventory import CROWDED, MAX_POSITIONS
+from .lemmas import Lemmas, split_sense
+from .problem import Shape, components, count_overlaps
+from .scores import GraphSizes
+from .sketch import Sketch, Vertex
+from .supertags import Bag, Side, list_bags
+from .transforms import Transform
+
+_SAMPLE = 3000  # word statistics come from about this many rows, and a few for each rare tag
+_PER_TAG = 20
+_FAMILIAR = 200  # a tag seen this often is held to the labels that it was seen with
+_NESTINGS = 200  # after so many nested pairs of arcs and hardly a crossing one, nesting is the rule
+
+
+class Tag(NamedTuple):
+    """What a position can hold. The name of an open tag follows the stem of its word."""
+
+    sort: str
+    name: str
+    is_open: bool
+
+
+class Reading(NamedTuple):
+    """The tag of a gold vertex, and the words that it may stand on: none for any."""
+
+    tag: Tag
+    words: tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphInventory:
+    """Tags, labels and supertags, with the way from a program to them and back.
+
+    lemmas: For constants, and for variables.
+    usual: For each familiar tag, by its number, the labels of its sites and of its roots.
+    """
+
+    style: Style
+    transform: Transform
+    tidier: Tidier
+    n_positions: int
+    lemmas: tuple[Lemmas, Lemmas]
+    tags: dict[Tag, int]
+    sites: Side
+    roots: Side
+    usual: dict[int, tuple[list[str], list[str]]]
+    shape: Shape
+    affinities: Table
+    carriers: Carriers
+
+    @classmethod
+    def learn(
+        cls,
+        rows: Sequence[tuple[Sentence, Net]],
+        style: Style,
+        *,
+        n_positions: int | None = None,
+        tidy: bool = True,
+    ) -> GraphInventory:
+        tidier = Tidier(frozenset() if tidy else None)
+        transform = Transform.learn(style.notation, (net for _, net in rows))
+        sentences = (tidier(sentence) for sentence, _ in rows)
+        pairs = [
+            (s, transform.forward(net, s)) for s, (_, net) in zip(sentences, rows, strict=True)
+        ]
+        lemmas = Lemmas.learn(pairs, False), Lemmas.learn(pairs, True)
+        counts: Counter[Tag] = Counter()
+        seen: tuple[Counter[tuple[Tag, Bag]], ...] = Counter(), Counter()
+        sample = []
+        for number, (sentence, sketch) in enumerate(pairs):
+            readings = [_read(vertex, sentence, lemmas) for vertex in sketch.vertices]
+            tags = [reading.tag for reading in readings]
+            counts.update(tags)
+            for counter, bags in zip(seen, list_bags(sketch), strict=True):
+                counter.update(zip(tags, bags, strict=True))
+            if (
+                not number % (len(pairs) // _SAMPLE + 1)
+                or min(map(counts.__getitem__, tags)) <= _PER_TAG
+            ):
+                sample.append((sentence, sketch, readings))
+        numbers = {tag: i for i, tag in enumerate(sorted(counts))}
+        # A modifier that points back at its head adds a root to whatever that head has.
+        mutual = {label for _, sketch in pairs for label in _mutual_labels(sketch)}
+        inventory = cls(
+            style=style,
+            transform=transform,
+            tidier=tidier,
+            n_positions=n_positions or 1,
+            lemmas=lemmas,
+            tags=numbers,
+            sites=Side.learn(_by_sort(seen[0])),
+            roots=Side.learn(_by_sort(seen[1]), mutual),
+            usual={
+                number: (_labels_of(tag, seen[0]), _labels_of(tag, seen[1]))
+                for tag, number in numbers.items()
+                if counts[tag] >= _FAMILIAR
+            },
+            shape=Shape(
+                loops=any(arc.head == arc.child for _, own in pairs for arc in own.arcs),
+                mutual=bool(mutual),
+                parts=any(_has_parts(sketch) for _, sketch in pairs),
+                crossing=_may_cross((sketch, readings) for _, sketch, readings in sample),
+            ),
+            affinities=estimate_affinities(
+                Counter((tuple(free_words(s, own)), tuple(_closed(own))) for s, _, own in sample)
+            ),
+            carriers=count_carriers(
+                [(set(free_words(s, own)), set(_closed(own))) for s, _, own in sample]
+            ),
+        )
+        crowded = [(sentence, readings) for sentence, _, readings in sample]
+        while n_positions is None and inventory.n_positions < MAX_POSITIONS:
+            crowded = [row for row in crowded if not inventory.fits(*row)]
+            if len(crowded) <= CROWDED * len(sample):
+                break
+            inventory = replace(inventory, n_positions=inventory.n_positions + 1)
+        return inventory
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "style": self.style.to_dict(),
+            "unequal": sorted(self.transform.unequal),
+            "tidy": self.tidier.kept is not None,
+            "n_positions": self.n_positions,
+            "names": self.lemmas[0].stems,
+            "lemmas": self.lemmas[1].stems,
+            "tags": [list(tag) for tag in self.tags],
+            "sites": self.sites.to_dict(),
+            "roots": self.roots.to_dict(),
+            "usual": [[number, *labels] for number, labels in self.usual.items()],
+            "shape": self.shape._asdict(),
+            "affinities": self.affinities,
+            "carriers": self.carriers,
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> GraphInventory:
+        style = Style.from_dict(data["style"])
+        return cls(
+            style=style,
+            transform=Transform(style.notation, frozenset(data["unequal"])),
+            tidier=Tidier(frozenset() if data["tidy"] else None),
+            n_positions=data["n_positions"],
+            lemmas=(Lemmas(data["names"], False), Lemmas(data["lemmas"], True)),
+            tags={Tag(*tag): i for i, tag in enumerate(data["tags"])},
+            sites=Side.from_dict(data["sites"]),
+            roots=Side.from_dict(data["roots"]),
+            usual={number: (sites, roots) for number, sites, roots in data["usual"]},
+            shape=Shape(**data["shape"]),
+            affinities=data["affinities"],
+            carriers=data["carriers"],
+        )
+
+    @cached_property
+    def tag_list(self) -> list[Tag]:
+        return list(self.tags)
+
+    @cached_property
+    def labels(self) -> dict[str, int]:
+        return {x: i for i, x in enumerate(sorted({x for bag in self.sites.bags for x in bag}))}
+
+    @property
+    def sizes(self) -> GraphSizes:
+        counts = len(self.tags), len(self.labels), len(self.sites.bags), len(self.roots.bags)
+        return GraphSizes(self.n_positions, *counts)
+
+    @cached_property
+    def concepts(self) -> frozenset[str]:
+        """The concepts that were seen."""
+        closed = (name for tag in self.tags if not tag.is_open for name in tag.name.split())
+        return frozenset([*closed, *(s for own in self.lemmas for s in own.stems.values())])
+
+    @cached_property
+    def sides(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For sites and for roots: whether each tag may have each bag, and the bags' bounds."""
+        sides = []
+        for i, side in enumerate((self.sites, self.roots)):
+            allowed = np.zeros((len(self.tags), len(side.bags)), dtype=bool)
+            for tag, number in self.tags.items():
+                usual = set(self.usual[number][i] if number in self.usual else self.labels)
+                bags = (bag for bag in side.by_sort[tag.sort] if usual.issuperset(bag))
+                allowed[number, [side.bags[bag] for bag in bags]] = True
+            sides.append((allowed, side.bounds(list(self.labels))))
+        return sides
+
+    def readings(self, sentence: Sentence, sketch: Sketch) -> list[Reading]:
+        return [_read(vertex, sentence, self.lemmas) for vertex in sketch.vertices]
+
+    def vertex(self, tag: Tag, sentence: Sentence, word: int) -> Vertex:
+        vertex = Vertex(tag.sort, tag.name, word)
+        stem = self.lemmas[vertex.is_variable](sentence.words[word]) if tag.is_open else ""
+        return vertex._replace(concept=stem + tag.name)
+
+    def allowed_positions(self, sentence: Sentence, readings: Sequence[Reading]) -> np.ndarray:
+        """Where each vertex may stand. Shape (vertices, positions)."""
+        allowed = np.zeros((len(readings), len(sentence)), dtype=bool)
+        for row, (_, words) in zip(allowed, readings, strict=True):
+            row[list(words) or slice(None)] = True
+        return allowed.repeat(self.n_positions, axis=1)
+
+    def fits(self, sentence: Sentence, readings: Sequence[Reading]) -> bool:
+        """Whether every vertex can have a position of its own."""
+        return assign(np.where(self.allowed_positions(sentence, readings), 0, -np.inf)) is not None
+
+
+def free_words(sentence: Sentence, readings: Sequence[Reading]) -> list[str]:
+    """The words' keys, with one mark for all that give open concepts."""
+    taken = {word for tag, words in readings if tag.is_open for word in words}
+    return ["<>" if word in taken else key for word, key in enumerate(sentence.keys)]
+
+
+def tag_name(tag: Tag) -> str:
+    return f"{tag.sort} {tag.name}"
+
+
+def _closed(readings: Sequence[Reading]) -> list[str]:
+    return [tag_name(tag) for tag, _ in readings if not tag.is_open]
+
+
+def _read(vertex: Vertex, sentence: Sentence, lemmas: tuple[Lemmas, Lemmas]) -> Reading:
+    stem, sense = split_sense(vertex)
+    given = () if vertex.word is None else (vertex.word,)
+    stems, words = lemmas[vertex.is_variable].stems, sentence.words
+    spelling = tuple(
+        word
+        for word in given or range(len(words))
+        if stems.get(words[word], words[word]) == stem and any(map(str.isalnum, stem))
+    )
+    if spelling:
+        return Reading(Tag(vertex.sort, sense, True), spelling)
+    return Reading(Tag(vertex.sort, vertex.concept, False), given)
+
+
+def _by_sort(seen: Counter[tuple[Tag, Bag]]) -> Counter[tuple[str, Bag]]:
+    counts: dict[tuple[str, Bag], int] = defaultdict(int)
+    for (tag, bag), count in seen.items():
+        counts[tag.sort, bag] += count
+    return Counter(counts)
+
+
+def _labels_of(tag: Tag, seen: Iterable[tuple[Tag, Bag]]) -> list[str]:
+    return sorted({label for other, bag in seen if other == tag for label in bag})
+
+
+def _mutual_labels(sketch: Sketch) -> list[str]:
+    pairs = {arc[:2] for arc in sketch.arcs}
+    return [label for head, child, label in sketch.arcs if head != child and (child, head) in pairs]
+
+
+def _has_parts(sketch: Sketch) -> bool:
+    return len(components(len(sketch.vertices), (arc[:2] for arc in sketch.arcs))) > 1
+
+
+def _may_cross(rows: Iterable[tuple[Sketch, list[Reading]]]) -> bool:
+    """Judge by the arcs whose two words are certain."""
+    counts = np.zeros(2)
+    for sketch, readings in rows:
+        ends = (
+            readings[h].words + readings[c].words
+            for h, c, _ in sketch.arcs
+            if readings[h].words and readings[c].words
+        )
+        counts += count_overlaps((words[0], words[1]) for words in ends if len(words) == 2)
+    return bool(counts[0] < _NESTINGS or counts[1] > counts[0] / _NESTINGS)

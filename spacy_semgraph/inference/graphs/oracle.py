@@ -1,0 +1,36 @@
+"""Decode from perfect scores, to find the graphs that no network could get right."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...graph import Net
+from ...semgraph import SemGraph
+from ...values import Sentence
+from ..anchoring import anchor_junction_tree
+from ..confidence import Calibration
+from ..request import Request
+from .decoders import decode_supertags
+from .inventory import GraphInventory
+from .parsing import GraphParser
+from .scores import GraphScores
+from .targets import find_graph_target, make_row
+
+_SURE = 20.0
+_SECONDS = 5.0
+
+
+def decode_graph_oracle(sentence: Sentence, program: Net, inventory: GraphInventory) -> SemGraph:
+    """What a parser gives whose scores are those that training aims at."""
+    sentence = inventory.tidier(sentence)
+    row = make_row(sentence, inventory.transform.forward(program, sentence), inventory)
+    scores = GraphScores(
+        *(np.full(shape, -_SURE) for shape in inventory.sizes.shapes(len(sentence)))
+    )
+    target = find_graph_target(scores, row, inventory, anchor_junction_tree)
+    scores.concepts[target.positions, target.tags] = _SURE
+    scores.sites[target.positions, target.sites] = _SURE
+    scores.roots[target.positions, target.roots] = _SURE
+    scores.arcs[tuple(target.links.T)] = _SURE
+    parser = GraphParser(inventory, Calibration(), decode_supertags, _SECONDS, Request(), ())
+    return parser(sentence, scores, np.zeros(0)).graph

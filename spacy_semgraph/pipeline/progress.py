@@ -1,0 +1,53 @@
+"""The state of an unfinished run, from which the same command goes on."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy.language import Language
+
+from ..errors import ModelError
+from . import checkpoints
+from .component import find_parser
+
+_STATE, _MOMENTS = "progress.json", "moments.safetensors"
+
+
+@dataclass
+class Progress:
+    """The step of a run's last checkpoint, and its best score.
+
+    job: A digest of the rows and the settings. Another job's state is never taken up.
+    """
+
+    folder: Path
+    job: str
+    step: int = 0
+    top: float | None = None
+
+    def save(self, nlp: Language) -> None:
+        updater = find_parser(nlp).updater
+        state = {"job": self.job, "step": self.step, "top": self.top, "frozen": [*updater.frozen]}
+        files = {_STATE: json.dumps(state).encode(), _MOMENTS: updater.to_bytes()}
+        checkpoints.save(nlp, self.folder, files=files)
+
+    def restore(self, nlp: Language) -> None:
+        """Take up the stored state, if it is this job's."""
+        if not (self.folder / _STATE).exists():
+            return
+        try:
+            state = json.loads((self.folder / _STATE).read_bytes())
+            if state["job"] == self.job:
+                nlp.from_disk(self.folder, exclude=["config", "meta", "tokenizer", "vocab"])
+                updater = find_parser(nlp).updater
+                updater.from_bytes((self.folder / _MOMENTS).read_bytes())
+                updater.freeze(state["frozen"])
+                self.step, self.top = state["step"], state["top"]
+        except Exception as error:  # each library has its own ways to fail on bad bytes
+            raise ModelError(
+                f"Cannot resume from {self.folder}: delete it to start afresh ({error})."
+            ) from error
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
