@@ -19,7 +19,7 @@ from spacy_semgraph.cli import semgraph_cli
 API = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
 V1 = Path(__file__).parent / "stored" / "v1"
 
-NOTATIONS = ["funql", "python", "calls", "sexpr", "top"]
+NOTATIONS = ["funql", "python", "calls", "sexpr", "top", "penman", "cogs", "sparql"]
 SIGNATURES = {
     spacy_semgraph: {"make_example": "nlp text program"},
     value_types: {"resolve": "type_name words context", "Context": "now timezone prefer"},
