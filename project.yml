@@ -1,6 +1,6 @@
 title: "spacy-semgraph"
 description: >-
-  Train and score a parser on the demo domain or on a public corpus. docs/results.md lists
+  Train and score a parser on the demo domain or on a public corpus. docs/corpora.md lists
   the corpora and their splits.
 
 vars:
@@ -28,7 +28,7 @@ commands:
     script:
       - 'python -m spacy_semgraph.corpora convert ${vars.corpus} ${vars.split} "${vars.data}" corpus/${vars.corpus}-${vars.split}'
       - "python -m spacy_semgraph.corpora train corpus/${vars.corpus}-${vars.split} --output training/${vars.corpus}-${vars.split} --preset ${vars.preset} --seed ${vars.seed} --gpu-id ${vars.gpu}"
-      - "python -m spacy semgraph evaluate training/${vars.corpus}-${vars.split}/model-best corpus/${vars.corpus}-${vars.split}/test.spacy --output metrics/${vars.corpus}-${vars.split}.json --report metrics/${vars.corpus}-${vars.split}.html --gpu-id ${vars.gpu}"
+      - "python -m spacy_semgraph.corpora score corpus/${vars.corpus}-${vars.split} training/${vars.corpus}-${vars.split}/model-best --output metrics/${vars.corpus}-${vars.split}.json --gpu-id ${vars.gpu}"
     deps: ["configs/${vars.preset}.cfg"]
     outputs: ["training/${vars.corpus}-${vars.split}/model-best", "metrics/${vars.corpus}-${vars.split}.json"]
     no_skip: true
@@ -36,9 +36,9 @@ commands:
   - name: "evaluate"
     help: "Score the trained parser on the test rows."
     script:
-      - "python -m spacy semgraph evaluate training/${vars.corpus}-${vars.split}/model-best corpus/${vars.corpus}-${vars.split}/test.spacy --output metrics/${vars.corpus}-${vars.split}.json --report metrics/${vars.corpus}-${vars.split}.html --gpu-id ${vars.gpu}"
+      - "python -m spacy_semgraph.corpora score corpus/${vars.corpus}-${vars.split} training/${vars.corpus}-${vars.split}/model-best --output metrics/${vars.corpus}-${vars.split}.json --gpu-id ${vars.gpu}"
     deps: ["training/${vars.corpus}-${vars.split}/model-best", "corpus/${vars.corpus}-${vars.split}/test.spacy"]
-    outputs: ["metrics/${vars.corpus}-${vars.split}.json", "metrics/${vars.corpus}-${vars.split}.html"]
+    outputs: ["metrics/${vars.corpus}-${vars.split}.json"]
     no_skip: true
 
   - name: "package"
@@ -49,7 +49,7 @@ commands:
     outputs_no_cache: ["packages"]
     no_skip: true
 
-# `spacy project assets` downloads these; with --extra, TOPv2's other six domains too.
+# `spacy project assets` downloads these; with --extra, TOPv2's other six domains and CFQ too.
 assets:
   - {dest: assets/geoquery/funql/train.json, checksum: "147ecaca3c6dad9fb0eba982aca32dd7",
      url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/geo/funql/train.json"}
@@ -77,6 +77,14 @@ assets:
      url: "https://raw.githubusercontent.com/interact-erc/GEO-Aligned/ba29b0d47bf05644e1f3c44c28c29aebc41a6ab5/splits/question/dev1.txt"}
   - {dest: assets/geoquery/geobase/original/geobase.pl, checksum: "6dc97c5005a9998f57124b0969f56fba",
      url: "https://raw.githubusercontent.com/jonathanherzig/span-based-sp/7c7f87b8ef9d3061652cd25758869e78b57179a4/utils/geo_eval/geobase.pl"}
+  - {dest: assets/geoquery/funql/train_spans.json, checksum: "aa877fea2703331283c1e597dfc22bc4",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/geo/funql/train_spans.json"}
+  - {dest: assets/geoquery/funql/train_template_spans.json, checksum: "9b62b8e0891075a48b536e57ece63784",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/geo/funql/train_template_spans.json"}
+  - {dest: assets/geoquery/funql/train_len_spans.json, checksum: "02100ab8c34eaf445b9d28e8028b23e5",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/geo/funql/train_len_spans.json"}
+  - {dest: assets/geoquery/geobase/corrected/geobase.pl, checksum: "248ba8ac4860c0cdb640418541222a85",
+     url: "https://raw.githubusercontent.com/alban-petit/geoquery-funql-executor/ae3883ecad7f7b9aee72d67fbd804f80ea128c1c/geobase.pl"}
   - {dest: assets/top/alarm_train.tsv, checksum: "a55d8c1a579f12e606da54c236470aec", extra: true,
      url: "https://raw.githubusercontent.com/BMPixel/UniSLU_Dataset/cbe32df4d33e84ebedf1bba9e9badaff7ce28838/raw_datasets/TOPv2/alarm_train.tsv"}
   - {dest: assets/top/alarm_eval.tsv, checksum: "0836f4924661e2c004e8beddf36d5d87", extra: true,
@@ -177,3 +185,40 @@ assets:
      url: "https://raw.githubusercontent.com/monologg/JointBERT/00324f60dda4a491b2913bc3065ae93966caea3f/data/snips/test/seq.out"}
   - {dest: assets/snips/test/label, checksum: "5b31fd69bf1c376b9340a5dc789f0e7e",
      url: "https://raw.githubusercontent.com/monologg/JointBERT/00324f60dda4a491b2913bc3065ae93966caea3f/data/snips/test/label"}
+  - {dest: assets/scan/dsl/train_simple.json, checksum: "1950688af6d5fc068c7424bb15e0d094",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/train_simple.json"}
+  - {dest: assets/scan/dsl/dev_simple.json, checksum: "e5e0260d9528f7c7013acb3752a9ca78",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/dev_simple.json"}
+  - {dest: assets/scan/dsl/test_simple.json, checksum: "e90c054ac9024c5cbfd4352e407e2d40",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/test_simple.json"}
+  - {dest: assets/scan/dsl/train_right.json, checksum: "b7878fcb42a7b1d37d420821c156778f",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/train_right.json"}
+  - {dest: assets/scan/dsl/dev_right.json, checksum: "a19fb6b73274d854cd3e1ac271bdeda5",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/dev_right.json"}
+  - {dest: assets/scan/dsl/test_right.json, checksum: "ed8132d34739e8d91a0e5af8b440e650",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/test_right.json"}
+  - {dest: assets/scan/dsl/train_around_right.json, checksum: "b376ad34bc7a9a84c3c6bfb3d2c22c87",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/train_around_right.json"}
+  - {dest: assets/scan/dsl/dev_around_right.json, checksum: "bb99ae890258dd9a4bc3103ee9e8854f",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/dev_around_right.json"}
+  - {dest: assets/scan/dsl/test_around_right.json, checksum: "56e472a9dec32aca3943823da0d19848",
+     url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/test_around_right.json"}
+  - {dest: assets/clevr/scenes/CLEVR_val_scenes_500.json, checksum: "aa676017bf91767a934440f6c4ca3b23",
+     url: "https://raw.githubusercontent.com/CatherineWong/too_clevr/dc2e1b18fc938810fdfa750f6063cb5c67fc4cdb/data/clevr_dreams_v0/scenes/CLEVR_val_scenes_500.json"}
+  - {dest: assets/clevr/val-questions-no-programs/answer_only_2k_results.json, checksum: "ccc358432f20b1362a86d31b68ad0793",
+     url: "https://raw.githubusercontent.com/Srivatsa03/Chain-of-Thought-on-CLEVR-/21d570c9aeaa5e774fc0e89bc0f741278d59d729/results/answer_only_2k_results.json"}
+  - {dest: assets/cogs/train.tsv, checksum: "063d79fdfcacf8b04c64d430f7da6717",
+     url: "https://raw.githubusercontent.com/najoungkim/COGS/165a7b669eade971fa47bf568a2e51925360fed8/data/train.tsv"}
+  - {dest: assets/cogs/dev.tsv, checksum: "69ab5bf9425339f24a732785a0982744",
+     url: "https://raw.githubusercontent.com/najoungkim/COGS/165a7b669eade971fa47bf568a2e51925360fed8/data/dev.tsv"}
+  - {dest: assets/cogs/gen.tsv, checksum: "7b7cbbfe525d895d627b8c4bc96b1942",
+     url: "https://raw.githubusercontent.com/najoungkim/COGS/165a7b669eade971fa47bf568a2e51925360fed8/data/gen.tsv"}
+  - {dest: assets/slog/cogs_LF/train.tsv, checksum: "ca7a112610b22a283bc1d92d4df7ca79",
+     url: "https://raw.githubusercontent.com/bingzhilee/SLOG/1c55df85006d58b842520c79dcb8e1b43df2836f/data/cogs_LF/train.tsv"}
+  - {dest: assets/slog/cogs_LF/dev.tsv, checksum: "a2e89214e7ef3de216d3bc91a73be7d0",
+     url: "https://raw.githubusercontent.com/bingzhilee/SLOG/1c55df85006d58b842520c79dcb8e1b43df2836f/data/cogs_LF/dev.tsv"}
+  - {dest: assets/slog/generalization_sets.zip, checksum: "8298db1f7174285e55497117b74a4e65",
+     url: "https://raw.githubusercontent.com/bingzhilee/SLOG/1c55df85006d58b842520c79dcb8e1b43df2836f/data/generalization_sets.zip"}
+  # 255 MiB. Its name pins the version; no checksum of it is known here.
+  - {dest: assets/cfq/cfq1.1.tar.gz, extra: true,
+     url: "https://storage.googleapis.com/cfq_dataset/cfq1.1.tar.gz"}

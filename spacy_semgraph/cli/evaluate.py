@@ -10,13 +10,15 @@ from tqdm import tqdm
 from typer import Exit, Option
 
 from ..errors import SemGraphError
+from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pairs, read_out_of_scope
-from ..pipeline.runs import find_parser
 from ..pipeline.scorer import score_pairs
 from ..report import Outcome, at_precision, auroc, render_report
 from ..semgraph import SemGraph
 from ..tables import ReadOptions
 from . import common
+
+PRECISION = 0.98
 
 
 def evaluate_cli(
@@ -35,7 +37,7 @@ def evaluate_cli(
     ] = None,
     precision: Annotated[
         float, Option(help="The precision to find a threshold for.", min=0, max=1)
-    ] = 0.98,
+    ] = PRECISION,
     threshold: common.Threshold = None,
     out_of_scope: common.OutOfScope = None,
     catalog: common.CatalogFile = None,
@@ -57,32 +59,36 @@ def evaluate_cli(
     pairs = common.read(file, options, notation)
     pairs.rows += read_out_of_scope(out_of_scope) if out_of_scope else []
     common.say(*(f"{problem}\n    This row counts as wrong." for problem in pairs.problems))
-    outcomes = _parse(common.load(model, catalog, gpu_id, threshold), pairs)
+    outcomes = parse_rows(common.load(model, catalog, gpu_id, threshold), pairs)
     for outcome in outcomes if errors else ():
         if outcome.gold is not None and not outcome.right:
             print(_show(outcome, gold=outcome.gold, got=outcome.predicted))
-    scores = _score(outcomes, precision)
+    scores = score_outcomes(outcomes, precision)
     if against is not None:
         scores |= _compare(
-            _parse(common.load(against, catalog, gpu_id, threshold), pairs), outcomes
+            parse_rows(common.load(against, catalog, gpu_id, threshold), pairs), outcomes
         )
     if output is not None:
-        _write(output, json.dumps(scores, indent=2) + "\n")
+        write_file(output, json.dumps(scores, indent=2) + "\n")
     if report is not None:
-        _write(report, render_report(outcomes, scores, f"{Path(model).name} on {file.name}"))
+        write_file(report, render_report(outcomes, scores, f"{Path(model).name} on {file.name}"))
     if max_broken is not None and (scores["broken"] or 0) > max_broken:
         common.say(f"Failed: more than {common.plural(max_broken, 'row')} broken.")
         raise Exit(1)
 
 
-def _parse(nlp: Language, pairs: Pairs) -> list[Outcome]:
+def parse_texts(nlp: Language, texts: list[str]) -> list[SemGraph]:
     attribute = find_parser(nlp).attribute
-    docs = tqdm(
-        nlp.pipe(row.text for row in pairs.rows), total=len(pairs.rows), leave=False, delay=2
-    )
+    docs = tqdm(nlp.pipe(texts), total=len(texts), leave=False, delay=2)
+    return [doc._.get(attribute) for doc in docs]
+
+
+def parse_rows(nlp: Language, pairs: Pairs) -> list[Outcome]:
+    """An outcome for each row, and after them one for each row that could not be read."""
+    graphs = parse_texts(nlp, [row.text for row in pairs.rows])
     outcomes = [
-        Outcome(row.text, row.graph, doc._.get(attribute), f"{Path(row.file).name}:{row.line}")
-        for row, doc in zip(pairs.rows, docs, strict=True)
+        Outcome(row.text, row.graph, graph, f"{Path(row.file).name}:{row.line}")
+        for row, graph in zip(pairs.rows, graphs, strict=True)
     ]
     nothing = SemGraph(None, status="empty")
     return outcomes + [
@@ -90,7 +96,8 @@ def _parse(nlp: Language, pairs: Pairs) -> list[Outcome]:
     ]
 
 
-def _score(outcomes: list[Outcome], precision: float) -> dict[str, float | None]:
+def score_outcomes(outcomes: list[Outcome], precision: float) -> dict[str, float | None]:
+    """Print the main scores, and return them all."""
     right, point = sum(outcome.right for outcome in outcomes), at_precision(outcomes, precision)
     rows = common.plural(len(outcomes), "row")
     print(f"Exact match (semgraph_exact): {right / len(outcomes):.1%}, {right:,} of {rows}.")
@@ -129,6 +136,6 @@ def _show(outcome: Outcome, **graphs: SemGraph) -> str:
     return "\n".join([f"{outcome.place}: {outcome.text}", *lines])
 
 
-def _write(path: Path, content: str) -> None:
+def write_file(path: Path, content: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(content, "utf-8")

@@ -6,20 +6,28 @@ import json
 import random
 import subprocess
 import sys
+import time
 from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 import yaml
 
-from ..cli.common import blank, reporting_errors, say
+from ..cli import evaluate
+from ..cli.common import Gpu, blank, load, reporting_errors, say
 from ..errors import SemGraphError
-from ..pipeline.pairs import Pair, write_docs
+from ..pipeline.pairs import Pair, read_pairs, write_docs
 from ..pipeline.planning import MAX_DEV_ROWS
+from ..presets import PRESETS
+from ..report import render_report
 from ..semgraph import SemGraph
 from . import load_corpus
+from .scoring import AnswerKey
 
 app = typer.Typer(add_completion=False)
 _OPTIONAL = {"--dev": "dev.spacy", "--grammar": "grammar.txt", "--catalog": "catalog.csv"}
+_RUN = "run.json"  # beside model-best
+_UNREPORTED = {"slog"}  # a report would hold rows that must not be published
 
 
 @app.command()
@@ -51,10 +59,7 @@ def convert(name: str, split: str, data: Path, folder: Path) -> None:
         with (folder / _OPTIONAL["--catalog"]).open("w", encoding="utf-8", newline="") as target:
             csv.writer(target).writerows([("slot", "phrase", "value"), *corpus.catalog])
     (folder / "lang.txt").write_text(corpus.lang, "utf-8")
-    lines = [row.line for row in corpus.test.rows] + [p.line or 0 for p in corpus.test.problems]
-    cases = [corpus.cases[line] for line in lines] if corpus.cases else []
-    about = {"corpus": name, "split": split, "notes": corpus.test.notes, "cases": cases}
-    (folder / "about.json").write_text(json.dumps(about), "utf-8")
+    AnswerKey.from_corpus(name, split, corpus).to_disk(folder)
 
 
 def _check_downloads(folder: Path) -> None:
@@ -62,7 +67,8 @@ def _check_downloads(folder: Path) -> None:
     project = Path("project.yml")
     for asset in yaml.safe_load(project.read_bytes()).get("assets", []) if project.exists() else []:
         path = Path(asset["dest"])
-        if not path.exists() or not path.resolve().is_relative_to(folder.resolve()):
+        ours = path.exists() and path.resolve().is_relative_to(folder.resolve())
+        if not ours or "checksum" not in asset:
             continue
         if hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() != asset["checksum"]:
             raise SemGraphError(f"{path} has the wrong checksum: delete it, and download it again.")
@@ -70,14 +76,88 @@ def _check_downloads(folder: Path) -> None:
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 @reporting_errors
-def train(ctx: typer.Context, folder: Path) -> None:
+def train(
+    ctx: typer.Context,
+    folder: Path,
+    output: Annotated[Path, typer.Option("--output", "-o")],
+    preset: str | None = None,
+    seed: int = 0,
+) -> None:
     """Run `spacy semgraph train` on a converted split, passing other arguments on."""
     command = [sys.executable, "-m", "spacy", "semgraph", "train", str(folder / "train.spacy")]
     command += ["--lang", (folder / "lang.txt").read_text("utf-8")]
+    command += ["--output", str(output), "--seed", str(seed)]
+    command += ["--preset", preset] if preset else []
     for flag, file in _OPTIONAL.items():
         if (folder / file).exists():
             command += [flag, str(folder / file)]
-    raise typer.Exit(subprocess.call([*command, *ctx.args]))
+    before, start = _saved_at(output), time.monotonic()
+    if code := subprocess.call([*command, *ctx.args]):
+        if _saved_at(output) != before:  # the record is of a model that is gone
+            (output / _RUN).unlink(missing_ok=True)
+        raise typer.Exit(code)
+    run = {
+        "seed": seed,
+        "preset": preset or PRESETS[0],
+        "arguments": ctx.args,
+        "training_seconds": round(time.monotonic() - start, 1),
+        "peak_memory_mb": _peak_memory(),
+    }
+    evaluate.write_file(output / _RUN, json.dumps(run, indent=2) + "\n")
+
+
+def _saved_at(output: Path) -> int | None:
+    best = output / "model-best"
+    return best.stat().st_mtime_ns if best.exists() else None
+
+
+def _peak_memory() -> int | None:
+    """The most that a finished child process held, in MiB."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return peak // (2**20 if sys.platform == "darwin" else 2**10)
+
+
+@app.command()
+@reporting_errors
+def score(
+    folder: Path,
+    model: Annotated[Path, typer.Argument(help="model-best, or the folder that holds it.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A JSON file for the scores.")],
+    gpu_id: Gpu = -1,
+) -> None:
+    """Score a model on the test rows of a converted split. The report goes beside the scores."""
+    key = AnswerKey.from_disk(folder)
+    nlp = load(str(model), None, gpu_id)
+    say(*(f"Note: {note}" for note in key.notes))
+    outcomes = evaluate.parse_rows(nlp, read_pairs(folder / "test.spacy"))
+    scores = evaluate.score_outcomes(outcomes, evaluate.PRECISION)
+    more = key.score(outcomes)
+    if key.questions:
+        graphs = evaluate.parse_texts(nlp, [text for text, _ in key.questions])
+        more["answers_only"] = key.score_questions(graphs)
+    _show(more)
+    record = (model if (model / "model-best").is_dir() else model.parent) / _RUN
+    run = json.loads(record.read_bytes()) if record.is_file() else {}
+    about = {"corpus": key.corpus, "split": key.split, "notes": key.notes}
+    evaluate.write_file(output, json.dumps(scores | more | about | run, indent=2) + "\n")
+    if key.corpus not in _UNREPORTED:
+        page = render_report(outcomes, scores, f"{model.name} on {key.corpus}-{key.split}")
+        evaluate.write_file(output.with_suffix(".html"), page)
+
+
+def _show(scores: dict[str, Any]) -> None:
+    if "denotation" in scores:
+        print(f"Denotation accuracy: {scores['denotation']:.1%}.")
+    parts = scores.get("cases", {}) | scores.get("groups", {})
+    if "answers_only" in scores:
+        parts["answers_only"] = scores["answers_only"]
+    for name, own in parts.items():
+        shares = (f"{kind} {own[kind]:>6.1%}" for kind in ("exact", "denotation") if kind in own)
+        print(f"    {name:<{max(map(len, parts))}} {own['rows']:>7,} rows", *shares, sep="   ")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from .corpus import Corpus, check_split, locate, sample_hard
 
 Labelled = list[tuple[Row, str]]  # rows with their cases
 
+_STRUCTURAL = {"obj_pp_to_subj_pp", "pp_recursion", "cp_recursion"}
 _RECURSIONS = {
     "pp_recursion": re.compile(r"\. nmod \."),
     "cp_recursion": re.compile(r"\. ccomp \("),
@@ -23,7 +24,9 @@ def load(data: Path, split: str) -> Corpus:
     train, dev = read_rows(folder, "train.tsv"), read_rows(folder, "dev.tsv")
     if split == "hard":
         return cut_deepest(train, dev)
-    return to_corpus(train, dev, read_rows(folder, "gen.tsv"))
+    corpus = to_corpus(train, dev, read_rows(folder, "gen.tsv"))
+    corpus.groups["lexical"] = sorted(set(corpus.cases.values()) - _STRUCTURAL)
+    return corpus
 
 
 def read_rows(folder: Path, name: str) -> Labelled:

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import SemGraphError
 from ..grammar import Grammar
@@ -15,11 +15,22 @@ MAX_HARD_ROWS = 2000
 _T = TypeVar("_T")
 
 
+class Answer(NamedTuple):
+    """What a program should give, as plain data, and the name of the world that it runs in."""
+
+    value: Any
+    world: str = ""
+
+
 @dataclass(kw_only=True)
 class Corpus:
     """A split of a corpus. With no dev rows, training holds some out.
 
     cases: The case of each test row, by its line. Each case gets a score of its own.
+    groups: Cases that are also scored together.
+    answers: The answer to each test row, by its line, if the corpus has an executor.
+    worlds: The databases or scenes that the executor takes, as plain data.
+    questions: Further test questions, which have an answer but no program.
     """
 
     train: Pairs
@@ -29,6 +40,10 @@ class Corpus:
     catalog: list[Entry] = field(default_factory=list)
     lang: str = "en"
     cases: dict[int, str] = field(default_factory=dict)
+    groups: dict[str, list[str]] = field(default_factory=dict)
+    answers: dict[int, Answer] = field(default_factory=dict)
+    worlds: dict[str, Any] = field(default_factory=dict)
+    questions: list[tuple[str, Answer]] = field(default_factory=list)
 
 
 def locate(folder: Path, name: str) -> Path:
@@ -51,3 +66,10 @@ def sample_hard(rows: list[_T]) -> list[_T]:
     """The test rows of a ``hard`` split: always the same ones, in their first order."""
     chosen = random.Random(0).sample(range(len(rows)), min(len(rows), MAX_HARD_ROWS))
     return [rows[i] for i in sorted(chosen)]
+
+
+class CannotExecute(SemGraphError):
+    """An executor met an unknown function or name, or arguments that do not fit."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"Cannot execute {name!r} on these arguments.")

@@ -1,6 +1,7 @@
 """GeoQuery (Zelle and Mooney 1996) in FunQL, in Herzig and Berant's splits and in German."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from ...grammar import Grammar, mend
@@ -8,7 +9,9 @@ from ...pipeline.pairs import parse_table, read_pairs
 from ...pipeline.review import term_of
 from ...tables import ReadOptions, Table, read_table, read_text
 from ...values import Entry
-from ..corpus import Corpus, check_split, locate
+from ..corpus import Answer, CannotExecute, Corpus, check_split, locate
+from .executor import execute
+from .spans import read_anchors
 
 GRAMMAR = Path(__file__).with_name("grammar.txt")
 
@@ -27,8 +30,17 @@ def load(data: Path, split: str) -> Corpus:
     """A split with ``_bare`` after its name has no grammar, lexicon or list of names."""
     check_split(split, [*_SUFFIXES, *(f"{name}_bare" for name in _SUFFIXES), "german"])
     folder = data / "geoquery"
-    if split == "german":
-        return _load_german(folder / "geo-aligned")
+    german = split == "german"
+    corpus = _load_german(folder / "geo-aligned") if german else _load_english(folder, split)
+    facts = read_text(locate(folder, "geobase/corrected/geobase.pl"))
+    corpus.worlds["geobase"] = facts
+    for row in corpus.test.rows:
+        with suppress(CannotExecute):
+            corpus.answers[row.line] = Answer(execute(term_of(row), facts), "geobase")
+    return corpus
+
+
+def _load_english(folder: Path, split: str) -> Corpus:
     suffix = _SUFFIXES[split.removesuffix("_bare")]
     train, dev, test = (
         read_pairs(locate(folder, f"funql/{part}{suffix}.json"))
@@ -67,3 +79,6 @@ def _load_german(folder: Path) -> Corpus:
     train, dev, test = (parse_table(part, "funql") for part in parts.values())
     train.problems += table.problems
     return Corpus(train=train, dev=dev, test=test, lang="de")
+
+
+__all__ = ["execute", "load", "read_anchors"]

@@ -1,0 +1,32 @@
+"""The words that concepts stand on in Herzig and Berant's span trees. Training never sees them."""
+
+import json
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ...graph import Anchor
+from ...tables import read_text
+
+
+class Anchored(NamedTuple):
+    """A row, with the words of each of its concepts. A tree may leave some concepts out."""
+
+    text: str
+    program: str
+    anchors: list[tuple[str, Anchor]]
+
+
+def read_anchors(path: Path) -> list[Anchored]:
+    """Read one of ``funql/*_spans.json``. The anchors count characters only."""
+    rows = []
+    for record in map(json.loads, read_text(path).splitlines()):
+        words = list(re.finditer(r"\S+", record["question"]))
+        anchors = [
+            (node["type"].partition("#")[0], Anchor(words[first].start(), words[last].end()))
+            for node in record["gold_spans"]
+            for first, last in [node["span"]]
+            if node["type"] != "span"
+        ]
+        rows.append(Anchored(record["question"], record["program"], anchors))
+    return rows
