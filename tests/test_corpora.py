@@ -85,8 +85,9 @@ def test_a_download_with_a_wrong_checksum_is_refused(tmp_path, monkeypatch):
 
 
 def test_the_assets_have_the_checksums_of_the_corpora(corpora):
-
-    for asset in PROJECT["assets"]:
+    unchecked = [asset["dest"] for asset in PROJECT["assets"] if "checksum" not in asset]
+    assert unchecked == ["assets/cfq/cfq1.1.tar.gz"]
+    for asset in (asset for asset in PROJECT["assets"] if "checksum" in asset):
         path = corpora / asset["dest"].removeprefix("assets/")
         data = (
             path.read_bytes() if path.exists() else gzip.decompress(Path(f"{path}.gz").read_bytes())

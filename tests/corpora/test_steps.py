@@ -1,0 +1,108 @@
+import json
+from pathlib import Path
+
+import pytest
+import spacy
+from typer.testing import CliRunner
+
+from benchmarks import anchors
+from spacy_semgraph import SemGraph
+from spacy_semgraph.corpora import __main__ as steps
+from spacy_semgraph.corpora.corpus import Answer, Corpus
+from spacy_semgraph.corpora.geoquery.spans import Anchored
+from spacy_semgraph.corpora.scoring import AnswerKey
+from spacy_semgraph.graph import Anchor
+from spacy_semgraph.pipeline.pairs import parse_table, read_pairs
+from spacy_semgraph.tables import Row, Table
+
+STORED = Path(__file__).parents[1] / "stored" / "v1" / "model"
+
+# Each row's case, program and answer, and the parser's program.
+ROWS = {
+    "same": ("a", "i_run()", "I_RUN", "i_run()"),
+    "unreadable": ("b", "i_run(", "I_RUN", None),
+    "same answer": ("a", "i_twice(i_run())", "I_RUN I_RUN", "i_and(i_run(), i_run())"),
+    "fails": ("b", "i_run()", "", "i_fly()"),
+    "no parse": ("c", "i_run()", "I_RUN", None),
+}
+
+
+def invoke(*args):
+    return CliRunner().invoke(steps.app, list(map(str, args)), catch_exceptions=False)
+
+
+def convert(monkeypatch, name, folder):
+    numbered = dict(enumerate(ROWS.items(), 1))
+    rows = [Row(text, row[1], "test.tsv", line) for line, (text, row) in numbered.items()]
+    pairs = parse_table(Table(rows), "funql")
+    corpus = Corpus(train=pairs, dev=None, test=pairs, groups={"ab": ["a", "b"]})
+    corpus.cases = {line: row[0] for line, (_, row) in numbered.items()}
+    if name == "scan":
+        corpus.answers = {line: Answer(row[2]) for line, (_, row) in numbered.items()}
+        corpus.questions = [("same", Answer("I_RUN")), ("same", Answer("I_WALK"))]
+    monkeypatch.setattr(steps, "load_corpus", lambda *_: corpus)
+    assert invoke("convert", name, "iid", folder, folder).exit_code == 0
+
+
+def test_a_run_is_recorded_and_scored_by_case_and_by_answer(tmp_path, monkeypatch):
+    convert(monkeypatch, "scan", tmp_path)
+    commands, parsed = [], []
+
+    def parse_texts(nlp, texts):
+        parsed.extend(texts)
+        programs, nothing = (ROWS[text][3] for text in texts), SemGraph(None, status="no_parse")
+        return [SemGraph.from_funql(program) if program else nothing for program in programs]
+
+    monkeypatch.setattr(steps.subprocess, "call", lambda command: commands.append(command) or 0)
+    monkeypatch.setattr(steps.evaluate, "parse_texts", parse_texts)
+    monkeypatch.setattr(steps, "load", lambda *_: None)
+    invoke("train", tmp_path, "--seed", 3, "--training.max_steps", 5, "-o", tmp_path / "out")
+    assert commands[0][-4:] == ["--seed", "3", "--training.max_steps", "5"]
+    invoke("score", tmp_path, tmp_path / "out/model-best", "--output", tmp_path / "m.json")
+    scores = json.loads((tmp_path / "m.json").read_bytes())
+    assert len(parsed) == 4 + 2
+    assert (scores["rows"], scores["semgraph_exact"], scores["denotation"]) == (5, 0.2, 0.4)
+    assert scores["cases"] == {
+        "a": {"rows": 2, "exact": 0.5, "denotation": 1},
+        "b": {"rows": 2, "exact": 0, "denotation": 0},
+        "c": {"rows": 1, "exact": 0, "denotation": 0},
+    }
+    assert scores["groups"] == {"ab": {"rows": 4, "exact": 0.25, "denotation": 0.5}}
+    assert scores["answers_only"] == {"rows": 2, "denotation": 0.5}
+    assert (scores["seed"], scores["preset"]) == (3, "small")
+    assert {"training_seconds", "peak_memory_mb", "confidence_auroc"} <= set(scores)
+
+
+@pytest.mark.parametrize(("name", "reported"), [("cogs", True), ("slog", False)])
+def test_slog_alone_gets_no_report(tmp_path, monkeypatch, name, reported):
+    convert(monkeypatch, name, tmp_path)
+    assert invoke("score", tmp_path, STORED, "-o", tmp_path / "m.json").exit_code == 0
+    assert "denotation" not in json.loads((tmp_path / "m.json").read_bytes())
+    assert (tmp_path / "m.html").exists() == reported
+
+
+def test_a_failed_training_passes_its_status_on_and_records_nothing(tmp_path, monkeypatch):
+    convert(monkeypatch, "cogs", tmp_path)
+    monkeypatch.setattr(steps.subprocess, "call", lambda _: 130)
+    assert invoke("train", tmp_path, "--output", tmp_path).exit_code == 130
+    assert not (tmp_path / "run.json").exists()
+
+
+def test_scoring_needs_a_converted_folder(tmp_path):
+    result = invoke("score", tmp_path, STORED, "-o", tmp_path / "m.json")
+    assert result.exit_code == 1
+    assert "convert the split first" in result.output
+
+
+def test_gold_programs_give_the_converted_answers(corpora, tmp_path):
+    steps.convert("geoquery", "length", corpora, tmp_path)
+    key, rows = AnswerKey.from_disk(tmp_path), read_pairs(tmp_path / "test.spacy").rows
+    assert all(key.gives(row.graph, answer) for row, answer in zip(rows, key.answers, strict=True))
+
+
+def test_anchors_are_compared_with_the_words_of_their_concept():
+    row = read_pairs(STORED / "rows" / "train.spacy").rows[0]
+    found = anchors.anchor(spacy.load(STORED), row.text, str(row.graph))
+    concept, at = found[0]
+    spans = [(concept, Anchor(at, at + 1)), ("other", Anchor(0, len(row.text)))]
+    assert anchors.find_misses(Anchored(row.text, "", spans), found) == [("other", row.text)]
