@@ -8,6 +8,7 @@ from .common import reporting_errors
 from .convert import convert_cli
 from .evaluate import evaluate_cli
 from .parse import parse_cli
+from .parse_corpus import parse_corpus_cli
 from .train import train_cli
 
 semgraph_cli = typer.Typer(
@@ -17,6 +18,7 @@ _OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 semgraph_cli.command("train", context_settings=_OVERRIDES)(reporting_errors(train_cli))
 semgraph_cli.command("parse")(reporting_errors(parse_cli))
+semgraph_cli.command("parse-corpus")(reporting_errors(parse_corpus_cli))
 semgraph_cli.command("evaluate")(reporting_errors(evaluate_cli))
 semgraph_cli.command("convert")(reporting_errors(convert_cli))
 semgraph_cli.command("check")(reporting_errors(check_cli))
