@@ -10,6 +10,7 @@ vars:
   preset: "small"
   seed: 0
   gpu: -1
+  runs: "*"  # which runs `reproduce` does, such as "cogs-*"
   version: "0.1.0"  # of the packaged model
 
 directories: ["corpus", "training", "metrics", "packages"]
@@ -39,6 +40,22 @@ commands:
       - "python -m spacy_semgraph.corpora score corpus/${vars.corpus}-${vars.split} training/${vars.corpus}-${vars.split}/model-best --output metrics/${vars.corpus}-${vars.split}.json --gpu-id ${vars.gpu}"
     deps: ["training/${vars.corpus}-${vars.split}/model-best", "corpus/${vars.corpus}-${vars.split}/test.spacy"]
     outputs: ["metrics/${vars.corpus}-${vars.split}.json"]
+    no_skip: true
+
+  - name: "reproduce"
+    help: "Train and score the runs that are missing, and write the tables of docs/results.md."
+    script:
+      - 'python -m spacy_semgraph.corpora reproduce "${vars.data}" "${vars.runs}" --gpu-id ${vars.gpu}'
+      - "python -m spacy_semgraph.corpora tables docs/results.md"
+    deps: ["docs/results.md"]
+    no_skip: true
+
+  - name: "benchmark"
+    help: "Time the decoders, parsing and training against their baselines. Use an idle machine."
+    script:
+      - 'python -m spacy_semgraph.corpora reproduce "${vars.data}" geoquery-iid geoquery-length cogs-gen'
+      - "python benchmarks/speed.py"
+    deps: ["benchmarks/speed.py"]
     no_skip: true
 
   - name: "package"

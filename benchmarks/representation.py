@@ -1,7 +1,6 @@
-"""How many training rows the decoder gets right from perfect scores, and how many dev
-rows the grammar accepts.
+"""How many training rows the decoder gets right from perfect scores.
 
-    python benchmarks/representation.py DATA [CORPUS:SPLIT]...
+python benchmarks/representation.py DATA [CORPUS:SPLIT]...
 """
 
 import sys
@@ -13,7 +12,7 @@ from spacy_semgraph.pipeline import review
 from spacy_semgraph.pipeline.annotations import to_sentence
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.examples import learn_inventory
-from spacy_semgraph.pipeline.pairs import Pairs, to_example
+from spacy_semgraph.pipeline.pairs import to_example
 from spacy_semgraph.pipeline.registered import DEFAULTS
 
 SPLITS = [
@@ -28,6 +27,9 @@ SPLITS = [
     "top:weather_500",
     "snips:iid",
     "top:navigation",
+    "cogs:gen",
+    "slog:gen",
+    "cfq:mcd1",
 ]
 
 
@@ -35,18 +37,15 @@ def measure(name: str, data: Path) -> None:
     corpus_name, split = name.split(":")
     corpus = load_corpus(corpus_name, split, data)
     rows, nlp = corpus.train.rows, blank(corpus.lang)
-    examples = [to_example(nlp, row) for row in rows]
+    examples = (to_example(nlp, row) for row in rows)
     limits = Limits(DEFAULTS["max_length"])
     inventory = learn_inventory(examples, limits, corpus.grammar, entries=corpus.catalog)
-    sentences = (to_sentence(example.predicted) for example in examples)
+    sentences = (to_sentence(nlp.make_doc(row.text)) for row in rows)
     lost = list(review.find_unreachable(zip(rows, sentences, strict=True), inventory))
     total = len(rows) + len(corpus.train.problems)
-    dev = corpus.dev or Pairs()
-    accepted = len(review.apply_grammar(dev, inventory.grammar).rows)
     print(
         f"{name}: {len(rows) - len(lost)} of {total} ({(len(rows) - len(lost)) / total:.1%}), "
-        f"K={inventory.n_positions}, {len(inventory.grammar.types)} types, "
-        f"{accepted} of {len(dev.rows)} dev rows in the grammar",
+        f"K={inventory.n_positions}",
         flush=True,
     )
     print(*lost[:5], sep="\n", file=sys.stderr)

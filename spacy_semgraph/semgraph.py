@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, asdict, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from datetime import datetime, tzinfo
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -214,11 +214,8 @@ class SemGraph:
         if self.net is not None:
             given = {key: value for key, value in rest.items() if value != _DEFAULTS.get(key, [])}
             return {**head, "net": stored.write_net(self.net), **given}
-        nodes = [
-            {key: v.value if isinstance(v, Kind) else v for key, v in vars(node).items()}
-            for node in self.nodes
-        ]
-        return {**head, "nodes": nodes, "edges": [asdict(edge) for edge in self.edges], **rest}
+        nodes = list(map(stored.write_node, self.nodes))
+        return {**head, "nodes": nodes, "edges": [dict(vars(edge)) for edge in self.edges], **rest}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, grammar: Grammar | None = None) -> SemGraph:
@@ -280,7 +277,8 @@ class SemGraph:
             span._replace(start_char=shifted(span.start_char), end_char=shifted(span.end_char))
             for span in self.unused_spans
         ]
-        return draw(nodes, self.edges, self.text, unused=unused, note="" if self else self.status)
+        note, top = "" if self else self.status, self.net.top if self.net else None
+        return draw(nodes, self.edges, self.text, unused=unused, note=note, top=top)
 
     _repr_svg_ = to_svg
 

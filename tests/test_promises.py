@@ -42,6 +42,7 @@ SIGNATURES = {
     SemGraphParser: {
         "add_catalog": "self slot phrases",
         "load_catalog": "self path",
+        "freeze_mastered": "self dev",
         "calibrate": "self dev train",
         "extend": "self examples grammar catalog",
     },
@@ -51,6 +52,7 @@ FLAGS = {
     "train": "output dev grammar catalog out-of-scope from preset lang seed gpu-id keep-rows "
     f"skip-bad-rows {READING}",
     "parse": "format threshold catalog gpu-id",
+    "parse-corpus": "output text-column workers threads batch-size threshold address",
     "evaluate": "output errors report against max-broken precision threshold out-of-scope catalog "
     f"gpu-id {READING}",
     "convert": f"lang skip-bad-rows {READING}",
@@ -60,13 +62,22 @@ REGISTERED = {
     "architectures": {
         "Parser": "tok2vec hidden_width dropout",
         "BiLSTMEncoder": "width depth dropout",
+        "Embedding": "width attrs rows",
+        "TransformerEncoder": "name precision mixed_precision",
     },
     "misc": {
-        "TreeDecoder": "steps",
+        "TreeDecoder": "steps work",
         "ScipDecoder": "",
         "FrankWolfeDecoder": "steps",
+        "UnconstrainedDecoder": "",
         "TreeAnchorer": "steps",
         "SeparableLoss": "",
+        "MatrixTreeLoss": "",
+        "SupertagDecoder": "",
+        "IndependentArcDecoder": "",
+        "JunctionTreeAnchorer": "steps",
+        "FactorGraphAnchorer": "steps seconds",
+        "GraphLoss": "supertags",
     },
     "scorers": {"Scorer": ""},
     "readers": {"Pairs": "path"},
@@ -128,7 +139,7 @@ def test_the_attributes(home):
 def test_the_settings(home):
     settings = (
         "attribute sentences threshold max_length time_budget encoder_rate recombination "
-        "model decoder anchorer loss scorer"
+        "model decoder anchorer loss scorer graph_decoder graph_anchorer graph_loss freezing"
     )
     assert set(home.get_factory_meta("semgraph").default_config) == set(settings.split())
     initialize, call = "labels grammar catalog positions tidy", "catalogs exclude k threshold"
@@ -168,6 +179,15 @@ def test_a_model_of_format_1():
     stored = DocBin(store_user_data=True).from_disk(V1 / "parsed.spacy").get_docs(nlp.vocab)
     for doc, graph in zip(stored, graphs, strict=True):
         assert doc._.semgraph.confidence == pytest.approx(graph.confidence, abs=1e-3)
+
+
+def test_a_parser_of_general_graphs_of_format_1():
+    graph = spacy.load(V1 / "graph-model")("Did P2 and P3 paint P1")._.semgraph
+    assert str(graph) == "SELECT count ( * ) WHERE { P2 paints P1 . P3 paints P1 }"
+    docs = DocBin(store_user_data=True).from_disk(V1 / "graphs.spacy")
+    (stored,) = (doc._.semgraph for doc in docs.get_docs(spacy.blank("en").vocab))
+    assert stored == graph
+    assert [node.start for node in stored.nodes] == [node.start for node in graph.nodes]
 
 
 def test_docs_of_format_1():

@@ -1,9 +1,11 @@
 """Options and messages that the commands share."""
 
 import functools
+import gc
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -60,7 +62,7 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(*args: Any, **kwargs: Any) -> None:
         try:
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), _collecting_seldom():
                 warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
                 command(*args, **kwargs)
         except BrokenPipeError:
@@ -70,6 +72,17 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
             raise Exit(1) from None
 
     return run
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """At its usual pace, the garbage collector spends a third of the time on a large file."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, 20, 20)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def check_notation(notation: str | None, others: Iterable[str] = ()) -> None:
@@ -113,16 +126,25 @@ def use_gpu(gpu_id: int) -> None:
         try:
             require_gpu(gpu_id)
         except ValueError as error:
-            raise SemGraphError(f"Cannot use GPU {gpu_id}: {error}") from None
+            raise SemGraphError(
+                f"Cannot use GPU {gpu_id} ({error}). It needs a CUDA build of PyTorch, and CuPy: "
+                "`pip install cupy-cuda12x`, or the one for your CUDA."
+            ) from None
 
 
-def load(name: str, catalog: Path | None, gpu_id: int, threshold: float | None = None) -> Language:
+def load(
+    name: str,
+    catalog: Path | None,
+    gpu_id: int,
+    threshold: float | None = None,
+    overrides: Mapping[str, Any] | None = None,
+) -> Language:
     """Load a pipeline that has a parser."""
     use_gpu(gpu_id)
     if Path(name, "model-best").is_dir() and not Path(name, "config.cfg").exists():
         name = str(Path(name) / "model-best")
     try:
-        nlp = spacy.load(name)
+        nlp = spacy.load(name, config=dict(overrides or {}))
     except SemGraphError:
         raise
     except Exception as error:  # spaCy's own files fail in many ways

@@ -1,80 +1,26 @@
 """The steps of project.yml that know which files a corpus has."""
 
-import csv
-import hashlib
-import json
-import random
-import subprocess
-import sys
-import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-import yaml
+from spacy.cli._util import parse_config_overrides
 
-from ..cli import evaluate
-from ..cli.common import Gpu, blank, load, reporting_errors, say
-from ..errors import SemGraphError
-from ..pipeline.pairs import Pair, read_pairs, write_docs
-from ..pipeline.planning import MAX_DEV_ROWS
-from ..presets import PRESETS
-from ..report import render_report
-from ..semgraph import SemGraph
-from . import load_corpus
-from .scoring import AnswerKey
+from ..cli.common import Gpu, reporting_errors
+from . import results, runs, steps
 
 app = typer.Typer(add_completion=False)
-_OPTIONAL = {"--dev": "dev.spacy", "--grammar": "grammar.txt", "--catalog": "catalog.csv"}
-_RUN = "run.json"  # beside model-best
-_UNREPORTED = {"slog"}  # a report would hold rows that must not be published
+_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 
 @app.command()
 @reporting_errors
 def convert(name: str, split: str, data: Path, folder: Path) -> None:
     """Write a split as .spacy files, with its grammar and catalog if it has them."""
-    _check_downloads(data / name)
-    corpus = load_corpus(name, split, data)
-    nlp = blank(corpus.lang)
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in _OPTIONAL.values():
-        (folder / file).unlink(missing_ok=True)
-    say(*(f"Note: {note}" for note in corpus.test.notes))
-    for part in (corpus.train, corpus.dev):
-        say(*(f"Left out: {problem}" for problem in (part.problems if part else ())))
-    say(*(f"Counts as wrong: {problem}" for problem in corpus.test.problems))
-    unread = [Pair("", SemGraph(None, status="no_parse"), "", 0) for _ in corpus.test.problems]
-    write_docs(corpus.train.rows, folder / "train.spacy", nlp, origins=True)
-    write_docs(corpus.test.rows + unread, folder / "test.spacy", nlp, origins=True)
-    if corpus.dev is not None:
-        rows = corpus.dev.rows
-        if len(rows) > MAX_DEV_ROWS:
-            say(f"Checkpoints are chosen on {MAX_DEV_ROWS} of the {len(rows)} dev rows.")
-            rows = random.Random(0).sample(rows, MAX_DEV_ROWS)
-        write_docs(rows, folder / _OPTIONAL["--dev"], nlp, origins=True)
-    if corpus.grammar is not None:
-        (folder / _OPTIONAL["--grammar"]).write_text(corpus.grammar.to_text(), "utf-8")
-    if corpus.catalog:
-        with (folder / _OPTIONAL["--catalog"]).open("w", encoding="utf-8", newline="") as target:
-            csv.writer(target).writerows([("slot", "phrase", "value"), *corpus.catalog])
-    (folder / "lang.txt").write_text(corpus.lang, "utf-8")
-    AnswerKey.from_corpus(name, split, corpus).to_disk(folder)
+    steps.convert(name, split, data, folder)
 
 
-def _check_downloads(folder: Path) -> None:
-    """`spacy project assets` leaves a file with a wrong checksum in place, and succeeds."""
-    project = Path("project.yml")
-    for asset in yaml.safe_load(project.read_bytes()).get("assets", []) if project.exists() else []:
-        path = Path(asset["dest"])
-        ours = path.exists() and path.resolve().is_relative_to(folder.resolve())
-        if not ours or "checksum" not in asset:
-            continue
-        if hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() != asset["checksum"]:
-            raise SemGraphError(f"{path} has the wrong checksum: delete it, and download it again.")
-
-
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@app.command(context_settings=_OVERRIDES)
 @reporting_errors
 def train(
     ctx: typer.Context,
@@ -84,80 +30,39 @@ def train(
     seed: int = 0,
 ) -> None:
     """Run `spacy semgraph train` on a converted split, passing other arguments on."""
-    command = [sys.executable, "-m", "spacy", "semgraph", "train", str(folder / "train.spacy")]
-    command += ["--lang", (folder / "lang.txt").read_text("utf-8")]
-    command += ["--output", str(output), "--seed", str(seed)]
-    command += ["--preset", preset] if preset else []
-    for flag, file in _OPTIONAL.items():
-        if (folder / file).exists():
-            command += [flag, str(folder / file)]
-    before, start = _saved_at(output), time.monotonic()
-    if code := subprocess.call([*command, *ctx.args]):
-        if _saved_at(output) != before:  # the record is of a model that is gone
-            (output / _RUN).unlink(missing_ok=True)
-        raise typer.Exit(code)
-    run = {
-        "seed": seed,
-        "preset": preset or PRESETS[0],
-        "arguments": ctx.args,
-        "training_seconds": round(time.monotonic() - start, 1),
-        "peak_memory_mb": _peak_memory(),
-    }
-    evaluate.write_file(output / _RUN, json.dumps(run, indent=2) + "\n")
+    steps.train(folder, output, preset, seed, ctx.args)
 
 
-def _saved_at(output: Path) -> int | None:
-    best = output / "model-best"
-    return best.stat().st_mtime_ns if best.exists() else None
-
-
-def _peak_memory() -> int | None:
-    """The most that a finished child process held, in MiB."""
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    return peak // (2**20 if sys.platform == "darwin" else 2**10)
-
-
-@app.command()
+@app.command(context_settings=_OVERRIDES)
 @reporting_errors
 def score(
+    ctx: typer.Context,
     folder: Path,
     model: Annotated[Path, typer.Argument(help="model-best, or the folder that holds it.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A JSON file for the scores.")],
     gpu_id: Gpu = -1,
 ) -> None:
-    """Score a model on the test rows of a converted split. The report goes beside the scores."""
-    key = AnswerKey.from_disk(folder)
-    nlp = load(str(model), None, gpu_id)
-    say(*(f"Note: {note}" for note in key.notes))
-    outcomes = evaluate.parse_rows(nlp, read_pairs(folder / "test.spacy"))
-    scores = evaluate.score_outcomes(outcomes, evaluate.PRECISION)
-    more = key.score(outcomes)
-    if key.questions:
-        graphs = evaluate.parse_texts(nlp, [text for text, _ in key.questions])
-        more["answers_only"] = key.score_questions(graphs)
-    _show(more)
-    record = (model if (model / "model-best").is_dir() else model.parent) / _RUN
-    run = json.loads(record.read_bytes()) if record.is_file() else {}
-    about = {"corpus": key.corpus, "split": key.split, "notes": key.notes}
-    evaluate.write_file(output, json.dumps(scores | more | about | run, indent=2) + "\n")
-    if key.corpus not in _UNREPORTED:
-        page = render_report(outcomes, scores, f"{model.name} on {key.corpus}-{key.split}")
-        evaluate.write_file(output.with_suffix(".html"), page)
+    """Score a model on the test rows of a converted split. Config overrides are passed on."""
+    steps.score(folder, model, output, gpu_id, parse_config_overrides(ctx.args))
 
 
-def _show(scores: dict[str, Any]) -> None:
-    if "denotation" in scores:
-        print(f"Denotation accuracy: {scores['denotation']:.1%}.")
-    parts = scores.get("cases", {}) | scores.get("groups", {})
-    if "answers_only" in scores:
-        parts["answers_only"] = scores["answers_only"]
-    for name, own in parts.items():
-        shares = (f"{kind} {own[kind]:>6.1%}" for kind in ("exact", "denotation") if kind in own)
-        print(f"    {name:<{max(map(len, parts))}} {own['rows']:>7,} rows", *shares, sep="   ")
+@app.command()
+@reporting_errors
+def reproduce(
+    data: Path,
+    names: Annotated[list[str] | None, typer.Argument(help="Runs, such as 'cogs-*'.")] = None,
+    gpu_id: Gpu = -1,
+) -> None:
+    """Train and score each run of the results page that has no metrics file yet."""
+    for run in runs.select(names or ["*"]):
+        runs.complete(run, data, gpu_id)
+
+
+@app.command()
+@reporting_errors
+def tables(page: Path) -> None:
+    """Write the tables of the results page from the metrics files."""
+    results.write_tables(page, runs.METRICS)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from ..semgraph import SemGraph
 from . import clevr, geoquery, scan
 from .corpus import Answer, CannotExecute, Corpus
 
-_FILE = "about.json"
+KEY_FILE = "about.json"
 _EXECUTORS: dict[str, Callable[[Term, Any], Any]] = {
     "clevr": clevr.execute,
     "geoquery": geoquery.execute,
@@ -55,12 +55,12 @@ class AnswerKey:
 
     @classmethod
     def from_disk(cls, folder: Path) -> "AnswerKey":
-        if not (folder / _FILE).is_file():
-            raise SemGraphError(f"{folder / _FILE} is missing: convert the split first.")
-        return cls(**json.loads((folder / _FILE).read_bytes()))
+        if not (folder / KEY_FILE).is_file():
+            raise SemGraphError(f"{folder / KEY_FILE} is missing: convert the split first.")
+        return cls(**json.loads((folder / KEY_FILE).read_bytes()))
 
     def to_disk(self, folder: Path) -> None:
-        (folder / _FILE).write_text(json.dumps(vars(self)), "utf-8")
+        (folder / KEY_FILE).write_text(json.dumps(vars(self)), "utf-8")
 
     def score(self, outcomes: Sequence[Outcome]) -> dict[str, Any]:
         """The denotation accuracy, and the scores of each case and of each group of cases."""

@@ -24,7 +24,7 @@ _HEAD = re.compile(
     r"\s*+SELECT\s++(?:DISTINCT\s++[?$](\w++)|(count\s*+\(\s*+\*\s*+\)))\s*+WHERE\s*+\{", re.I
 )
 _TRIPLE = re.compile(
-    rf"\s*+((?>{_VALUE}))\s++({_NAME})\s++((?>{_VALUE}))\s*+(?:\.|(?=\}}|(?i:FILTER)))"
+    rf"\s*+((?>{_VALUE}))\s++({_NAME})\s++((?>{_VALUE}))\s*+(?:\.|(?=\}}|\Z|(?i:FILTER)))"
 )
 _FILTER = re.compile(rf"\s*+(?i:FILTER)\s*+\(\s*+({_VALUE})\s*+(!=)\s*+({_VALUE})\s*+\)\s*+\.?")
 _BARE_NAME = re.compile(_NAME)

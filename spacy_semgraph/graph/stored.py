@@ -42,6 +42,11 @@ def read_program(data: Mapping[str, Any]) -> Term | Net | None:
     return unflatten(nodes, edges) if nodes or edges else None
 
 
+def write_node(node: Node) -> dict[str, Any]:
+    literal_kind = node.literal_kind and node.literal_kind.value
+    return vars(node) | {"kind": node.kind.value, "literal_kind": literal_kind}
+
+
 def read_node(data: Mapping[str, Any]) -> Node:
     fields = {**check_fields(data), "kind": Kind(data.get("kind", Kind.CALL))}
     if data.get("literal_kind") is not None:

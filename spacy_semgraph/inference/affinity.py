@@ -86,9 +86,14 @@ def _words(sentence: Sentence, nodes: list[GoldNode]) -> list[str]:
 
 
 def _names(node: GoldNode, lexicon: Mapping[str, Sequence[str]]) -> list[str]:
-    name = node.tag.name.rpartition(":")[2] if node.value is None else node.value.name
-    parts = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return [part for part in parts if len(part) > 2] + list(lexicon.get(node.tag.name, ()))
+    name = node.tag.name if node.value is None else node.value.name
+    return name_parts(name) + list(lexicon.get(node.tag.name, ()))
+
+
+def name_parts(name: str) -> list[str]:
+    """The words in a name such as "IN:GET_WEATHER" or "setTimer"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.rpartition(":")[2])
+    return [part for part in re.findall(r"[^\W\d_]+", spaced.lower()) if len(part) > 2]
 
 
 def _is_named(word: str, names: list[str]) -> bool:

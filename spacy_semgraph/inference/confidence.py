@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -35,8 +36,8 @@ def measure_doubts(chart: Chart, tree: Sequence[Choice]) -> Doubts:
     positions, tags = candidates.positions[chosen], chart.tags[chosen]
     chances = np.exp(scores.concepts - np.logaddexp(0, log_sum_exp(scores.concepts)))
     expected, counts = chances.sum(axis=0), np.bincount(tags, minlength=chances.shape[1])
-    nodes = -np.log(np.clip(expected[tags] / counts[tags], 1e-9, 1))
-    arcs = scores.arcs[np.append(positions, -1)][:, positions]
+    nodes = -np.log(np.minimum(expected[tags] / counts[tags] + 1e-9, 1))
+    arcs = scores.arcs[np.array([*positions, -1])[:, None], positions]
     nodes += log_sum_exp(arcs, (0, 2))[0, :, 0]
     nodes -= scores.arcs[heads, positions, chart.problem.valency.labels[roles]]
     nodes += chart.value_doubts(chosen)
@@ -59,7 +60,8 @@ class Novelty(NamedTuple):
         return cls(words.mean(axis=0).astype("float32"), whitening.astype("float32"))
 
     def __call__(self, vectors: np.ndarray) -> float:
-        return float(np.log(1e-6 + (((vectors - self.mean) @ self.whitening) ** 2).sum(1).mean()))
+        white = (vectors - self.mean) @ self.whitening
+        return math.log(1e-6 + float(np.vdot(white, white)) / len(white))
 
 
 class Evidence(NamedTuple):
@@ -101,14 +103,14 @@ class Calibration:
         )
 
     def of_graph(self, evidence: Evidence) -> float:
-        logit = _graph_features(evidence) @ self.graph
+        logit = _graph_features(evidence) @ np.array(self.graph)
         if self.novelty is not None:
             mean, spread = self.usual_novelty
             logit -= 3 * max(0, (self.novelty(evidence.vectors) - mean) / spread - _MARGIN)
         return float(_sigmoid(logit))
 
     def of_nodes(self, evidence: Evidence) -> list[float]:
-        return [float(p) for p in _sigmoid(_node_features(evidence) @ self.node)]
+        return list(_sigmoid(_node_features(evidence) @ np.array(self.node)).tolist())
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"novelty": self.novelty and list(self.novelty)}
@@ -124,8 +126,9 @@ def _graph_features(evidence: Evidence) -> np.ndarray:
 
 
 def _node_features(evidence: Evidence) -> np.ndarray:
-    doubts = np.maximum(evidence.doubts.nodes, 0)
-    return np.stack([np.ones_like(doubts), np.log(doubts + 1e-4)], axis=1)
+    features = np.ones((len(evidence.doubts.nodes), 2))
+    features[:, 1] = np.log(np.maximum(evidence.doubts.nodes, 0) + 1e-4)
+    return features
 
 
 def _sigmoid(logits: np.ndarray) -> np.ndarray:

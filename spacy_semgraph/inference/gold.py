@@ -19,6 +19,7 @@ class GoldNode:
     needed: Whether the program is incomplete without its value.
     words: The words that the data anchors it to, if it does.
     spans: The spans from which its value may be read. With none, the value is a code.
+    returns, accepted: Its own type, and those that its parent takes in its place.
     """
 
     tag: Tag
@@ -30,6 +31,8 @@ class GoldNode:
     spans: list[Span] = field(default_factory=list)
     optional: bool = False
     needed: bool = False
+    returns: str | None = None
+    accepted: frozenset[str] = frozenset()
 
 
 def list_nodes(
@@ -56,6 +59,8 @@ def list_nodes(
         node = GoldNode(tag, parent, rules.labels[label], fixed, value, words)
         param = owner.params[place] if owner else None
         node.optional = param is not None and (not param.once or param.default is not None)
+        node.returns = signature and signature.returns
+        node.accepted = frozenset(param.types if param else ())
         if value is not None and tag.slot is not None:
             holder = signature or owner
             node.needed = not (holder and holder.unordered) and bool(signature or not node.optional)

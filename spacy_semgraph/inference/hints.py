@@ -10,12 +10,15 @@ import numpy as np
 from ..values import Match, Sentence, Span
 from .gold import GoldNode
 from .inventory import Inventory
+from .novices import favour_novices
 from .scores import Scores
 from .slots import phrase_keys
 
 LEXICON_BIAS = 2.0
 SEEN_BIAS = 1.5
 CATALOG_BIAS = 3.0
+_ARC_WEIGHT = 0.5
+_USUAL_AFFINITY = 2.0
 
 
 def with_hints(
@@ -61,4 +64,23 @@ def with_hints(
             inside[first : last + 1, index] = np.maximum(inside[first : last + 1, index], bias)
         scores.inside[:] += inside
         concepts[:, 0] += np.where(rules.tag_slots >= 0, starting[:, rules.tag_slots], 0)
+    return scores
+
+
+def with_priors(scores: Scores, sentence: Sentence, inventory: Inventory) -> Scores:
+    """The scores to decode from, which lean further on single words than training does.
+
+    On a structure that training lacked, the network's arcs are overconfident and its concepts
+    drift toward a familiar program. What each word says on its own still holds there.
+    """
+    scores = scores._replace(concepts=scores.concepts.copy(), arcs=_ARC_WEIGHT * scores.arcs)
+    first_positions = scores.concepts[:: inventory.n_positions]
+    for row, key in zip(first_positions, sentence.keys, strict=True):
+        if key in inventory.tag_affinities:
+            tags, bonuses = inventory.tag_affinities[key]
+            row -= _USUAL_AFFINITY * (inventory.rules.tag_slots < 0)
+            row[tags] += bonuses
+        if key in inventory.lexicon:
+            row[inventory.lexicon[key]] += LEXICON_BIAS
+    favour_novices(scores, sentence, inventory.novices, inventory.n_positions)
     return scores

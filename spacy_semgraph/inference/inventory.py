@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,6 +19,8 @@ from .affinity import Table, learn_affinities
 from .anchoring import assign
 from .carriers import Carriers, learn_carriers
 from .gold import GoldNode, list_nodes
+from .menu import Menu
+from .novices import Novice, find_novices
 from .rules import Rules
 from .scores import Sizes
 from .slots import Slots, learn_slots
@@ -33,6 +36,7 @@ class Inventory:
     written: Whether a person wrote the grammar. Catalogs cannot then add to its closed sets.
     n_positions: How many nodes a word can hold (K).
     interleaved: The concepts whose repeated parameters are not given one after another.
+    uses: How many training rows each concept has.
     """
 
     grammar: Grammar
@@ -46,6 +50,7 @@ class Inventory:
     affinities: Table
     carriers: Carriers
     tidier: Tidier
+    uses: dict[str, int]
     catalog: Catalog = field(default_factory=Catalog)
 
     @classmethod
@@ -77,6 +82,7 @@ class Inventory:
             (sentence, list_nodes(derivation, rules, sentence, catalog))
             for (sentence, _), derivation in zip(rows, derivations, strict=True)
         ]
+        uses = Counter(name for _, nodes in trees for name in {node.tag.name for node in nodes})
         inventory = cls(
             grammar=grammar,
             written=written,
@@ -89,6 +95,7 @@ class Inventory:
             affinities=learn_affinities(trees, grammar.lexicon),
             carriers=learn_carriers(trees),
             tidier=tidier,
+            uses=dict(sorted(uses.items())),
         )
         while n_positions is None and inventory.n_positions < MAX_POSITIONS:
             trees = [tree for tree in trees if not inventory.fits(*tree)]
@@ -108,6 +115,7 @@ class Inventory:
             "interleaved": sorted(self.interleaved),
             "affinities": self.affinities,
             "carriers": self.carriers,
+            "uses": self.uses,
             "untidied": None if self.tidier.kept is None else sorted(self.tidier.kept),
             "catalog": [list(entry) for entry in self.catalog],
         }
@@ -129,6 +137,7 @@ class Inventory:
             affinities=data["affinities"],
             carriers=data["carriers"],
             tidier=Tidier(None if data["untidied"] is None else frozenset(data["untidied"])),
+            uses=data["uses"],
             catalog=Catalog(data["catalog"]),
         )
 
@@ -172,6 +181,24 @@ class Inventory:
             for word in self.grammar.lexicon.get(tag.name, ()):
                 tags.setdefault(match_key(word), []).append(index)
         return tags
+
+    @cached_property
+    def tag_affinities(self) -> dict[str, tuple[list[int], list[float]]]:
+        """For each word with affinities, the valueless tags that it tends to say, and how much."""
+        tags = {tag.name: index for tag, index in self.rules.tags.items() if tag.slot is None}
+        return {
+            key: ([tags[name] for name in names], [own[name] for name in names])
+            for key, own in self.affinities.items()
+            for names in [[name for name in own if name in tags]]
+        }
+
+    @cached_property
+    def menu(self) -> Menu:
+        return Menu(self.rules, self.slots, identifiers=self.style.notation == "python")
+
+    @cached_property
+    def novices(self) -> dict[str, list[Novice]]:
+        return find_novices(self.grammar, self.rules, self.uses, self.carriers.keys())
 
     @property
     def sizes(self) -> Sizes:

@@ -21,7 +21,6 @@ from .readings import Source
 from .request import Request
 from .rules import Tag
 from .scores import Scores
-from .slots import MISSING
 
 _SURE = 0.7  # a node in more doubt than this does not account for the word that it stands on
 
@@ -61,7 +60,7 @@ class Parser:
         fillings = [chart.filling(choice.candidate) for choice in solution.tree]
         names = [_public_name(chart.tag(choice.candidate)) for choice in solution.tree]
         nodes = [(name, f and f.value) for name, f in zip(names, fillings, strict=True)]
-        gaps = [filling for filling in fillings if filling and filling.value == MISSING]
+        gaps = [filling for filling in fillings if filling and filling.source is Source.NOWHERE]
         unresolved = tuple(self._unresolved(chart, filter(None, fillings)))
         missing = (*(gap.slot for gap in gaps), *(name.slot for name in unresolved))
         alternatives: tuple[SemGraph, ...] = () if gaps else (best,)
@@ -74,14 +73,17 @@ class Parser:
             alternatives = tuple(g for g in alternatives if wanted <= {n.concept for n in g.nodes})
         elif not is_printable(best):
             return Parse(self.refuse("no_parse"))
-        alternatives = tuple(filter(is_printable, alternatives))
+        alternatives = tuple(g for g in alternatives if g is best or is_printable(g))
         if missing:
             graph = replace(best, term=None, status="incomplete", confidence=0.0)
         elif (best.confidence or 0.0) < self.request.threshold:
             graph = replace(best, term=None, status="rejected")
         else:
             graph, alternatives = best, alternatives if self.request.k > 1 else ()
-        graph = replace(graph, alternatives=alternatives, missing=missing, unresolved=unresolved)
+        if alternatives or missing:
+            graph = replace(
+                graph, alternatives=alternatives, missing=missing, unresolved=unresolved
+            )
         return Parse(graph, evidence, nodes)
 
     def _graph(

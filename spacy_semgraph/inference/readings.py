@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
 
-from ..grammar import Param
-from ..graph import Kind, Term
+from ..graph import Term
 from ..values import Match, Sentence
 from .inventory import Inventory
 from .scores import Scores, log_sum_exp
-from .slots import MISSING
 
 _ENDS = 3  # how many spans are tried from each first word
 _CATALOG_BONUS = 1.0  # for each word of a catalog phrase
@@ -35,14 +32,14 @@ class Source(IntEnum):
 class Readings:
     """The best spans from each word, the best code on each word, and the catalogs' phrases.
 
-    The arrays have shape (readings,).
+    Each is a column, in that order, with a row for each opening of the menu.
 
-    words: The word that the node stands on.
-    firsts, lasts: The words of the value.
-    scores: What the reading adds to its concept's score.
+    words: The word that the node stands on. Shape (readings,), like the next.
+    firsts, lasts: The words of the value. ``lasts`` has the shape (openings, readings).
+    scores: What the reading adds to its concept's score, or minus infinity.
     doubts: The surprise of the value, given the concept.
-    exclusive: Whether no other value may use those words.
-    anywhere: Whether the node may take any position of its word, or only the first.
+    n_spans: How many are spans. Their nodes take the first position of a word, unless the
+        slot shares its words. Other nodes take any.
     """
 
     def __init__(
@@ -50,80 +47,83 @@ class Readings:
         scores: Scores,
         sentence: Sentence,
         inventory: Inventory,
-        name: str,
-        literal: Param,
         matches: Sequence[Match],
         names: Collection[Match],
     ) -> None:
         """matches: All catalog phrases in the sentence. names: Those of the call's catalogs."""
-        self._sentence, self._slots = sentence, inventory.slots
-        self.slot, self.literal = name, literal
-        index, slot, n = inventory.rules.slots[name], inventory.slots.by_name[name], len(sentence)
-        readable = inventory.slots.readable(name, literal, sentence)
-        if inventory.style.notation == "python" and literal.kinds == {Kind.SYMBOL}:
-            readable[[not word.isidentifier() for word in sentence.words]] = False
-        spans = np.where(readable, scores.spans[:, index], -np.inf)
-        codes = scores.codes[:, slice(*inventory.code_offsets[index : index + 2])]
-        allowed = [literal.admits(code) or code == MISSING for code in slot.codes]
-        codes = np.where(allowed, codes, -np.inf)
-        total = np.maximum(log_sum_exp(np.hstack([spans, codes])), -1e30)
-        spans, codes = spans - total, codes - total
-        covered = np.cumsum(np.append(0, scores.inside[:, index])) * (not slot.shared)
-        gains = covered[None, 1:] - covered[:-1, None]
-        claimed = {match.span for match in names if match.exact}
-        for first, last in claimed - {match.span for match in matches if match.slot == name}:
-            gains[first : last + 1, first : last + 1] -= _CLAIMED_COST
+        self._sentence, self._inventory = sentence, inventory
+        menu, n = inventory.menu, len(sentence)
+        spans = scores.spans.transpose(1, 0, 2)[menu.slots]
+        spans[~menu.readable(sentence)] = -np.inf
+        codes = scores.codes if menu.values else np.zeros((n, 1))
+        codes = (codes[:, menu.codes] + menu.barred).transpose(1, 0, 2)
+        total = log_sum_exp(np.concatenate([spans, codes], axis=2))
+        inside = scores.inside.T[menu.slots] * menu.exclusive[:, None]
+        covered = inside.cumsum(axis=1)
+        gains = covered[:, None] - (covered - inside)[:, :, None]
+        for first, last in {match.span for match in names if match.exact}:
+            owners = {match.slot for match in matches if match.span == (first, last)}
+            others = [slot not in owners for slot, _ in menu.openings]
+            gains[others, first : last + 1, first : last + 1] -= _CLAIMED_COST
 
-        words = np.arange(n)
+        words, rows = np.arange(n), np.arange(len(spans))[:, None]
         firsts = words.repeat(min(n, _ENDS))
-        lasts = np.argsort(-spans - gains, axis=1)[:, :_ENDS].ravel()
-        chances = spans[firsts, lasts]
-        own = not slot.shared
-        found: list[tuple[Any, ...]] = [
-            (
-                firsts,
-                firsts,
-                lasts,
-                chances + gains[firsts, lasts],
-                -chances,
-                own,
-                not own,
-                Source.SPAN,
-            )
-        ]
-        self._fixed: list[Term] = []
-        if slot.codes:
-            best = codes.argmax(axis=1)
-            chances = codes[words, best]
-            self._fixed += [slot.codes[code] for code in best]
-            sources = [Source.NOWHERE if code == MISSING else Source.CODE for code in self._fixed]
-            found.append((words, words, words, chances, -chances, False, True, sources))
-        for match in (match for match in matches if match.slot == name):
-            value = inventory.entry_value(name, literal, match.phrase, match.value)
-            if value is None:
-                continue
-            # The network may never have seen the phrase, so its doubts are not held against it.
+        self.n_spans = len(firsts)
+        self._entries: list[tuple[int, Term]] = []
+        listed: list[tuple[int, int, int, float]] = []
+        for match in matches:
             first, last = match.span
-            words = np.arange(first, last + 1)
-            score = _CATALOG_BONUS * len(words) + max(0.0, gains[first, last])
-            if match in names:
-                as_any = scores.inside[first : last + 1].max(axis=1).clip(min=0).sum()
-                score = (
-                    _CATALOG_BONUS * len(words)
-                    + as_any
-                    + _NAME_BONUS
-                    - _TYPO_COST * (not match.exact)
-                )
-            found.append((words, first, last, score, 0.0, own, True, Source.CATALOG))
-            self._fixed += [value] * len(words)
-        columns = map(
-            np.concatenate, zip(*(np.broadcast_arrays(*row) for row in found), strict=True)
-        )
-        self.words, self.firsts, self.lasts, self.scores, self.doubts, *flags = columns
-        self.exclusive, self.anywhere, self.sources = flags
+            for i, (slot, literal) in enumerate(menu.openings):
+                if slot != match.slot:
+                    continue
+                if value := inventory.entry_value(slot, literal, match.phrase, match.value):
+                    score = _entry_score(match, match in names, gains[i, first, last], scores)
+                    listed += [(word, first, last, score) for word in range(first, last + 1)]
+                    self._entries += [(i, value)] * (last + 1 - first)
+        on, starts, ends, bonuses = np.array(listed).reshape(-1, 4).T
+        self.words = np.concatenate([firsts, words, on]).astype(np.int64)
+        self.firsts = np.concatenate([firsts, words, starts]).astype(np.int64)
+        self.lasts = np.empty((len(spans), len(self.words)), dtype=np.int64)
+        self.scores, self.doubts = np.full(self.lasts.shape, -np.inf), np.zeros(self.lasts.shape)
+        read, fixed = slice(self.n_spans), slice(self.n_spans, self.n_spans + n)
+        lasts = np.argsort(-spans - gains, axis=2)[:, :, :_ENDS].reshape(len(spans), self.n_spans)
+        self.lasts[:, read], self.lasts[:, fixed], self.lasts[:, fixed.stop :] = lasts, words, ends
+        self.doubts[:, read] = (total - spans)[rows, firsts, lasts]
+        self.doubts[:, fixed] = total[:, :, 0] - codes.max(axis=2)
+        self.scores[:, read] = gains[rows, firsts, lasts] - self.doubts[:, read]
+        self.scores[:, fixed] = -self.doubts[:, fixed]
+        if listed:
+            owners_of = [i for i, _ in self._entries]
+            self.scores[owners_of, np.arange(fixed.stop, len(self.words))] = bonuses
+        self._codes = menu.codes[rows, codes.argmax(axis=2)]
 
-    def value(self, row: int) -> Term:
-        if self.sources[row] != Source.SPAN:
-            return self._fixed[row - len(self.words)]
-        span = int(self.firsts[row]), int(self.lasts[row])
-        return self._slots.read(self.slot, self.literal, self._sentence, span)
+    def is_code(self, readings: np.ndarray) -> np.ndarray:
+        return (readings >= self.n_spans) & (readings < self.n_spans + len(self._sentence))
+
+    def missing(self) -> np.ndarray:
+        """Which readings give no value. Shape (openings, readings)."""
+        found = np.zeros(self.scores.shape, dtype=bool)
+        columns = slice(self.n_spans, self.n_spans + len(self._sentence))
+        found[:, columns] = self._inventory.menu.missing[self._codes]
+        return found
+
+    def value(self, opening: int, reading: int) -> tuple[Term, Source]:
+        menu, word = self._inventory.menu, reading - self.n_spans
+        if word < 0:
+            span = int(self.firsts[reading]), int(self.lasts[opening, reading])
+            slot, literal = menu.openings[opening]
+            return self._inventory.slots.read(slot, literal, self._sentence, span), Source.SPAN
+        if word >= len(self._sentence):
+            return self._entries[word - len(self._sentence)][1], Source.CATALOG
+        code = self._codes[opening, word]
+        return menu.values[code], Source.NOWHERE if menu.missing[code] else Source.CODE
+
+
+def _entry_score(match: Match, of_call: bool, gain: float, scores: Scores) -> float:
+    """The network may never have seen the phrase, so its doubts are not held against it."""
+    first, last = match.span
+    bonus = _CATALOG_BONUS * (last + 1 - first)
+    if not of_call:
+        return bonus + max(0.0, gain)
+    as_any = scores.inside[first : last + 1].max(axis=1).clip(min=0).sum()
+    return float(bonus + as_any + _NAME_BONUS - _TYPO_COST * (not match.exact))

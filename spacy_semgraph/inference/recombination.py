@@ -20,12 +20,15 @@ _FROM_CATALOG = 0.3
 _MAX_NODES = 20
 _CUTS = 0.2  # the share of made-up rows that have a needed value cut out
 _CUE = 0.9
+_GROUNDED = 2.0  # the affinity from which a word is taken to say its concept
+_NESTED = 0.4  # how often a whole program is put in, where its type fits
+_AGAIN = 0.3  # how often a row that has grown gets a second swap
 
 _Word = tuple[str, bool]  # and whether a space follows
 
 
 class Row(NamedTuple):
-    """A sentence with its gold tree. A made-up row is never varied in its turn."""
+    """A sentence with its gold tree."""
 
     sentence: Sentence
     nodes: list[GoldNode]
@@ -51,8 +54,9 @@ class Recombiner:
     """Remembers the latest anchors of each row, and swaps parts between rows.
 
     A part gives way to one with the same concept. In a parameter that takes exactly one
-    argument, it may also give way to any concept that has been seen there. Some rows lose a
-    value instead, so that the network learns to notice when one is missing.
+    argument, it may also give way to any concept that has been seen there, or to a whole
+    program of a fitting type. Some rows lose a value instead, so that the network learns to
+    notice when one is missing.
     """
 
     def __init__(self, inventory: Inventory, max_words: int) -> None:
@@ -62,6 +66,7 @@ class Recombiner:
         self._visits: dict[str, int] = defaultdict(int)
         self._anchors: dict[str, tuple[list[GoldNode], list[Span]]] = {}
         self._parts: dict[Tag, list[_Part]] = defaultdict(list)
+        self._programs: dict[str | None, list[tuple[Tag, int]]] = defaultdict(list)
         self._part_index: dict[tuple[str, int], int] = {}
         self._fillers: dict[tuple[Tag, int], list[Tag]] = defaultdict(list)
         self._word_rows: Counter[str] = Counter()
@@ -83,7 +88,7 @@ class Recombiner:
         self._visits[text] += 1
         self._anchors[text] = row.nodes, target.spans
         words = _words(row.sentence)
-        for first, end, (start, last) in self._sites(row, target.spans):
+        for first, end, (start, last) in self._sites(row, target.spans, self._is_settled(row)):
             nodes = [
                 _moved(node, node.parent - first, (a - start, b - start))
                 for node, (a, b) in zip(row.nodes[first:end], target.spans[first:end], strict=True)
@@ -92,6 +97,8 @@ class Recombiner:
             index = self._part_index.setdefault((text, first), len(parts))
             if index == len(parts) and first:
                 self._fillers[row.nodes[row.nodes[first].parent].tag, nodes[0].label].append(top)
+            elif index == len(parts) and len(nodes) > 1:
+                self._programs[nodes[0].returns].append((top, index))
             parts[index : index + 1] = [_Part(words[start : last + 1], nodes)]
 
     def vary(self, row: Row, chance: float) -> Row | None:
@@ -99,9 +106,21 @@ class Recombiner:
         nodes, spans = self._anchors.get(row.sentence.text, ([], []))
         if self._random.random() >= chance or nodes != row.nodes:
             return None
-        sites = self._sites(row, spans)
+        settled = self._is_settled(row)
+        sites = self._sites(row, spans, settled)
         if self._random.random() < _CUTS and (cut := self._cut(row, spans, sites)):
             return cut if self._inventory.fits(cut.sentence, cut.nodes) else None
+        new = self._swap_one(row, spans, sites)
+        if new and len(new.nodes) > len(nodes) and self._random.random() < _AGAIN:
+            spans = [node.words or (0, 0) for node in new.nodes]
+            new = self._swap_one(new, spans, self._sites(new, spans, settled)) or new
+        return new
+
+    def _is_settled(self, row: Row) -> bool:
+        return self._visits[row.sentence.text] >= _SETTLED
+
+    def _swap_one(self, row: Row, spans: list[Span], sites: list[_Site]) -> Row | None:
+        nodes = row.nodes
         sites = [site for site in sites if site.first or len(nodes) == 1]
         if not sites:
             return None
@@ -119,7 +138,7 @@ class Recombiner:
     def _cut(self, row: Row, spans: list[Span], sites: list[_Site]) -> Row | None:
         """The row without the words of a needed value, if what is left still calls for it."""
         sites = [s for s in sites if s.end == s.first + 1 and row.nodes[s.first].needed]
-        if not sites or self._visits[row.sentence.text] < _SETTLED:
+        if not sites or not self._is_settled(row):
             return None
         index, _, (start, last) = self._random.choice(sites)
         node, keys = row.nodes[index], row.sentence.keys
@@ -154,16 +173,23 @@ class Recombiner:
         nodes[index] = replace(node, value=MISSING, words=(beside, beside), spans=[])
         return Row(Sentence.of_words(words, row.sentence.lang), nodes, made_up=True)
 
-    def _sites(self, row: Row, spans: list[Span]) -> list[_Site]:
-        """The subtrees that hold a copied value and no code, and that no other node intrudes on."""
-        nodes, sites = row.nodes, []
-        settled = self._visits[row.sentence.text] >= _SETTLED
+    def _sites(self, row: Row, spans: list[Span], settled: bool) -> list[_Site]:
+        """The subtrees whose words are known, and that no other node intrudes on.
+
+        They hold no code, and either a copied value or only concepts on words that say them.
+        """
+        nodes, sites, table = row.nodes, [], self._inventory.affinities
+        said = [
+            table.get(row.sentence.keys[word], {}).get(node.tag.name, 0) >= _GROUNDED
+            for node, (word, _) in zip(nodes, spans, strict=True)
+        ]
         for first in range(len(nodes)):
             end = next(
                 (i for i in range(first + 1, len(nodes)) if nodes[i].parent < first), len(nodes)
             )
             own = nodes[first:end]
-            if not any(n.spans for n in own) or any(n.value and not n.spans for n in own):
+            known = any(n.spans for n in own) or all(said[first:end])
+            if not known or any(n.value and not n.spans for n in own):
                 continue
             start, last = min(a for a, _ in spans[first:end]), max(b for _, b in spans[first:end])
             others = [
@@ -171,7 +197,7 @@ class Recombiner:
                 for i, (a, b) in enumerate(spans)
                 if a <= last and start <= b and not first <= i < end
             ]
-            if len(own) == 1:
+            if len(own) == 1 and own[0].spans:
                 free = not any(nodes[i].value for i in others)
             else:
                 free = settled and not others
@@ -182,9 +208,13 @@ class Recombiner:
     def _choose_part(self, node: GoldNode, nodes: list[GoldNode]) -> _Part | None:
         tag = node.tag
         if node.fixed and node.parent >= 0:
+            programs = [self._programs[t] for t in sorted(node.accepted) if self._programs[t]]
+            if programs and self._random.random() < _NESTED:
+                tag, index = self._random.choice(self._random.choice(programs))
+                return self._parts[tag][index]
             tag = self._random.choice(self._fillers[nodes[node.parent].tag, node.label] or [tag])
         part = self._random.choice(self._parts[tag]) if self._parts[tag] else None
-        if part is None or len(part.nodes) > 1:
+        if part is None or len(part.nodes) > 1 or tag.slot is None:
             return part
         if self._entries[tag.slot] and self._random.random() < _FROM_CATALOG:
             phrase, value = self._random.choice(self._entries[tag.slot])
@@ -224,6 +254,7 @@ def _swap(row: Row, spans: list[Span], site: _Site, part: _Part) -> Row:
         a, b = node.words or (0, 0)
         inserted.append(_moved(node, node.parent + site.first, (a + start, b + start)))
     old = row.nodes[site.first]
-    inserted[0] = replace(inserted[0], parent=old.parent, label=old.label)
+    role = {name: getattr(old, name) for name in ("parent", "label", "fixed", "accepted")}
+    inserted[0] = replace(inserted[0], **role)
     nodes[site.first : site.end] = inserted
     return Row(Sentence.of_words(words, row.sentence.lang), nodes, made_up=True)

@@ -60,16 +60,16 @@ class Scores(NamedTuple):
     def masked(self) -> Scores:
         """A copy in double precision, with minus infinity for what cannot be."""
         copy = Scores(*(array.astype(np.float64) for array in self))
-        positions = np.arange(len(self.concepts))
+        positions, words = np.arange(len(self.concepts)), np.arange(len(self.inside))
         copy.arcs[positions, positions] = -np.inf
         copy.arcs[-1, :, 1:] = -np.inf
-        firsts, lasts = np.tril_indices(len(self.inside), -1)
+        firsts, lasts = np.nonzero(words[:, None] > words)
         copy.spans[firsts, :, lasts] = -np.inf
         return copy
 
 
 def log_sum_exp(array: np.ndarray, axis: int | tuple[int, ...] = -1) -> np.ndarray:
-    """Minus infinity for an empty or impossible set. The axis is kept, with length 1."""
+    """-1e30 for an empty or impossible set. The axis is kept, with length 1."""
     top = array.max(axis=axis, keepdims=True, initial=-1e30)
-    with np.errstate(divide="ignore"):
-        return np.asarray(top + np.log(np.exp(array - top).sum(axis=axis, keepdims=True)))
+    sums = np.exp(array - top).sum(axis=axis, keepdims=True)
+    return np.asarray(top + np.log(np.maximum(sums, 1)))

@@ -8,8 +8,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from ..grammar import Param
 from ..graph import Kind, Term
 from ..values import (
@@ -82,27 +80,8 @@ class Slots:
             slots[name] = Slot(**fields)
         return cls(slots, Spacing(data["spacing"]), data["curly_quotes"])
 
-    def readable(self, name: str, literal: Param, sentence: Sentence) -> np.ndarray:
-        """Which spans give a value that the parameter admits. Shape (first, last)."""
-        slot, n = self.by_name[name], len(sentence)
-        allowed = np.zeros((n, n), dtype=bool)
-        if slot.copies and Kind.STRING in literal.kinds:
-            allowed = np.triu(~allowed)
-        elif slot.copies and Kind.SYMBOL in literal.kinds:
-            plain = [all(c.isalnum() or c in slot.marks for c in word) for word in sentence.words]
-            faults = np.cumsum([0, *np.logical_not(plain)])
-            allowed = np.triu(faults[None, 1:] == faults[:-1, None])
-        spans = [s for v in literal.values for s in sentence.trimmed_spans(match_key(v.name))]
-        if Kind.NUMBER in literal.kinds or any(v.kind is Kind.NUMBER for v in literal.values):
-            spans += [
-                s for s, d in sentence.numbers.items() if literal.admits(Term(Kind.NUMBER, d))
-            ]
-        for span in spans:
-            allowed[span] = True
-        return allowed
-
     def read(self, name: str, literal: Param, sentence: Sentence, span: Span) -> Term:
-        """The value of a span that ``readable`` allows."""
+        """The value of a span that ``Menu.readable`` allows."""
         slot, text = self.by_name[name], sentence.surface(span)
         digits, key = read_number(text, sentence.lang), match_key(text)
         if digits is not None and literal.admits(Term(Kind.NUMBER, digits)):

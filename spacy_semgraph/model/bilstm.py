@@ -3,12 +3,30 @@
 from collections.abc import Callable
 
 import torch
-from thinc.api import Model
+from spacy.ml.featureextractor import FeatureExtractor
+from spacy.tokens import Doc
+from thinc.api import HashEmbed, LayerNorm, Model, add, chain, list2ragged, ragged2list, with_array
 from thinc.types import Floats2d, Floats3d
 from torch import nn
 from torch.nn.utils import rnn
 
+from ..errors import SemGraphError
 from .torch_layers import pad, wrap
+
+
+def build_embedding(
+    width: int, attrs: list[str], rows: list[int]
+) -> Model[list[Doc], list[Floats2d]]:
+    """The ``embed`` part of a ``spacy.Tok2Vec``: a sum of hashed vectors, one for each attribute.
+
+    ``spacy.MultiHashEmbed`` mixes them in a layer that takes longer than the whole BiLSTM.
+    """
+    if len(attrs) != len(rows):
+        raise SemGraphError(f"Expected a number of rows for each of {attrs}, got {rows}.")
+    tables = [HashEmbed(width, n, column=i, seed=i, dropout=0.0) for i, n in enumerate(rows)]
+    summed = chain(add(*tables) if len(tables) > 1 else tables[0], LayerNorm(width))
+    layers: list[Model] = [list2ragged(), with_array(summed), ragged2list()]
+    return chain(FeatureExtractor(attrs), *layers)
 
 
 def build_bilstm(width: int, depth: int, dropout: float) -> Model[list[Floats2d], list[Floats2d]]:

@@ -1,6 +1,7 @@
 """The Thinc model: from docs to scores."""
 
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,10 @@ from ..inference.graphs import GraphScores, GraphSizes
 from .graph_heads import GraphHeads
 from .heads import Heads
 from .torch_layers import pad, wrap
+from .transformer import room
+
+_PIECES_PER_BYTE = 2
+_NEGLIGIBLE = 1e-12  # smaller gradients turn subnormal, on which a CPU is slow
 
 
 class Words(NamedTuple):
@@ -92,20 +97,25 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
     by_key = dict(zip(docs, encoded, strict=True))
     rows = [by_key[key][tokens] for key, (_, tokens) in zip(keys, batch, strict=True)]
     arrays, backprop_heads = heads(pad(model, rows), is_train)
-    padded = [model.ops.to_numpy(array) for array in arrays]
+    on_host = _move([*arrays, *rows], model.ops.xp, np)
+    padded, rows = on_host[: len(arrays)], on_host[len(arrays) :]
     cuts = [sizes.cuts(len(row)) for row in rows]
     outputs = []
     for i, row in enumerate(rows):
         own = (array[i][cut] for array, cut in zip(padded, cuts[i], strict=True))
         scores = (Scores if trees else GraphScores)(*own)
-        outputs.append(Output(scores, model.ops.to_numpy(row)))
+        outputs.append(Output(scores, row))
 
     def backprop(d_scores: list[Scores | GraphScores]) -> list[Doc]:
         d_padded = [np.zeros(array.shape, dtype=np.float32) for array in padded]
         for i, gradients in enumerate(d_scores):
             for array, cut, gradient in zip(d_padded, cuts[i], gradients, strict=True):
                 array[i][cut] = gradient
-        d_words = backprop_heads([model.ops.xp.asarray(array) for array in d_padded])
+        for array in d_padded:
+            array *= abs(array) > _NEGLIGIBLE
+        d_words = backprop_heads(_move(d_padded, np, model.ops.xp))
+        if model.attrs.get("frozen") and not listens(model):
+            return list(docs.values())
         d_tokens = [model.ops.alloc2f(*vectors.shape) for vectors in encoded]
         for d_doc, d_row, (_, tokens) in zip(d_tokens, d_words, batch, strict=True):
             if tokens:
@@ -115,16 +125,27 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
     return outputs, backprop
 
 
+def _move(arrays: list[Any], source: Any, target: Any) -> list[Any]:
+    """Take arrays between NumPy and CuPy in one copy."""
+    if source is target:
+        return arrays
+    flat = source.concatenate([array.ravel() for array in arrays])
+    flat = flat.get() if target is np else target.asarray(flat)
+    ends = accumulate(array.size for array in arrays)
+    return [flat[end - a.size : end].reshape(a.shape) for a, end in zip(arrays, ends, strict=True)]
+
+
 def overflows(model: Model, text: str) -> bool:
     """Whether the text has more word pieces than a transformer in the model can read."""
-    if len(text.encode(errors="replace")) < 60:  # no encoder has so little room
+    size = len(text.encode(errors="replace"))
+    if size < 60:  # no encoder has so little room
         return False
     for node in model.walk():
         if node.attrs.get("has_transformer"):
             encoder: Any = node
-            pieces = encoder.tokenizer(text, verbose=False)["input_ids"]
-            room = getattr(encoder.transformer.config, "max_position_embeddings", len(pieces))
-            return len(pieces) > min(room, encoder.tokenizer.model_max_length)
+            if _PIECES_PER_BYTE * size < room(encoder):
+                return False
+            return len(encoder.tokenizer(text, verbose=False)["input_ids"]) > room(encoder)
     return False
 
 

@@ -9,6 +9,7 @@ from safetensors.torch import load, save
 from thinc.api import Model, Optimizer, PyTorchShim
 
 from .parser import heads_of
+from .transformer import forget_copies
 
 
 class Updater:
@@ -21,7 +22,9 @@ class Updater:
     def __init__(self, model: Model, encoder_rate: float) -> None:
         self._model = model
         self.frozen: set[str] = set()
+        model.attrs["frozen"] = self.frozen  # Thinc does not store a set
         self._still: set[torch.Tensor] = set()
+        self._pretrained: list[torch.nn.Module] = []
         groups: list[dict[str, Any]] = []
         for node in model.walk():
             for shim in node.shims:
@@ -31,6 +34,7 @@ class Updater:
                 pretrained = hasattr(module, "get_input_embeddings")
                 if pretrained:
                     module.get_input_embeddings().requires_grad_(False)
+                    self._pretrained.append(module)
                 weights = [weight for weight in module.parameters() if weight.requires_grad]
                 groups.append({"params": weights, "scale": encoder_rate if pretrained else 1.0})
         self._adam = torch.optim.AdamW(groups, fused=True)
@@ -71,6 +75,8 @@ class Updater:
                 torch.nn.utils.clip_grad_norm_(group["params"], optimizer.grad_clip, foreach=True)
         self._adam.step()
         self._adam.zero_grad()
+        for module in self._pretrained:
+            forget_copies(module)
         for node in () if self.frozen else self._model.walk():
             for shim in node.shims:
                 if not isinstance(shim, PyTorchShim):

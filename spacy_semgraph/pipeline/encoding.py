@@ -63,6 +63,17 @@ def to_words(sentence: Sentence, vocab: Vocab, doc: Doc | None = None) -> Words:
     return Words(Doc(vocab, words=words, spaces=sentence.spaces), list(range(len(words))))
 
 
+def batch_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """The indices of batches that need little padding."""
+    waiting = sorted(range(len(lengths)), key=lambda i: -lengths[i])
+    while waiting:
+        longest = lengths[waiting[0]]
+        alike = sum(3 * lengths[i] >= 2 * longest - 6 for i in waiting[:_WORDS_PER_BATCH])
+        size = max(1, min(alike, _WORDS_PER_BATCH // longest))
+        yield waiting[:size]
+        del waiting[:size]
+
+
 def score_sentences(
     model: Model, batch: Sequence[tuple[Sentence, Doc]]
 ) -> Iterator[tuple[int, Output]]:
@@ -70,12 +81,7 @@ def score_sentences(
     if _forked:
         torch.set_num_threads(1)  # a forked process hangs on its parent's thread pool
     shared = listens(model)
-    waiting = sorted(range(len(batch)), key=lambda i: -len(batch[i][0]))
-    while waiting:
-        longest = len(batch[waiting[0]][0])
-        alike = sum(3 * len(batch[i][0]) >= 2 * longest - 6 for i in waiting[:_WORDS_PER_BATCH])
-        size = max(1, min(alike, _WORDS_PER_BATCH // longest))
-        indices, waiting = waiting[:size], waiting[size:]
+    for indices in batch_by_length([len(sentence) for sentence, _ in batch]):
         pairs = (batch[i] for i in indices)
         words = [to_words(sentence, doc.vocab, doc if shared else None) for sentence, doc in pairs]
         with _lock:

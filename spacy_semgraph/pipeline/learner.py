@@ -20,8 +20,6 @@ from .teachers import GraphTeacher, TreeTeacher
 
 Row = Any  # a teacher's own kind of row
 
-_PASS_COST = 60  # running the encoder once more costs about as much as this many tokens
-
 
 @dataclass(kw_only=True)
 class Learner:
@@ -62,30 +60,21 @@ class Learner:
 
     def backpropagate(self, examples: Sequence[Example], recombination: float) -> float:
         """Add the gradients of a batch to the model's, and return its loss."""
-        total = 0.0
-        for rows, words in self._batches(examples, recombination):
-            if any(len(doc) for doc, _ in words):
-                outputs, backprop = self.model.begin_update(words)
-                loss, gradients = self.get_loss(rows, outputs)
-                backprop(gradients)
-                total += loss
-        return total
-
-    def _batches(
-        self, examples: Sequence[Example], recombination: float
-    ) -> list[tuple[Sequence[Row | None], list[Words]]]:
         rows = self.rows(examples)
         if listens(self.model):  # it must see the very docs that its upstream component saw
             words = [
                 to_words(row.sentence, eg.x.vocab, eg.x) if row else Words(eg.x, [])
                 for eg, row in zip(examples, rows, strict=True)
             ]
-            return [(rows, words)]
-        varied = [self.teacher.vary(row, recombination) for row in rows if row]
-        return [
-            (group, [to_words(row.sentence, examples[0].x.vocab) for row in group])
-            for group in _by_length(varied)
-        ]
+        else:
+            varied = [self.teacher.vary(row, recombination) for row in rows if row]
+            rows, words = varied, [to_words(row.sentence, examples[0].x.vocab) for row in varied]
+        if not any(len(doc) for doc, _ in words):
+            return 0.0
+        outputs, backprop = self.model.begin_update(words)
+        loss, gradients = self.get_loss(rows, outputs)
+        backprop(gradients)
+        return loss
 
     def get_loss(
         self, rows: Sequence[Row | None], outputs: Sequence[Output]
@@ -113,13 +102,3 @@ class Learner:
             return set()
         outputs = score_sentences(self.model, [(row.sentence, doc) for row, doc in rows])
         return self.teacher.mastered((rows[i][0], output.scores) for i, output in outputs)
-
-
-def _by_length(rows: list[Row]) -> list[list[Row]]:
-    """Split the longest rows off a batch, if that saves enough padding."""
-    rows = sorted(rows, key=lambda row: len(row.sentence))
-    savings = [(i + 1) * (len(rows[-1].sentence) - len(row.sentence)) for i, row in enumerate(rows)]
-    if max(savings, default=0) <= _PASS_COST:
-        return [rows]
-    cut = savings.index(max(savings)) + 1
-    return [rows[:cut], rows[cut:]]

@@ -14,9 +14,26 @@ from ..inference.anchoring import (
     anchor_frank_wolfe,
     anchor_junction_tree,
 )
-from ..inference.decoding import Decoder, decode_cascade, decode_frank_wolfe, decode_scip
+from ..inference.decoding import (
+    WORK,
+    Decoder,
+    decode_argmax,
+    decode_cascade,
+    decode_frank_wolfe,
+    decode_scip,
+)
 from ..inference.graphs import GraphDecoder, decode_independent, decode_supertags
-from ..model import GraphLoss, Loss, build_bilstm, build_parser, pairwise_loss, separable_loss
+from ..model import (
+    GraphLoss,
+    Loss,
+    build_bilstm,
+    build_embedding,
+    build_parser,
+    build_transformer,
+    matrix_tree_loss,
+    pairwise_loss,
+    separable_loss,
+)
 from ..presets import preset_path
 from .component import SemGraphParser
 from .pairs import create_reader
@@ -76,8 +93,8 @@ def make_semgraph(
 
 
 @registry.misc("spacy-semgraph.TreeDecoder.v1")
-def make_cascade_decoder(steps: int = 30) -> Decoder:
-    return partial(decode_cascade, n_steps=steps)
+def make_cascade_decoder(steps: int = 30, work: int = WORK) -> Decoder:
+    return partial(decode_cascade, n_steps=steps, work=work)
 
 
 @registry.misc("spacy-semgraph.FrankWolfeDecoder.v1")
@@ -90,6 +107,11 @@ def make_scip_decoder() -> Decoder:
     return decode_scip
 
 
+@registry.misc("spacy-semgraph.UnconstrainedDecoder.v1")
+def make_unconstrained_decoder() -> Decoder:
+    return decode_argmax
+
+
 @registry.misc("spacy-semgraph.TreeAnchorer.v1")
 def make_anchorer(steps: int = 50) -> Anchorer:
     return partial(anchor_frank_wolfe, n_steps=steps)
@@ -98,6 +120,11 @@ def make_anchorer(steps: int = 50) -> Anchorer:
 @registry.misc("spacy-semgraph.SeparableLoss.v1")
 def make_loss() -> Loss:
     return separable_loss
+
+
+@registry.misc("spacy-semgraph.MatrixTreeLoss.v1")
+def make_matrix_tree_loss() -> Loss:
+    return matrix_tree_loss
 
 
 @registry.misc("spacy-semgraph.SupertagDecoder.v1")
@@ -132,6 +159,8 @@ def make_scorer() -> Callable:
 
 registry.architectures.register("spacy-semgraph.Parser.v1", func=build_parser)
 registry.architectures.register("spacy-semgraph.BiLSTMEncoder.v1", func=build_bilstm)
+registry.architectures.register("spacy-semgraph.TransformerEncoder.v1", func=build_transformer)
+registry.architectures.register("spacy-semgraph.Embedding.v1", func=build_embedding)
 registry.readers.register("spacy-semgraph.Pairs.v1", func=create_reader)
 registry.tokenizers.register("spacy-semgraph.Tokenizer.v1", func=create_tokenizer)
 registry.batchers.register("spacy-semgraph.Batcher.v1", func=create_batcher)

@@ -151,9 +151,7 @@ def _taught(parser: SemGraphParser) -> set[str]:
     inventory = parser.inventory
     if not isinstance(inventory, Inventory) or not inventory.written:
         return set(parser.labels)
-    with_words = {concept for concepts in inventory.affinities.values() for concept in concepts}
-    with_values = {name for name, slot in inventory.slots.by_name.items() if slot.seen}
-    return (with_words | with_values).intersection(parser.labels)
+    return inventory.uses.keys() & parser.labels
 
 
 def _stored_rows(nlp: Language, part: str) -> list[Pair]:

@@ -7,7 +7,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..graph import Kind, Term
+from ..graph import Kind, Net, Term, to_net
+from ..semgraph import SemGraph
+from .net_differences import compare_nets
 from .outcome import Outcome
 
 WORDING = {
@@ -15,6 +17,8 @@ WORDING = {
     "missing": "{subject} is missing",
     "extra": "{subject} is extra",
     "value": "wrong value of {subject}",
+    "attachment": "{subject} joins the wrong nodes",
+    "top": "the top is wrong",
     "structure": "the same nodes in another structure",
     "order": "the same nodes in another order",
     "unanswered": "not answered: {subject}",
@@ -62,14 +66,22 @@ def differences(outcome: Outcome) -> list[Difference]:
         return []
     if outcome.gold is None:
         return [Difference("unreadable")]
-    gold, predicted = outcome.gold.term, outcome.predicted.term
-    if predicted is None:
+    if not outcome.predicted:
         return [Difference("unanswered", outcome.predicted.status)]
-    if gold is None:
-        return [Difference("extra", predicted.name)]
+    gold, predicted = outcome.gold.term, outcome.predicted.term
+    if gold is None or predicted is None:
+        if not outcome.gold:
+            net = _as_net(outcome.predicted)
+            return [Difference("extra", net.nodes[net.top or 0].concept)]
+        found = dict.fromkeys(compare_nets(_as_net(outcome.gold), _as_net(outcome.predicted)))
+        return [Difference(*fields) for fields in found] or [Difference("structure")]
     if _orderless(gold) == _orderless(predicted):
         return [Difference("order")]
     return list(dict.fromkeys(_compare(gold, predicted))) or [Difference("structure")]
+
+
+def _as_net(graph: SemGraph) -> Net:
+    return to_net(graph.term) if graph.term else graph.net or Net((), ())
 
 
 @dataclass(eq=False)

@@ -18,9 +18,11 @@ _MAX_TOKENS = 2000
 
 def mark_programs(gold: SemGraph | None, predicted: SemGraph) -> tuple[str, str]:
     """Print both in the gold's style, and in its order wherever the order is free."""
-    if gold is None or gold.term is None or predicted.term is None:
+    if gold is None or not gold or not predicted:
         return as_markup(_print(gold)), as_markup(_print(predicted))
-    aligned = SemGraph(_in_order_of(gold.term, predicted.term), gold.style)
+    aligned = replace(predicted, style=gold.style)
+    if gold.term is not None and predicted.term is not None:
+        aligned = replace(aligned, term=_in_order_of(gold.term, predicted.term))
     ours, theirs = _TOKEN.findall(_print(gold)), _TOKEN.findall(_print(aligned))
     same_ours: set[int] = set()
     same_theirs: set[int] = set()

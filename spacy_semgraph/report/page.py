@@ -144,6 +144,7 @@ def _side(graph: SemGraph | None, program: str, text: str) -> str:
         return f'<p class="quiet" data-search>{as_markup(reason)}</p>'
     anchored = graph.unused_spans or any(node.start_char is not None for node in graph.nodes)
     sentence = (graph.text or text) if anchored else None
-    drawing = draw(graph.nodes, graph.edges, sentence, unused=graph.unused_spans)
+    top = graph.net.top if graph.net else None
+    drawing = draw(graph.nodes, graph.edges, sentence, unused=graph.unused_spans, top=top)
     # A browser skips over <noscript> quickly, and the script unpacks the drawings that it shows.
     return f"<pre data-search>{program}</pre><figure><noscript>{drawing}</noscript></figure>"

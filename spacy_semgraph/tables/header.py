@@ -56,6 +56,8 @@ def unnamed_header(records: Sequence[Record]) -> int | None:
         return None
     if any(map(is_sure_name, labels)):
         return index
+    if labels[0] == labels[1]:  # a name that is its own program
+        return None
     # Where other programs are bare words too, this row is one more of them.
     full = [r for _, r in rows[first:] if len(r.filled) >= len(labels) and r.filled != labels]
     above = [r for _, r in rows[: first - 1] if len(r.filled) >= len(labels)]

@@ -2,11 +2,25 @@
 
 from __future__ import annotations
 
+import re
+from pathlib import Path
+
 from ..formats import looks_like_program
 from .grid import SAMPLE_ROWS, require_rows
 from .names import PROGRAM, TEXT, Match
 from .report import Report, cell_fault
 from .source import split_lines
+
+_SENTENCES = re.compile(r"(.*_)encode\.txt(?:\.gz)?")
+
+
+def find_programs(path: str | Path, text: str) -> Path | None:
+    """The file ``NAME_decode.txt`` beside a file ``NAME_encode.txt`` that has one column."""
+    name = _SENTENCES.fullmatch(Path(path).name)
+    if name is None or "\t" in text:
+        return None
+    twins = (Path(path).with_name(f"{name[1]}decode.txt{packed}") for packed in ("", ".gz"))
+    return next(filter(Path.is_file, twins), None)
 
 
 def read_parallel(sentences: str, programs: str, report: Report, program_report: Report) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import DataError
@@ -11,7 +12,8 @@ from .header import rate_pairs
 from .jsonrows import read_json
 from .jsontext import is_json, read_values
 from .pairs import read_grid
-from .parallel import read_parallel
+from .parallel import find_programs, read_parallel
+from .penman_blocks import is_penman, read_penman
 from .rasa import is_rasa, read_rasa
 from .report import Report
 from .source import decode, format_suffix, read_bytes, unfence
@@ -42,6 +44,11 @@ def read_table(path: str | Path, options: ReadOptions = _DEFAULTS) -> Table:
         read_grid(read_xlsx(data, options.sheet, rate_pairs, report), options, report)
     else:
         text = _content(data, options.encoding, report)
+        if options == ReadOptions(encoding=options.encoding) and (
+            twin := find_programs(path, text)
+        ):
+            report.note(f"Read the programs from {twin.name}")
+            options = replace(options, programs=twin)
         _read_pairs(text, format_suffix(path), options, report)
     report.table.problems.sort(key=lambda problem: problem.line or 0)
     return report.table
@@ -80,6 +87,8 @@ def _read_pairs(text: str, suffix: str, options: ReadOptions, report: Report) ->
         second = Report(str(options.programs), table=report.table)
         programs = _content(read_bytes(options.programs, second), options.encoding, second)
         read_parallel(text, programs, report, second)
+    elif options.delimiter is None and is_penman(text):
+        read_penman(text, report)
     elif options.delimiter is None and is_rasa(text, suffix):
         read_rasa(text, report)
     elif options.delimiter is None and is_json(text, suffix):

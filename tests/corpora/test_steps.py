@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 
 from benchmarks import anchors
 from spacy_semgraph import SemGraph
-from spacy_semgraph.corpora import __main__ as steps
+from spacy_semgraph.corpora import steps
+from spacy_semgraph.corpora.__main__ import app
 from spacy_semgraph.corpora.corpus import Answer, Corpus
 from spacy_semgraph.corpora.geoquery.spans import Anchored
 from spacy_semgraph.corpora.scoring import AnswerKey
@@ -28,7 +29,7 @@ ROWS = {
 
 
 def invoke(*args):
-    return CliRunner().invoke(steps.app, list(map(str, args)), catch_exceptions=False)
+    return CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False)
 
 
 def convert(monkeypatch, name, folder):
@@ -53,9 +54,9 @@ def test_a_run_is_recorded_and_scored_by_case_and_by_answer(tmp_path, monkeypatc
         programs, nothing = (ROWS[text][3] for text in texts), SemGraph(None, status="no_parse")
         return [SemGraph.from_funql(program) if program else nothing for program in programs]
 
-    monkeypatch.setattr(steps.subprocess, "call", lambda command: commands.append(command) or 0)
+    monkeypatch.setattr(steps, "_run", lambda command: commands.append(command) or (0, 1))
     monkeypatch.setattr(steps.evaluate, "parse_texts", parse_texts)
-    monkeypatch.setattr(steps, "load", lambda *_: None)
+    monkeypatch.setattr(steps, "load", lambda *_, **__: spacy.load(STORED))
     invoke("train", tmp_path, "--seed", 3, "--training.max_steps", 5, "-o", tmp_path / "out")
     assert commands[0][-4:] == ["--seed", "3", "--training.max_steps", "5"]
     invoke("score", tmp_path, tmp_path / "out/model-best", "--output", tmp_path / "m.json")
@@ -83,7 +84,7 @@ def test_slog_alone_gets_no_report(tmp_path, monkeypatch, name, reported):
 
 def test_a_failed_training_passes_its_status_on_and_records_nothing(tmp_path, monkeypatch):
     convert(monkeypatch, "cogs", tmp_path)
-    monkeypatch.setattr(steps.subprocess, "call", lambda _: 130)
+    monkeypatch.setattr(steps, "_run", lambda _: (130, 1))
     assert invoke("train", tmp_path, "--output", tmp_path).exit_code == 130
     assert not (tmp_path / "run.json").exists()
 

@@ -5,18 +5,25 @@ import json
 import os
 from pathlib import Path
 
+import penman
 import pytest
+from penman.models import amr
 
 from spacy_semgraph.errors import ProgramError
 from spacy_semgraph.formats import Style, anchor_top, detect, looks_like_program, read, write
 from spacy_semgraph.graph import Kind
+from spacy_semgraph.tables import read_table
 
 
-def lines(name):
+def path(name):
     folder = os.environ.get("SEMGRAPH_DATA")
     if not folder or not Path(folder, name).exists():
         pytest.skip(f"SEMGRAPH_DATA does not name a folder with {name}")
-    return Path(folder, name).read_text(encoding="utf-8").splitlines()
+    return Path(folder, name)
+
+
+def lines(name):
+    return path(name).read_text(encoding="utf-8").splitlines()
 
 
 def squeeze(text):
@@ -67,3 +74,34 @@ def test_top(domain):
             for term in anchored.walk():
                 words = sentence[term.anchor.start_char : term.anchor.end_char]
                 assert term.kind is Kind.CALL or squeeze(words) == squeeze(term.name)
+
+
+@pytest.mark.parametrize(
+    ("name", "notation", "identical"),
+    [
+        ("cogs/dev.tsv", "cogs", True),
+        ("slog/cogs_LF/dev.tsv", "cogs", False),
+        ("cfq/mcd1/dev/dev_encode.txt", "sparql", True),
+        ("amr/qald-9-amr/qald-9-amr-train.txt", "penman", False),
+        ("amr/massive-amr/massive_amr.jsonl", "penman", False),
+    ],
+)
+def test_general_graphs(name, notation, identical):
+    table = read_table(path(name))
+    rows = table.rows[:: len(table.rows) // 400]
+    assert not table.problems and detect([row.program for row in rows]) == notation
+    for row in rows:
+        net, style = read(row.program, notation)
+        text = write(net, style)
+        assert read(text, notation)[0] == net
+        assert text == row.program or not identical
+        if notation == "penman":  # the library's own reading, but for the names of variables
+            assert concept_triples(text) == concept_triples(row.program)
+
+
+def concept_triples(text):
+    graph = penman.decode(text, model=amr.model)
+    concepts = {variable: concept for variable, _, concept in graph.instances()}
+    triples = [(concepts[a], role, concepts[b]) for a, role, b in graph.edges()]
+    triples += [(concepts[a], role, b) for a, role, b in graph.attributes()]
+    return concepts[graph.top], sorted(triples)

@@ -5,6 +5,7 @@ import pytest
 
 from spacy_semgraph.errors import ProgramError
 from spacy_semgraph.formats import (
+    GRAPH_NOTATIONS,
     MAX_LENGTH,
     NOTATIONS,
     Style,
@@ -15,6 +16,7 @@ from spacy_semgraph.formats import (
 )
 from spacy_semgraph.graph import MAX_DEPTH, Kind, Term
 
+TREE_NOTATIONS = [name for name in NOTATIONS if name not in GRAPH_NOTATIONS]
 ONE = Term(Kind.NUMBER, "1")
 KEYED = Term(Kind.NUMBER, "1", keyword="k")
 
@@ -26,7 +28,7 @@ def chain(depth, keyword=None):
     return term
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", TREE_NOTATIONS)
 def test_depth(notation):
     style = Style(notation, listed=True, container="tool_calls", wrapper="function")
     keyword = None if notation == "top" else "a key"
@@ -64,7 +66,16 @@ def test_length():
 @pytest.mark.parametrize("unit", [" ", "1", "a ", "'", "'a", "\\", '\\"', ") ", "‘a’\n", "a= "])
 def test_long_repetitive_text_is_quick(unit):
     started = time.process_time()
-    for start in ("f(", "f('", "[IN:A ", '{"', "(f "):
+    for start in (
+        "f(",
+        "f('",
+        "[IN:A ",
+        '{"',
+        "(f ",
+        "(a / b :c ",
+        "* a(x _ 1",
+        "SELECT count(*) WHERE {",
+    ):
         text = start + unit * (40_000 // len(unit)) + "x)"
         looks_like_program(text)
         with suppress(ProgramError):

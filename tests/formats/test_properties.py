@@ -7,13 +7,23 @@ from dataclasses import replace
 import pytest
 
 from spacy_semgraph.errors import ProgramError
-from spacy_semgraph.formats import NOTATIONS, Style, anchor_top, looks_like_program, read, write
+from spacy_semgraph.formats import (
+    GRAPH_NOTATIONS,
+    NOTATIONS,
+    Style,
+    anchor_top,
+    as_term,
+    looks_like_program,
+    read,
+    write,
+)
 from spacy_semgraph.graph import CONTAINER_NAMES, Kind, Term
 
 PIECES = [
     *"'\"`\\()[]{},;:=<>!*&|.+-_ \n\r\t\0‘’“”\u2028\x85\xa0\u200d\udc80é東ि😀aru01",
     *["  ", "''", "\\+", "\\u0041", "\\&", "**", "1e5", "IN:", "name", "True", "'''", "f(", "k="],
 ]
+TREE_NOTATIONS = [name for name in NOTATIONS if name not in GRAPH_NOTATIONS]
 NUMBERS = ["0", "-1", "+2", "007", ".5", "5.", "-0.250", "1e-7", "1E+20", "9" * 30]
 CHOICES = {
     "quote": ["'", '"'],
@@ -77,7 +87,7 @@ def check_round_trip(program, text, notation):
         json.loads(text)
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", TREE_NOTATIONS)
 def test_any_string_survives(notation):
     rng = random.Random(0)
     for _ in range(400):
@@ -85,7 +95,7 @@ def test_any_string_survives(notation):
         check_round_trip(program, write(program, random_style(rng, notation)), notation)
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", TREE_NOTATIONS)
 def test_any_name_survives_or_is_refused(notation):
     rng = random.Random(1)
     written = 0
@@ -100,7 +110,7 @@ def test_any_name_survives_or_is_refused(notation):
     assert written > 50
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", TREE_NOTATIONS)
 def test_damaged_text_is_read_or_refused(notation):
     rng = random.Random(2)
     for _ in range(800):
@@ -119,3 +129,17 @@ def test_damaged_text_is_read_or_refused(notation):
             check_round_trip(program, write(program, style), style.notation)
             if style.notation == "top":
                 assert anchor_top(text, noise(rng, 30)) == program
+
+
+def test_any_tree_survives_penman_or_is_refused():
+    rng = random.Random(3)
+    written = 0
+    for _ in range(600):
+        program = random_program(rng, "penman", lambda rng: noise(rng, 3))
+        try:
+            text = write(program, Style("penman"))
+        except ProgramError:
+            continue
+        written += 1
+        assert as_term(read(text, "penman")[0]) == program, text
+    assert written > 400

@@ -11,6 +11,7 @@ from brute_force import all_trees, is_well_formed, random_problem, score_of
 from spacy_semgraph.inference.decoding import (
     Meanings,
     best_distinct,
+    decode_argmax,
     decode_cascade,
     decode_frank_wolfe,
     decode_scip,
@@ -18,9 +19,11 @@ from spacy_semgraph.inference.decoding import (
 from spacy_semgraph.inference.decoding.frank_wolfe import relax
 from spacy_semgraph.inference.decoding.kernels import max_arborescence
 from spacy_semgraph.inference.decoding.pruning import Regrets
+from spacy_semgraph.inference.decoding.search import decode_search
 
 SEEDS = range(120)
-DECODERS = [decode_cascade, decode_scip, decode_frank_wolfe]
+EXACT = [decode_scip, *(functools.partial(decode_cascade, work=n) for n in (0, 150, 10**6))]
+DECODERS = [*EXACT, decode_frank_wolfe, decode_argmax]
 
 
 @functools.cache
@@ -35,7 +38,7 @@ def test_the_random_problems_are_varied():
     assert set(sizes) == {0, 1, 2, 3, 4}
 
 
-@pytest.mark.parametrize("decode", [decode_cascade, decode_scip])
+@pytest.mark.parametrize("decode", EXACT)
 def test_exact_decoders_match_brute_force(decode):
     for seed in SEEDS:
         problem, _, best = solved(seed)
@@ -57,6 +60,21 @@ def test_every_decoder_keeps_the_contract(decode, seconds):
         if solution.optimal:
             assert solution.score == pytest.approx(best), seed
         assert trees or solution.tree is None
+
+
+def test_the_search_alone_matches_brute_force():
+    for seed in SEEDS:
+        problem, trees, best = solved(seed)
+        solution = decode_search(problem, 10**7)
+        assert solution.score == pytest.approx(best), seed
+        assert not trees or (solution.optimal and is_well_formed(problem, solution.tree)), seed
+
+
+def test_the_search_agrees_with_scip_on_larger_problems():
+    for seed in range(25):
+        problem = random_problem(seed, n_positions=7)
+        found = decode_search(problem, 10**8).score
+        assert found == pytest.approx(decode_scip(problem, 60).score), seed
 
 
 def test_the_frank_wolfe_bound_holds_and_tightens():

@@ -1,11 +1,13 @@
 """GeoQuery (Zelle and Mooney 1996) in FunQL, in Herzig and Berant's splits and in German."""
 
+import random
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ...grammar import Grammar, mend
-from ...pipeline.pairs import parse_table, read_pairs
+from ...pipeline.pairs import Pair, Pairs, parse_table, read_pairs
 from ...pipeline.review import term_of
 from ...tables import ReadOptions, Table, read_table, read_text
 from ...values import Entry
@@ -27,8 +29,12 @@ _NAMES = {
 
 
 def load(data: Path, split: str) -> Corpus:
-    """A split with ``_bare`` after its name has no grammar, lexicon or list of names."""
-    check_split(split, [*_SUFFIXES, *(f"{name}_bare" for name in _SUFFIXES), "german"])
+    """After a split's name, ``_bare`` means no grammar, lexicon or list of names.
+
+    ``_no_lexicon`` leaves out just that, and ``_hard`` tests on a part of the training rows.
+    """
+    variants = ("", "_bare", "_no_lexicon", "_hard")
+    check_split(split, [*(name + variant for variant in variants for name in _SUFFIXES), "german"])
     folder = data / "geoquery"
     german = split == "german"
     corpus = _load_german(folder / "geo-aligned") if german else _load_english(folder, split)
@@ -41,16 +47,34 @@ def load(data: Path, split: str) -> Corpus:
 
 
 def _load_english(folder: Path, split: str) -> Corpus:
-    suffix = _SUFFIXES[split.removesuffix("_bare")]
+    suffix = _SUFFIXES[split.partition("_")[0]]
     train, dev, test = (
         read_pairs(locate(folder, f"funql/{part}{suffix}.json"))
         for part in ("train", "dev", "test")
     )
+    if split.endswith("_hard"):
+        train, test = _cut(train.rows, split.removesuffix("_hard"))
     corpus = Corpus(train=train, dev=dev, test=test)
     if not split.endswith("_bare"):
-        corpus.grammar = mend(Grammar.from_file(GRAMMAR), map(term_of, train.rows))
+        lines = GRAMMAR.read_text("utf-8").splitlines()
+        if split.endswith("_no_lexicon"):
+            lines = [line for line in lines if not line.startswith("lexicon")]
+        corpus.grammar = mend(Grammar.from_text("\n".join(lines)), map(term_of, train.rows))
         corpus.catalog = _read_names(locate(folder, "geobase/original/geobase.pl"))
     return corpus
+
+
+def _cut(rows: list[Pair], split: str) -> tuple[Pairs, Pairs]:
+    """Hold out about a third of the rows: the longest programs, whole templates, or any."""
+    keys: list[Any] = list(range(len(rows)))
+    if split != "iid":
+        keys = [tuple(t.name for t in term_of(row).walk() if not t.is_leaf) for row in rows]
+    if split == "length":
+        held = {key for key in keys if len(key) == max(map(len, keys))}
+    else:
+        held = set(random.Random(0).sample(sorted(set(keys)), len(set(keys)) // 3))
+    both = list(zip(rows, keys, strict=True))
+    return Pairs([r for r, k in both if k not in held]), Pairs([r for r, k in both if k in held])
 
 
 def _read_names(path: Path) -> list[Entry]:

@@ -1,11 +1,12 @@
 """From scores to the best well-formed tree."""
 
-from .decoders import decode_cascade, decode_frank_wolfe, decode_scip
+from .decoders import WORK, decode_argmax, decode_cascade, decode_frank_wolfe, decode_scip
 from .k_best import Meanings, best_distinct
 from .problem import ROOT, Candidates, Choice, Decoder, Solution, TreeProblem, Valency
 
 __all__ = [
     "ROOT",
+    "WORK",
     "Candidates",
     "Choice",
     "Decoder",
@@ -14,6 +15,7 @@ __all__ = [
     "TreeProblem",
     "Valency",
     "best_distinct",
+    "decode_argmax",
     "decode_cascade",
     "decode_frank_wolfe",
     "decode_scip",

@@ -1,4 +1,4 @@
-"""The three decoders. Each returns a well-formed tree or none, with a bound on the best."""
+"""The tree decoders. Each returns a well-formed tree or none, with a bound on the best."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from .unconstrained import decode_unconstrained
 
 _FIRST_LIMIT = 6.0
 _FAVOUR = 10.0
+WORK = 5_000_000  # past this, the search would take longer than SCIP tends to
+_LEAST_WORK, _WORK_PER_SECOND = 100_000, 1e8
 
 
 class _Search:
@@ -42,15 +44,23 @@ class _Search:
         self.solution = Solution(best.tree, best.score, bound)
 
 
-def decode_cascade(problem: TreeProblem, seconds: float, n_steps: int = 30) -> Solution:
-    """Try the unconstrained optimum, then Frank-Wolfe, then SCIP, until one is proved best.
+def decode_cascade(
+    problem: TreeProblem, seconds: float, n_steps: int = 30, work: int = WORK
+) -> Solution:
+    """Search near the unconstrained optimum, then try Frank-Wolfe, then SCIP, up to a proof.
 
-    The last two work on the choices of low regret. The limit on regret grows until the
-    choices left out could not have done better. With ``n_steps`` at 0, SCIP works alone.
+    All work on the choices of low regret. The limit on regret grows until the choices left
+    out could not have done better. With ``n_steps`` and ``work`` at 0, SCIP works alone.
     """
+    start = None
+    if work:
+        from .search import decode_search
+
+        start = decode_search(problem, int(min(work, _LEAST_WORK + _WORK_PER_SECOND * seconds)))
+        if start.optimal:
+            return start
     search = _Search(problem)
-    if n_steps:
-        search.offer(decode_unconstrained(search.regrets))
+    search.solution = start or search.solution
     if seconds > 0 and not search.solution.optimal:
         _deepen(search, seconds, n_steps)
     if not search.solution.optimal:
@@ -66,7 +76,7 @@ def _deepen(search: _Search, seconds: float, n_steps: int) -> None:
 
         compile_kernels()
     deadline = time.monotonic() + seconds
-    limit = _FIRST_LIMIT
+    limit = max(_FIRST_LIMIT, 1.3 * (search.regrets.ceiling - search.solution.bound))
     while not search.solution.optimal and time.monotonic() < deadline:
         limit = min(limit, search.gap)
         part = search.regrets.prune(limit)
@@ -88,7 +98,14 @@ def _deepen(search: _Search, seconds: float, n_steps: int) -> None:
 
 def decode_scip(problem: TreeProblem, seconds: float) -> Solution:
     """Solve the integer program."""
-    return decode_cascade(problem, seconds, n_steps=0)
+    return decode_cascade(problem, seconds, n_steps=0, work=0)
+
+
+def decode_argmax(problem: TreeProblem, seconds: float) -> Solution:
+    """A baseline that leaves the grammar out of the choice. An ill-formed result is no parse."""
+    search = _Search(problem)
+    search.offer(decode_unconstrained(search.regrets))
+    return search.solution
 
 
 def decode_frank_wolfe(problem: TreeProblem, seconds: float, n_steps: int = 300) -> Solution:

@@ -68,7 +68,7 @@ class Program:
                 return None, status == "infeasible"
             self._last = chosen = self._chosen()
             model.freeTransform()
-            cycles = _cycles({j: int(self.part.arcs.heads[a]) for j, (_, a) in chosen.items()})
+            cycles = find_cycles({j: int(self.part.arcs.heads[a]) for j, (_, a) in chosen.items()})
             if not cycles:
                 return [self.part.restore(c, a) for c, a in chosen.values()], status == "optimal"
             for cycle in cycles:
@@ -155,7 +155,7 @@ def _weighted(weights: list[int], variables: tuple[Any, ...]) -> Any:
     return quicksum(w * v for w, v in zip(weights, variables, strict=True) if w)
 
 
-def _cycles(heads: dict[int, int]) -> list[set[int]]:
+def find_cycles(heads: dict[int, int]) -> list[set[int]]:
     cycles, seen = [], {ROOT}
     for node in heads:
         path = []

@@ -23,12 +23,7 @@ def decode_supertags(
     shortcuts: Whether to do without SCIP where the argmax and a matching are enough.
     """
     deadline = time.monotonic() + seconds
-    supertags: Supertags | None = best_supertags(problem)
-    optimal = True
-    if not (shortcuts and meets_companionship(problem, best_supertags(problem))):
-        from .scip import solve_supertags
-
-        supertags, optimal = solve_supertags(problem, deadline) if seconds > 0 else (None, False)
+    supertags, optimal = choose_supertags(problem, deadline, shortcuts)
     if supertags is None:
         return None
     links = _match(problem, supertags, problem.arcs) if shortcuts else None
@@ -50,6 +45,19 @@ def decode_independent(problem: GraphProblem, seconds: float) -> GraphSolution:
     pairs = np.argwhere(problem.arcs.max(axis=2, initial=0) > 0).tolist()
     links = [(head, child, int(problem.arcs[head, child].argmax())) for head, child in pairs]
     return GraphSolution(best_supertags(problem), links, True)
+
+
+def choose_supertags(
+    problem: GraphProblem, deadline: float, shortcuts: bool = True
+) -> tuple[Supertags | None, bool]:
+    """The best supertags that meet companionship, and whether that is proved."""
+    if shortcuts and meets_companionship(problem, best := best_supertags(problem)):
+        return best, True
+    if time.monotonic() >= deadline:
+        return None, False
+    from .scip import solve_supertags
+
+    return solve_supertags(problem, deadline)
 
 
 def best_supertags(problem: GraphProblem) -> Supertags:

@@ -76,11 +76,9 @@ class GraphInventory:
         tidy: bool = True,
     ) -> GraphInventory:
         tidier = Tidier(frozenset() if tidy else None)
-        transform = Transform.learn(style.notation, (net for _, net in rows))
-        sentences = (tidier(sentence) for sentence, _ in rows)
-        pairs = [
-            (s, transform.forward(net, s)) for s, (_, net) in zip(sentences, rows, strict=True)
-        ]
+        rows = [(tidier(sentence), net) for sentence, net in rows]
+        transform = Transform.learn(style.notation, rows)
+        pairs = [(sentence, transform.forward(net, sentence)) for sentence, net in rows]
         lemmas = Lemmas.learn(pairs, False), Lemmas.learn(pairs, True)
         counts: Counter[Tag] = Counter()
         seen: tuple[Counter[tuple[Tag, Bag]], ...] = Counter(), Counter()
@@ -103,7 +101,7 @@ class GraphInventory:
             style=style,
             transform=transform,
             tidier=tidier,
-            n_positions=n_positions or 1,
+            n_positions=n_positions or transform.n_levels,
             lemmas=lemmas,
             tags=numbers,
             sites=Side.learn(_by_sort(seen[0])),
@@ -138,6 +136,7 @@ class GraphInventory:
         return {
             "style": self.style.to_dict(),
             "unequal": sorted(self.transform.unequal),
+            "conjunctions": sorted(self.transform.conjunctions),
             "tidy": self.tidier.kept is not None,
             "n_positions": self.n_positions,
             "names": self.lemmas[0].stems,
@@ -156,7 +155,9 @@ class GraphInventory:
         style = Style.from_dict(data["style"])
         return cls(
             style=style,
-            transform=Transform(style.notation, frozenset(data["unequal"])),
+            transform=Transform(
+                style.notation, frozenset(data["unequal"]), frozenset(data["conjunctions"])
+            ),
             tidier=Tidier(frozenset() if data["tidy"] else None),
             n_positions=data["n_positions"],
             lemmas=(Lemmas(data["names"], False), Lemmas(data["lemmas"], True)),
@@ -211,10 +212,11 @@ class GraphInventory:
 
     def allowed_positions(self, sentence: Sentence, readings: Sequence[Reading]) -> np.ndarray:
         """Where each vertex may stand. Shape (vertices, positions)."""
-        allowed = np.zeros((len(readings), len(sentence)), dtype=bool)
-        for row, (_, words) in zip(allowed, readings, strict=True):
-            row[list(words) or slice(None)] = True
-        return allowed.repeat(self.n_positions, axis=1)
+        allowed = np.zeros((len(readings), len(sentence), self.n_positions), dtype=bool)
+        step = min(self.n_positions, self.transform.n_levels)
+        for row, (tag, words) in zip(allowed, readings, strict=True):
+            row[list(words) or slice(None), self.transform.level(tag.sort) % step :: step] = True
+        return allowed.reshape(len(readings), len(sentence) * self.n_positions)
 
     def fits(self, sentence: Sentence, readings: Sequence[Reading]) -> bool:
         """Whether every vertex can have a position of its own."""

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...values import Sentence
@@ -91,6 +91,7 @@ def _endings(word: str) -> list[tuple[bool, str]]:
     return [(word[0].isupper(), word[len(word) - size :].lower()) for size in sizes]
 
 
+@lru_cache(maxsize=2**16)
 def _spells(word: str, stem: str, inflected: bool) -> bool:
     word, stem = word.lower(), stem.lower()
     if word == stem:

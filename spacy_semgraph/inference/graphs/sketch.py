@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -33,3 +34,12 @@ class Sketch(NamedTuple):
 
     vertices: tuple[Vertex, ...]
     arcs: tuple[Arc, ...]
+
+
+def keep(
+    vertices: Sequence[Vertex], arcs: Iterable[Arc], kept: Iterable[int]
+) -> tuple[list[Vertex], list[Arc]]:
+    """These vertices, numbered anew, and the arcs among them."""
+    places = {old: new for new, old in enumerate(sorted(kept))}
+    inner = (arc for arc in arcs if arc.head in places and arc.child in places)
+    return [vertices[i] for i in places], [Arc(places[h], places[c], x) for h, c, x in inner]

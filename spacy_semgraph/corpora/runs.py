@@ -1,0 +1,131 @@
+"""The runs behind the results page."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from ..cli.common import say
+from ..errors import SemGraphError
+from . import steps
+
+METRICS = Path("metrics")
+GEOQUERY, SCAN = ("iid", "template", "length"), ("iid", "right", "around_right")
+TOP = ("reminder_25", "weather_25", "reminder_500", "weather_500")
+
+
+@dataclass(frozen=True)
+class Run:
+    """A model and its scoring. Its name is that of its model's folder and its metrics file.
+
+    settings: Config overrides, for training, or for scoring if the model is another run's.
+    """
+
+    corpus: str
+    split: str
+    preset: str = "small"
+    seed: int = 0
+    suffix: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    source: "Run | None" = None
+
+    @property
+    def name(self) -> str:
+        return "-".join(filter(None, [self.corpus, self.split, self.suffix]))
+
+    def varied(self, suffix: str, *, retrain: bool = True, **settings: Any) -> "Run":
+        """The same run with some settings of the component changed."""
+        own = {f"components.semgraph.{key}": value for key, value in settings.items()}
+        if retrain:
+            return replace(self, suffix=suffix, settings={**self.settings, **own})
+        return replace(self, suffix=suffix, settings=own, source=self)
+
+    def seeds(self) -> list["Run"]:
+        return [self, *(replace(self, seed=seed, suffix=f"seed{seed}") for seed in (1, 2))]
+
+
+def _function(name: str, **arguments: Any) -> dict[str, Any]:
+    return {"@misc": f"spacy-semgraph.{name}.v1", **arguments}
+
+
+def _list_runs() -> list[Run]:
+    found = []
+    relaxed, free = _function("FrankWolfeDecoder"), _function("UnconstrainedDecoder")
+    for run in (Run("geoquery", split) for split in GEOQUERY):
+        found += [*run.seeds(), replace(run, preset="bilstm", suffix="bilstm")]
+        found.append(run.varied("no_scip", retrain=False, decoder=relaxed))
+        found.append(run.varied("no_grammar", retrain=False, decoder=free))
+    length = Run("geoquery", "length")
+    found += [Run("geoquery", "length_no_lexicon")]
+    found += [length.varied("no_recombination", recombination=0.0)]
+    # These languages are tiny, and the number of steps that their rows would call for is waste.
+    for split in SCAN:
+        found.append(Run("scan", split, "bilstm", settings={"training.max_steps": 1200}))
+    clevr = Run("clevr", "iid", settings={"training.max_steps": 1200})
+    found += [clevr, Run("clevr", "closure", source=clevr)]
+    cogs, arcs = Run("cogs", "gen", "bilstm"), _function("IndependentArcDecoder")
+    untagged = _function("GraphLoss", supertags=False)
+    found += [*cogs.seeds(), cogs.varied("no_freezing", freezing=False)]
+    found.append(cogs.varied("no_recombination", recombination=0.0))
+    found.append(cogs.varied("auxiliary", retrain=False, graph_decoder=arcs))
+    found.append(cogs.varied("no_supertags", graph_decoder=arcs, graph_loss=untagged))
+    found += [Run("slog", "gen", "bilstm"), *(Run("cfq", f"mcd{n}", "bilstm") for n in (1, 2, 3))]
+    found += [Run("demo", "iid"), Run("geoquery", "iid_bare")]
+    found += [Run("geoquery", "german", "multilingual"), *(Run("top", split) for split in TOP)]
+    return [*found, Run("pizza", "iid"), Run("snips", "iid")]
+
+
+RUNS = _list_runs()
+
+
+def select(patterns: Sequence[str]) -> list[Run]:
+    for pattern in patterns:
+        if not any(fnmatchcase(run.name, pattern) for run in RUNS):
+            names = ", ".join(run.name for run in RUNS)
+            raise SemGraphError(f"No run is named like {pattern!r}. Choose among: {names}.")
+    return [run for run in RUNS if any(fnmatchcase(run.name, p) for p in patterns)]
+
+
+def complete(run: Run, data: Path, gpu_id: int) -> None:
+    """Do what is missing of a run. A metrics file of other settings stops it."""
+    output = METRICS / f"{run.name}.json"
+    if output.exists():
+        _check(run.source or run, output)
+        return
+    say(f"Run {run.name}")
+    model = _trained(run.source or run, data, gpu_id)
+    steps.score(_converted(run, data), model, output, gpu_id, run.settings if run.source else {})
+
+
+def _converted(run: Run, data: Path) -> Path:
+    folder = Path("corpus", f"{run.corpus}-{run.split}")
+    if not steps.is_converted(folder):
+        steps.convert(run.corpus, run.split, data, folder)
+    return folder
+
+
+def _flags(run: Run) -> list[str]:
+    return [x for key, value in run.settings.items() for x in (f"--{key}", json.dumps(value))]
+
+
+def _trained(run: Run, data: Path, gpu_id: int) -> Path:
+    model = Path("training", run.name)
+    if (model / steps.RECORD).exists():
+        _check(run, model / steps.RECORD)
+    else:
+        flags = [*_flags(run), "--no-keep-rows", "--gpu-id", str(gpu_id)]
+        steps.train(_converted(run, data), model, run.preset, run.seed, flags)
+    return model
+
+
+def _check(run: Run, record: Path) -> None:
+    """`spacy project run train` writes to the same places, with any preset and seed."""
+    found = json.loads(record.read_bytes())
+    given = [found.get("preset"), found.get("seed"), *found.get("arguments", [])]
+    given = [flag for flag in given if flag != "--no-keep-rows"]
+    if "--gpu-id" in given:
+        del given[given.index("--gpu-id") : given.index("--gpu-id") + 2]
+    if given != (wanted := [run.preset, run.seed, *_flags(run)]):
+        raise SemGraphError(f"{record} is of a run with {given}, not {wanted}: move it away.")

@@ -1,0 +1,50 @@
+"""How often a parser picks the right supertags, given the right concepts (thesis Table 6.2)."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.language import Language
+
+from ..errors import SemGraphError
+from ..inference.graphs import GraphInventory, find_graph_target, make_row
+from ..inference.graphs.decoders import best_supertags, choose_supertags
+from ..inference.graphs.parsing import pose
+from ..pipeline.annotations import to_sentence
+from ..pipeline.component import find_parser
+from ..pipeline.encoding import score_sentences
+from ..pipeline.pairs import Pair
+from ..pipeline.teachers import net_of
+
+
+def score_supertags(nlp: Language, pairs: Sequence[Pair]) -> dict[str, float]:
+    """The accuracy by word and by sentence, with the integer program and by the argmax.
+
+    Only words that hold a concept count. A row that cannot be represented is all wrong.
+    """
+    parser = find_parser(nlp)
+    inventory = parser.inventory
+    assert isinstance(inventory, GraphInventory)
+    docs = [nlp.make_doc(pair.text) for pair in pairs]
+    batch = [(inventory.tidier(to_sentence(doc)), doc) for doc in docs]
+    marks: dict[str, list[np.ndarray]] = {"program": [], "argmax": []}
+    for index, (scores, _) in score_sentences(parser.model, batch):
+        sentence = batch[index][0]
+        sketch = inventory.transform.forward(net_of(pairs[index].graph, inventory), sentence)
+        for own in marks.values():
+            own.append(np.zeros(len(sketch.vertices), dtype=bool))
+        try:
+            row = make_row(sentence, sketch, inventory)
+        except SemGraphError:
+            continue
+        target = find_graph_target(scores, row, inventory, parser.graph_anchorer)
+        problem = pose(scores, target.positions, target.tags, inventory)
+        chosen = choose_supertags(problem, time.monotonic() + parser.time_budget)[0]
+        for name, found in (("program", chosen), ("argmax", best_supertags(problem))):
+            if found is not None:
+                marks[name][-1] = (found.sites == target.sites) & (found.roots == target.roots)
+    return {
+        f"{unit}_{name}": float(np.mean(flags))
+        for name, own in marks.items()
+        for unit, flags in (("word", np.concatenate(own)), ("sentence", [m.all() for m in own]))
+    }

@@ -1,0 +1,96 @@
+"""BERT's forward pass on sentences laid end to end, so that no work goes on padding."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from .linear import HalfLinear, Linear, packed, quantized
+
+
+def is_plain_bert(module: Any) -> bool:
+    config = module.config
+    absolute = getattr(config, "position_embedding_type", "absolute") == "absolute"
+    return bool(config.model_type == "bert" and config.hidden_act == "gelu" and absolute)
+
+
+class PackedBert:
+    """Runs the weights of a Hugging Face ``BertModel`` on the CPU.
+
+    mode: "float32" or "int8" to predict, from a copy of the weights as they are now.
+        "train" or "train_bfloat16" to learn, with dropout.
+    """
+
+    def __init__(self, module: Any, mode: str) -> None:
+        self._tables, self._config = module.embeddings, module.config
+        self._learns = mode.startswith("train")
+        self._layers = []
+        for layer in module.encoder.layer:
+            own = layer.attention.self
+            rest = layer.attention.output, layer.intermediate, layer.output
+            parts = [own.query, own.key, own.value], *([part.dense] for part in rest)
+            norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
+            self._layers.append((*(_join(layers, mode) for layers in parts), *norms))
+
+    def __call__(self, pieces: np.ndarray, lengths: np.ndarray) -> torch.Tensor:
+        """The vector of each word piece. lengths: How many belong to each sentence."""
+        tables, config = self._tables, self._config
+        real = np.arange(lengths.max()) < lengths[:, None]
+        ids, places = _round_up(pieces), _round_up(np.nonzero(real)[1])
+        hidden = tables.word_embeddings(ids) + tables.position_embeddings(places)
+        hidden = self._drop(tables.LayerNorm(hidden + tables.token_type_embeddings.weight[0]))
+        attend = _Attention(real, config.num_attention_heads)
+        for to_heads, from_heads, widen, narrow, first_norm, second_norm in self._layers:
+            attended = attend(to_heads(hidden).float())
+            hidden = first_norm(hidden + self._drop(from_heads(attended).float()))
+            wide = functional.gelu(widen(hidden))
+            hidden = second_norm(hidden + self._drop(narrow(wide).float()))
+        return hidden[: len(pieces)]
+
+    def _drop(self, rows: torch.Tensor) -> torch.Tensor:
+        return drop(rows, self._config.hidden_dropout_prob) if self._learns else rows
+
+
+def drop(rows: torch.Tensor, rate: float) -> torch.Tensor:
+    """Dropout that gets eight choices from each random number."""
+    words = torch.empty(-(-rows.numel() // 8), dtype=torch.int64, device=rows.device)
+    noise = words.random_(-(2**63), None).view(torch.uint8)[: rows.numel()].view(rows.shape)
+    cut = min(255, round(256 * rate))
+    return rows * (noise >= cut).to(rows.dtype).mul_(256 / (256 - cut))
+
+
+def _round_up(numbers: np.ndarray) -> torch.Tensor:
+    """Add a few rows, since oneDNN takes milliseconds to compile a kernel for each new shape."""
+    step = 1 << max(0, len(numbers).bit_length() - (4 if len(numbers) < 512 else 5))
+    return torch.from_numpy(np.append(numbers, np.zeros(-len(numbers) % step, dtype=np.int64)))
+
+
+class _Attention:
+    """Pads the sentences for this step alone. real: Shape (sentences, longest)."""
+
+    def __init__(self, real: np.ndarray, n_heads: int) -> None:
+        self._shape = (*real.shape, 3, n_heads, -1)
+        self._mask = None if real.all() else torch.from_numpy(real)[:, None, None]
+        self._spread = torch.from_numpy(real.cumsum() - 1)
+        self._gather = _round_up(np.flatnonzero(real))
+        self._as_is = self._mask is None and len(self._gather) == real.size
+
+    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
+        padded = rows if self._as_is else rows.index_select(0, self._spread)
+        queries, keys, values = padded.view(self._shape).permute(2, 0, 3, 1, 4).unbind()
+        mixed = functional.scaled_dot_product_attention(queries, keys, values, self._mask)
+        mixed = mixed.transpose(1, 2).reshape(len(padded), -1)
+        return mixed if self._as_is else mixed.index_select(0, self._gather)
+
+
+def _join(layers: list[torch.nn.Linear], mode: str) -> Linear:
+    """One function for some layers that read the same rows."""
+    weight, bias = layers[0].weight, layers[0].bias
+    if len(layers) > 1:
+        weight, bias = torch.cat([x.weight for x in layers]), torch.cat([x.bias for x in layers])
+    if mode == "train":
+        return lambda rows: functional.linear(rows, weight, bias)
+    if mode == "train_bfloat16":
+        return lambda rows: HalfLinear.apply(rows, weight, bias)
+    return (quantized if mode == "int8" else packed)(weight.detach(), bias.detach())

@@ -1,0 +1,66 @@
+"""Linear layers that are quicker on a CPU than PyTorch's plain one."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import torch
+from torch.nn import functional
+
+Linear = Callable[[torch.Tensor], torch.Tensor]
+
+
+@cache
+def cpu_has(*features: str) -> bool:
+    """Whether oneDNN is there to use any of these instruction sets."""
+    found = torch.cpu.get_capabilities()
+    return torch.backends.mkldnn.is_available() and any(map(found.get, features))
+
+
+class HalfLinear(torch.autograd.Function):
+    """Multiplies in bfloat16, with weights in float32. Autocast spends longer on its copies."""
+
+    @staticmethod
+    def forward(ctx: Any, rows: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> Any:
+        rows, weight = rows.bfloat16(), weight.bfloat16()
+        ctx.save_for_backward(rows, weight)
+        return functional.linear(rows, weight, bias.bfloat16())
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: torch.Tensor) -> Any:
+        (rows, weight), gradient = ctx.saved_tensors, gradients[0].contiguous()
+        return gradient @ weight, (gradient.T @ rows).float(), gradient.sum(0).float()
+
+
+def packed(weight: torch.Tensor, bias: torch.Tensor) -> Linear:
+    """For fixed weights, laid out once as oneDNN wants them."""
+    if not cpu_has("avx2"):
+        return lambda rows: functional.linear(rows, weight, bias)
+    ready = torch.ops.mkldnn._reorder_linear_weight(weight, None)
+    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, ready, bias, "none", [], "")
+
+
+def quantized(weight: torch.Tensor, bias: torch.Tensor) -> Linear:
+    """In int8, with a scale for each row, so that no sentence depends on the rest of its batch."""
+    if not cpu_has("avx2"):
+        return packed(weight, bias)
+    # Without VNNI, sums of products saturate unless the weights leave a bit free.
+    levels = 127 if cpu_has("avx512_vnni", "avx_vnni") else 63
+    scales = weight.abs().amax(1).clamp(min=1e-12) / levels
+    whole = (weight / scales[:, None]).round().to(torch.int8)
+    ready = torch.ops.onednn.qlinear_prepack(whole, None)
+    zeros = torch.zeros(len(scales), dtype=torch.long)
+
+    def apply(rows: torch.Tensor) -> torch.Tensor:
+        top = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+        steps = top.clamp_(min=1e-12).div_(127)
+        whole = torch.addcdiv(_MIDDLE, rows, steps).to(torch.uint8)
+        products = torch.ops.onednn.qlinear_pointwise(
+            whole, 1.0, 128, ready, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(bias, products, steps, out=products)
+
+    return apply
+
+
+_MIDDLE = torch.tensor(128.5)  # the zero of an unsigned byte, and a half so that casting rounds

@@ -1,0 +1,141 @@
+"""A pretrained transformer as a ``tok2vec`` layer for short texts."""
+
+from collections.abc import Callable
+from itertools import chain
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+from torch.nn import functional
+
+from ..errors import SemGraphError
+from .bert import PackedBert, is_plain_bert
+from .linear import cpu_has
+
+PRECISIONS = ("float32", "int8")
+
+# For each module, the state of its weights and a copy of them that is ready to predict.
+_ready: WeakKeyDictionary[torch.nn.Module, tuple[Any, PackedBert]] = WeakKeyDictionary()
+
+
+def build_transformer(
+    name: str, precision: str = "float32", mixed_precision: bool = True
+) -> Model[list[Doc], list[Floats2d]]:
+    """A token's vector is the mean over its word pieces. spacy-transformers loads and stores.
+
+    name: A model on the Hugging Face hub, or a folder.
+    precision: What a BERT predicts in on a CPU.
+    mixed_precision: Whether to use bfloat16 where it is native: to train, and on a GPU to predict.
+    """
+    from spacy_transformers.layers import TransformerModel
+    from spacy_transformers.span_getters import get_doc_spans
+
+    if precision not in PRECISIONS:
+        raise SemGraphError(f"The precision must be one of {PRECISIONS}, not {precision!r}.")
+    return Model(
+        "transformer_words",
+        _forward,
+        init=_init,
+        layers=[TransformerModel(name, get_doc_spans, {}, {})],
+        dims={"nO": None},
+        attrs={"settings": _Settings(precision, mixed_precision)},
+    )
+
+
+class _Settings:
+    """Thinc does not store this with the weights, so the config decides at each load."""
+
+    def __init__(self, precision: str, mixed: bool) -> None:
+        self.precision, self.mixed = precision, mixed
+
+
+def room(encoder: Any) -> int:
+    """How many word pieces a spacy-transformers model can read at once."""
+    most = encoder.tokenizer.model_max_length
+    return int(min(most, getattr(encoder.transformer.config, "max_position_embeddings", most)))
+
+
+def forget_copies(module: torch.nn.Module) -> None:
+    """Call this after a change of weights that PyTorch does not count, such as a fused step."""
+    _ready.pop(module, None)
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    encoder: Any = model.layers[0]
+    encoder.initialize()
+    if not encoder.tokenizer.is_fast:
+        raise SemGraphError(f"{encoder.attrs['name']!r} has no tokenizer that gives offsets.")
+    model.set_dim("nO", encoder.transformer.config.hidden_size)
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    if not docs:
+        return [], lambda _: docs
+    encoder: Any = model.layers[0]
+    pieces, lengths, members, firsts = _split(encoder, docs)
+    with torch.set_grad_enabled(is_train):
+        hidden = _encode(encoder.transformer, pieces, lengths, model.attrs["settings"], is_train)
+        bags = (torch.from_numpy(array).to(hidden.device) for array in (members, firsts))
+        vectors = functional.embedding_bag(next(bags), hidden, next(bags))
+
+    def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
+        if vectors.requires_grad:
+            vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors)))
+        return docs
+
+    flat, ends = torch2xp(vectors.detach()), np.cumsum([len(doc) for doc in docs]).tolist()
+    return [flat[end - len(doc) : end] for doc, end in zip(docs, ends, strict=True)], backprop
+
+
+def _split(encoder: Any, docs: list[Doc]) -> tuple[np.ndarray, ...]:
+    """All word pieces, the length of each sequence, and each token's pieces as a bag.
+
+    A text that is too long for the encoder is read in several sequences.
+    """
+    tokenizer, most = encoder.tokenizer.backend_tokenizer, room(encoder)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    texts = [doc.text for doc in docs]
+    found = [tokenizer.encode(text) for text in texts]
+    counts, shifts = [len(own) for own in found], np.cumsum([0, *map(len, texts[:-1])])
+    pieces = np.fromiter(chain.from_iterable(own.ids for own in found), np.int64)
+    spans = np.fromiter(chain.from_iterable(chain(*own.offsets) for own in found), np.int64)
+    spans = spans.reshape(-1, 2) + shifts.repeat(counts)[:, None]
+    real = np.flatnonzero(spans[:, 1] > spans[:, 0])
+    tokens = np.concatenate([doc.to_array(["IDX", "LENGTH"]) for doc in docs]).astype(np.int64)
+    starts = tokens[:, 0] + shifts.repeat([len(doc) for doc in docs])
+    first = np.searchsorted(spans[real, 1], starts, "right")
+    sizes = np.maximum(0, np.searchsorted(spans[real, 0], starts + tokens[:, 1]) - first)
+    firsts = sizes.cumsum() - sizes
+    members = real[np.arange(sizes.sum()) + (first - firsts).repeat(sizes)]
+    lengths = [min(most, n - done) for n in counts for done in range(0, n, most)]
+    return pieces, np.array(lengths), members, firsts
+
+
+def _encode(
+    module: Any, pieces: np.ndarray, lengths: np.ndarray, settings: _Settings, is_train: bool
+) -> torch.Tensor:
+    first = module.get_input_embeddings().weight
+    if first.is_cuda:
+        half = settings.mixed and torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        half = settings.mixed and is_train and cpu_has("avx512_bf16", "amx_bf16")
+    if first.is_cpu and is_plain_bert(module):
+        if is_train:
+            return PackedBert(module, "train_bfloat16" if half else "train")(pieces, lengths)
+        state = first._version, first.data_ptr(), settings.precision
+        if module not in _ready or _ready[module][0] != state:
+            _ready[module] = state, PackedBert(module, settings.precision)
+        return _ready[module][1](pieces, lengths)
+    real = np.arange(lengths.max()) < lengths[:, None]
+    padded = np.full(real.shape, module.config.pad_token_id or 0)
+    padded[real] = pieces
+    ids, mask = (torch.from_numpy(array).to(first.device) for array in (padded, real))
+    if module.training != is_train:
+        module.train(is_train)
+    with torch.autocast(first.device.type, torch.bfloat16, enabled=half):
+        return module(input_ids=ids, attention_mask=mask.long()).last_hidden_state[mask].float()

@@ -1,0 +1,71 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from spacy_semgraph import SemGraphError
+from spacy_semgraph.corpora import load_corpus, results, runs, steps
+
+PAGE = Path(__file__).parents[2] / "docs" / "results.md"
+
+
+def test_only_what_is_missing_is_done(tmp_path, monkeypatch):
+    done = []
+
+    def train(folder, output, preset, seed, flags):
+        done.append(f"train {output.name}")
+        output.mkdir(parents=True)
+        record = {"preset": preset, "seed": seed, "arguments": flags}
+        (output / steps.RECORD).write_text(json.dumps(record))
+
+    def score(folder, model, output, gpu_id, overrides):
+        done.append(f"score {model.name} {list(overrides)}")
+        output.parent.mkdir(exist_ok=True)
+        output.write_bytes((model / steps.RECORD).read_bytes())
+
+    monkeypatch.chdir(tmp_path)
+    for name, step in {"convert": lambda *_: None, "train": train, "score": score}.items():
+        monkeypatch.setattr(steps, name, step)
+    for run in runs.select(["geoquery-iid", "geoquery-iid-no_scip"]) * 2:
+        runs.complete(run, tmp_path, -1)
+    assert done == [
+        "train geoquery-iid",
+        "score geoquery-iid []",
+        "score geoquery-iid ['components.semgraph.decoder']",
+    ]
+    with pytest.raises(SemGraphError, match=r"geoquery-iid\.json is of a run with"):
+        runs.complete(runs.Run("geoquery", "iid", seed=5), tmp_path, -1)
+
+
+def test_runs_have_distinct_names_and_an_unknown_one_is_refused():
+    assert len({run.name for run in runs.RUNS}) == len(runs.RUNS)
+    with pytest.raises(SemGraphError, match="cogs-gen"):
+        runs.select(["cogz*"])
+
+
+def test_the_tables_come_from_the_metrics_files_and_the_prose_stays(tmp_path):
+    for seed, suffix in enumerate(["", "-seed1", "-seed2"]):
+        found = {"semgraph_exact": 0.5 + seed**2 / 100, "denotation": 0.25, "preset": "small"}
+        found |= {"seed": seed, "training_seconds": 120}
+        (tmp_path / f"geoquery-template{suffix}.json").write_text(json.dumps(found))
+    page, before = tmp_path / "results.md", PAGE.read_text("utf-8")
+    page.write_text(before, "utf-8")
+    results.write_tables(page, tmp_path)
+    after = page.read_text("utf-8")
+    assert "exact match** | not run | 51.7 (50.0–54.0) | not run | small | 0, 1, 2 | 2 |" in after
+    assert after.count("<!-- table") == 8
+    prose = [[x for x in text.splitlines() if not x.startswith("|")] for text in (before, after)]
+    assert prose[0] == prose[1]
+
+
+@pytest.mark.parametrize("split", ["length", "template"])
+def test_a_hard_split_is_cut_from_the_training_rows(corpora, split):
+    whole, hard = (load_corpus("geoquery", name, corpora) for name in (split, f"{split}_hard"))
+    assert sorted(row.line for row in hard.train.rows + hard.test.rows) == [
+        row.line for row in whole.train.rows
+    ]
+    train, test = (
+        {tuple(t.name for t in row.graph.term.walk() if not t.is_leaf) for row in part.rows}
+        for part in (hard.train, hard.test)
+    )
+    assert train and test and train.isdisjoint(test)

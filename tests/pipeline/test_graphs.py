@@ -1,0 +1,170 @@
+"""General graphs through the component, on small model-written languages."""
+
+import itertools
+import json
+
+import pytest
+import spacy
+import toy
+from spacy.tokens import DocBin
+
+from spacy_semgraph import ProgramError, SemGraph, SemGraphError, make_example
+from spacy_semgraph.corpora.supertags import score_supertags
+from spacy_semgraph.inference.graphs import GraphInventory
+from spacy_semgraph.model.parser import heads_of
+from spacy_semgraph.pipeline.annotations import read_program
+from spacy_semgraph.pipeline.pairs import Pair
+
+NOUNS = ["robot", "pilot", "llama", "wizard", "tiger"]
+VERBS = {"pushed": "push", "kicked": "kick", "lifted": "lift", "saw": "see", "greeted": "greet"}
+
+
+def transitive(subject, verb, lemma, thing):
+    return (
+        f"The {subject} {verb} a {thing} .",
+        f"* {subject} ( x _ 1 ) ; {lemma} . agent ( x _ 2 , x _ 1 ) AND "
+        f"{lemma} . theme ( x _ 2 , x _ 4 ) AND {thing} ( x _ 4 )",
+    )
+
+
+def control(name, lemma):
+    return (
+        f"{name} tried to {lemma} .",
+        f"try . agent ( x _ 1 , {name} ) AND try . xcomp ( x _ 1 , x _ 3 ) AND "
+        f"{lemma} . agent ( x _ 3 , {name} )",
+    )
+
+
+PAIRS = [
+    *(
+        transitive(a, *verb, b)
+        for (a, b), verb in zip(itertools.permutations(NOUNS, 2), itertools.cycle(VERBS.items()))
+    ),
+    *(control(name, lemma) for name in ["Ada", "Bruno", "Chen"] for lemma in VERBS.values()),
+]
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    return toy.train(PAIRS, steps=120)
+
+
+def test_graphs_are_chosen_unasked_and_learned(nlp):
+    assert isinstance(nlp.get_pipe("semgraph").inventory, GraphInventory)
+    assert [str(doc._.semgraph) for doc in nlp.pipe(text for text, _ in PAIRS)] == [
+        program for _, program in PAIRS
+    ]
+
+
+@pytest.mark.parametrize(
+    "pair", [transitive("walrus", "yanked", "yank", "banjo"), control("Dmitri", "juggle")]
+)
+def test_unseen_words_give_their_own_concepts(nlp, pair):
+    assert str(nlp(pair[0])._.semgraph) == pair[1]
+
+
+def test_a_parse_has_anchors_and_says_which_notations_hold_it(nlp):
+    graph = nlp("Ada tried to push .")._.semgraph
+    assert [(n.concept, n.start, n.start_char) for n in graph.nodes] == [
+        ("Ada", 0, 0),
+        ("try", 1, 4),
+        ("push", 3, 13),
+    ]
+    assert graph.status == "optimal"
+    assert all(0.5 < part.confidence <= 1 for part in (graph, *graph.nodes))
+    with pytest.raises(ProgramError, match=r"(?i)penman"):
+        graph.to_funql()
+
+
+def test_anchors_follow_merged_tokens(nlp):
+    doc = nlp("Ada tried to push .")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[1:3])
+    assert [node.start for node in doc._.semgraph.nodes] == [0, 1, 2]
+
+
+def test_the_model_and_its_docs_are_stored(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    doc = spacy.load(tmp_path)(PAIRS[0][0])
+    data = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    (back,) = DocBin().from_bytes(data).get_docs(nlp.vocab)
+    assert back._.semgraph.to_dict() == nlp(PAIRS[0][0])._.semgraph.to_dict()
+
+
+@pytest.mark.parametrize("text", ["to", "tried tried", "a The ( ) ; AND x _ 1", "🙂", "Ada " * 20])
+def test_any_text_gives_a_program_that_reads_back_or_a_status(nlp, text):
+    graph = nlp(text)._.semgraph
+    if graph:
+        assert SemGraph.from_cogs(graph.to_cogs()) == graph
+    else:
+        assert graph.status in ("empty", "no_parse")
+
+
+def test_options_of_a_call(nlp):
+    def parse(**options):
+        return nlp("Ada tried to push .", component_cfg={"semgraph": options})._.semgraph
+
+    rejected = parse(threshold=1.0)
+    assert (rejected.status, rejected.alternatives) == ("rejected", (parse(),))
+    assert "push" not in [node.concept for node in parse(exclude=["push"]).nodes]
+    with pytest.raises(SemGraphError, match="general graphs"):
+        parse(k=2)
+    with pytest.raises(SemGraphError, match="general graphs"):
+        nlp.get_pipe("semgraph").add_catalog("name", ["Ada"])
+
+
+def test_mastered_tasks_are_frozen_with_the_encoder(nlp):
+    nlp = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+    parser, optimizer = nlp.get_pipe("semgraph"), nlp.resume_training()
+    examples = [make_example(nlp, *pair) for pair in PAIRS]
+    text, program = PAIRS[0]
+    swapped = program.replace("agent", "?").replace("theme", "agent").replace("?", "theme")
+    assert not parser.freeze_mastered([make_example(nlp, text, swapped)])
+    assert parser.updater.frozen == {"concepts"}
+
+    def stored():
+        heads = heads_of(parser.model)
+        weights = [heads.concepts.output.bias.tolist(), heads.arcs.slope.tolist()]
+        return [parser.model.get_ref("tok2vec").to_bytes(), *weights]
+
+    nlp.update(examples)
+    before = stored()
+    nlp.update(examples, sgd=optimizer)
+    assert [old == new for old, new in zip(before, stored(), strict=True)] == [True, True, False]
+    assert parser.freeze_mastered(examples)
+
+
+def test_going_on_with_a_new_role_keeps_what_was_learned(nlp):
+    nlp = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+    new = ("Ada slept .", "sleep . actor ( x _ 1 , Ada )")
+    nlp.get_pipe("semgraph").extend([make_example(nlp, *pair) for pair in [*PAIRS, new]])
+    assert str(nlp(PAIRS[0][0])._.semgraph) == PAIRS[0][1]
+
+
+def test_supertags_are_scored_with_and_without_the_integer_program(nlp):
+    text, program = PAIRS[0]
+    swapped = program.replace("agent", "?").replace("theme", "agent").replace("?", "theme")
+    rows = [Pair(text, read_program(text, own), "", 0) for own in (program, swapped)]
+    scores = score_supertags(nlp, rows)
+    assert scores["sentence_program"] == scores["sentence_argmax"] == 0.5
+    assert scores["word_program"] == scores["word_argmax"] == 0.75
+
+
+def test_a_row_of_another_kind_is_named():
+    with pytest.warns(UserWarning, match="in funql, and the rest are in cogs"):
+        toy.train([*PAIRS, ("lock the door", "lock(door())")], steps=0)
+
+
+def test_penman_with_senses_names_and_a_shared_node():
+    pairs = [
+        (
+            f"{name} wants to {verb}",
+            f'(w / want-01 :ARG0 (p / person :name "{name}") :ARG1 (v / {verb}-02 :ARG0 p))',
+        )
+        for name in ["Ada", "Bruno", "Chen"]
+        for verb in ["sing", "travel", "paint"]
+    ]
+    nlp = toy.train(pairs, steps=120)
+    json.dumps(nlp.get_pipe("semgraph").label_data)
+    expected = '(w / want-01 :ARG1 (v / swim-02 :ARG0 (p / person :name "Dora")) :ARG0 p)'
+    assert nlp("Dora wants to swim")._.semgraph == SemGraph.from_penman(expected)
