@@ -13,7 +13,7 @@ from spacy_semgraph.pipeline.annotations import to_sentence
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.examples import learn_inventory
 from spacy_semgraph.pipeline.pairs import to_example
-from spacy_semgraph.pipeline.registered import DEFAULTS
+from spacy_semgraph.presets import DEFAULTS
 
 SPLITS = [
     "demo:iid",

@@ -187,7 +187,7 @@ def start_up() -> None:
         return float(subprocess.check_output(command, env=os.environ | env))
 
     others = "import spacy, spacy_transformers"
-    loaded = f"{others}, spacy_semgraph.pipeline.registered"
+    loaded = f"{others}, spacy_semgraph"
     blank = [[seconds(s, "spacy.blank('en')") for s in (others, loaded)] for _ in range(3)]
     added = statistics.median(cold - warm for cold, warm in blank)
     print(f"Added to spacy.blank by this plugin: {added:.3f} s")

@@ -1,5 +1,9 @@
 """Parse a sentence into a typed program. docs/api.md lists what is public."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from . import factory as _factory  # noqa: F401 (registers the component)
 from .errors import (
     DataError,
     FormatVersionError,
@@ -9,11 +13,23 @@ from .errors import (
     ProgramError,
     SemGraphError,
 )
-from .execution import ExecutionError
-from .grammar import Grammar
-from .graph import Edge, Node
-from .pipeline import SemGraphParser, make_example
-from .semgraph import SemGraph
+
+if TYPE_CHECKING:
+    from .execution import ExecutionError
+    from .grammar import Grammar
+    from .graph import Edge, Node
+    from .pipeline import SemGraphParser, make_example
+    from .semgraph import SemGraph
+
+_MODULES = {
+    "Edge": "graph",
+    "ExecutionError": "execution",
+    "Grammar": "grammar",
+    "Node": "graph",
+    "SemGraph": "semgraph",
+    "SemGraphParser": "pipeline",
+    "make_example": "pipeline",
+}
 
 __all__ = [
     "DataError",
@@ -31,3 +47,14 @@ __all__ = [
     "SemGraphParser",
     "make_example",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use: spaCy imports this package whether or not a pipeline needs it."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

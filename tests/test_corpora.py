@@ -7,8 +7,7 @@ import yaml
 
 from spacy_semgraph import SemGraph, SemGraphError
 from spacy_semgraph.cli.common import blank
-from spacy_semgraph.corpora import steps
-from spacy_semgraph.corpora import load_corpus
+from spacy_semgraph.corpora import load_corpus, steps
 from spacy_semgraph.corpora.snips import to_brackets
 from spacy_semgraph.pipeline import review
 from spacy_semgraph.pipeline.annotations import to_sentence

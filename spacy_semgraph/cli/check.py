@@ -16,7 +16,7 @@ from ..pipeline.annotations import to_sentence
 from ..pipeline.encoding import Limits
 from ..pipeline.examples import learn_inventory
 from ..pipeline.pairs import Pairs, to_example
-from ..pipeline.registered import DEFAULTS
+from ..presets import DEFAULTS
 from ..tables import ReadOptions, read_catalog
 from . import common
 from .common import plural

@@ -1,7 +1,7 @@
 """The spaCy component, its annotations, its corpus reader and its scorer."""
 
+from . import registered
 from .annotations import make_example
 from .component import SemGraphParser
-from .registered import make_semgraph
 
-__all__ = ["SemGraphParser", "make_example", "make_semgraph"]
+__all__ = ["SemGraphParser", "make_example", "registered"]

@@ -134,6 +134,3 @@ def make_example(nlp: Language, text: str, program: str | SemGraph | None) -> Ex
     graph = read_program(text, program) if isinstance(program, str) else program
     set_graph(reference, OUT_OF_SCOPE if graph is None else graph)
     return Example(nlp.make_doc(text), reference)
-
-
-register_attribute(ATTRIBUTE)

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from spacy.language import Language
 from spacy.util import registry
-from thinc.api import Config, Model
 
 from ..inference.anchoring import (
     Anchorer,
@@ -34,62 +32,10 @@ from ..model import (
     pairwise_loss,
     separable_loss,
 )
-from ..presets import preset_path
-from .component import SemGraphParser
 from .pairs import create_reader
 from .scorer import score_graphs
 from .tokenizer import create_tokenizer
 from .training import create_batcher, create_linear_decay
-
-DEFAULTS = Config().from_disk(preset_path("small"), interpolate=False)["components"]["semgraph"]
-
-
-@Language.factory(
-    "semgraph",
-    assigns=["doc._.semgraph"],
-    default_config={key: value for key, value in DEFAULTS.items() if key != "factory"},
-    default_score_weights={"semgraph_exact": 1.0, "semgraph_nodes_f": 0.0},
-)
-def make_semgraph(
-    nlp: Language,
-    name: str,
-    model: Model,
-    decoder: Callable,
-    anchorer: Callable,
-    loss: Callable,
-    graph_decoder: Callable,
-    graph_anchorer: Callable,
-    graph_loss: Callable,
-    scorer: Callable | None,
-    attribute: str,
-    sentences: bool,
-    threshold: float,
-    max_length: int,
-    time_budget: float,
-    encoder_rate: float,
-    recombination: float,
-    freezing: bool,
-) -> SemGraphParser:
-    return SemGraphParser(
-        nlp.vocab,
-        model,
-        name,
-        decoder=decoder,
-        anchorer=anchorer,
-        loss=loss,
-        graph_decoder=graph_decoder,
-        graph_anchorer=graph_anchorer,
-        graph_loss=graph_loss,
-        scorer=scorer,
-        attribute=attribute,
-        sentences=sentences,
-        threshold=threshold,
-        max_length=max_length,
-        time_budget=time_budget,
-        encoder_rate=encoder_rate,
-        recombination=recombination,
-        freezing=freezing,
-    )
 
 
 @registry.misc("spacy-semgraph.TreeDecoder.v1")

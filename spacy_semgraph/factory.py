@@ -1,0 +1,80 @@
+"""The component's factory and ``Doc._.semgraph``.
+
+spaCy imports this for every pipeline that it makes, so the rest is imported on first use.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc, Span
+from thinc.api import Model
+
+from .presets import DEFAULTS
+
+
+@Language.factory(
+    "semgraph",
+    assigns=["doc._.semgraph"],
+    default_config={key: value for key, value in DEFAULTS.items() if key != "factory"},
+    default_score_weights={"semgraph_exact": 1.0, "semgraph_nodes_f": 0.0},
+)
+def make_semgraph(
+    nlp: Language,
+    name: str,
+    model: Model,
+    decoder: Callable,
+    anchorer: Callable,
+    loss: Callable,
+    graph_decoder: Callable,
+    graph_anchorer: Callable,
+    graph_loss: Callable,
+    scorer: Callable | None,
+    attribute: str,
+    sentences: bool,
+    threshold: float,
+    max_length: int,
+    time_budget: float,
+    encoder_rate: float,
+    recombination: float,
+    freezing: bool,
+) -> TrainablePipe:
+    from .pipeline import SemGraphParser
+
+    return SemGraphParser(
+        nlp.vocab,
+        model,
+        name,
+        decoder=decoder,
+        anchorer=anchorer,
+        loss=loss,
+        graph_decoder=graph_decoder,
+        graph_anchorer=graph_anchorer,
+        graph_loss=graph_loss,
+        scorer=scorer,
+        attribute=attribute,
+        sentences=sentences,
+        threshold=threshold,
+        max_length=max_length,
+        time_budget=time_budget,
+        encoder_rate=encoder_rate,
+        recombination=recombination,
+        freezing=freezing,
+    )
+
+
+def _annotation(function: str, *args: Any) -> Any:
+    from .pipeline import annotations
+
+    return getattr(annotations, function)(*args)
+
+
+Doc.set_extension(
+    "semgraph",
+    getter=partial(_annotation, "get_graph"),
+    setter=partial(_annotation, "set_graph"),
+    force=True,
+)
+Span.set_extension("semgraph", getter=partial(_annotation, "get_span_graph"), force=True)
