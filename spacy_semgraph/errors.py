@@ -1,4 +1,4 @@
-"""Every error that the package raises on purpose."""
+"""The root of the package's errors, and those that several layers raise."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class ProgramError(SemGraphError):
     def __str__(self) -> str:
         if self.offset is None:
             return self.cause
-        return f"{self.cause}\n{point_at(self.text, self.offset)}"
+        return f"{self.cause}\n{_point_at(self.text, self.offset)}"
 
 
 class GrammarError(SemGraphError):
@@ -70,7 +70,7 @@ class DataError(SemGraphError):
         return "\n".join(map(str, self.problems))
 
 
-def point_at(text: str, offset: int) -> str:
+def _point_at(text: str, offset: int) -> str:
     """Show the surroundings of ``text[offset]``, with a caret on the line below."""
     start = max(0, offset - _CARET_CONTEXT)
     end = offset + _CARET_CONTEXT

@@ -2,7 +2,6 @@
 
 from .cogs import anchor_cogs
 from .detection import detect, looks_like_program
-from .limits import MAX_LENGTH
 from .notations import as_term, read, write
 from .style import GRAPH_NOTATIONS, NOTATIONS, Style, common_style
 from .top import escape_top
@@ -10,7 +9,6 @@ from .top_anchors import anchor_top
 
 __all__ = [
     "GRAPH_NOTATIONS",
-    "MAX_LENGTH",
     "NOTATIONS",
     "Style",
     "anchor_cogs",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..errors import ProgramError
@@ -66,10 +65,9 @@ def write(program: Term, style: Style) -> str:
     return " ".join([_write(command, is_root=True) for command in commands_of(program)])
 
 
-def escape_top(words: str | Iterable[str]) -> str:
+def escape_top(words: str) -> str:
     """Join words by single spaces, in a form that is safe inside a TOP bracket."""
-    text = words if isinstance(words, str) else " ".join(words)
-    return _escape(" ".join(text.split()))
+    return _escape(" ".join(words.split()))
 
 
 def _holds_words(label: str, is_root: bool) -> bool:

@@ -1,7 +1,7 @@
 """The data types: programs as terms, as nets, and as nodes and edges."""
 
 from .net import Net, plain_node
-from .nodes import Edge, Node, Unresolved, UnusedSpan, flatten, unflatten
+from .nodes import Edge, Node, Unresolved, UnusedSpan, flatten
 from .term import CONTAINER_NAMES, LEAF_KINDS, MAX_DEPTH, Anchor, Kind, Term
 from .trees import to_net, to_term
 
@@ -21,5 +21,4 @@ __all__ = [
     "plain_node",
     "to_net",
     "to_term",
-    "unflatten",
 ]

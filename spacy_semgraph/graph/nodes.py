@@ -54,7 +54,7 @@ class Node:
 class Edge:
     """An argument. ``head`` and ``child`` are indices of nodes.
 
-    The label is the argument's keyword, or else its position from "0".
+    The label is the argument's keyword or role, or else its position from "0".
     """
 
     head: int
@@ -79,6 +79,13 @@ class Unresolved(NamedTuple):
     slot: str
     text: str
     candidates: tuple[str, ...]
+
+
+def anchor_of(node: Node) -> Anchor | None:
+    """Where a node stands, if its characters are known."""
+    if node.start_char is None or node.end_char is None:
+        return None
+    return Anchor(node.start_char, node.end_char, node.start, node.end)
 
 
 def flatten(program: Term) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
@@ -130,9 +137,7 @@ def unflatten(nodes: Sequence[Node], edges: Sequence[Edge]) -> Term:
         if depth > MAX_DEPTH:
             raise SemGraphError(f"The graph is more than {MAX_DEPTH} deep.")
         node = nodes[index]
-        anchor = None
-        if node.start_char is not None and node.end_char is not None:
-            anchor = Anchor(node.start_char, node.end_char, node.start, node.end)
+        anchor = anchor_of(node)
         args = [
             build(edge.child, edge.label if edge.is_keyword else None, depth + 1)
             for edge in edges_from[index]

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from ..errors import ProgramError
 from .net import Net, plain_node
-from .nodes import Edge, Node
-from .term import CONTAINER_NAMES, MAX_DEPTH, Anchor, Kind, Term
+from .nodes import Edge, Node, anchor_of
+from .term import CONTAINER_NAMES, MAX_DEPTH, Kind, Term
 
 _CONTAINERS = {name: kind for kind, name in CONTAINER_NAMES.items()}
 
@@ -63,9 +63,7 @@ def to_term(net: Net) -> Term:
         misplaced = kind is Kind.SEQUENCE and (index != root or len(args) < 2)
         if misplaced or (groups and kind in (Kind.LIST, Kind.SEQUENCE)):
             kind = Kind.CALL
-        anchor = None
-        if node.start_char is not None and node.end_char is not None:
-            anchor = Anchor(node.start_char, node.end_char, node.start, node.end)
+        anchor = anchor_of(node)
         return Term(kind, node.concept, tuple(args), keyword, False, anchor, node.confidence)
 
     term = build(root, None, 1)

@@ -49,13 +49,8 @@ class Confusion(NamedTuple):
     rows: int
 
 
-def confusions(outcomes: Sequence[Outcome]) -> list[Confusion]:
-    """Count the rows with each difference, the commonest first."""
-    return tally(map(differences, outcomes))
-
-
 def tally(rows: Iterable[Sequence[Difference]]) -> list[Confusion]:
-    """Do as ``confusions`` does, given each row's differences."""
+    """Count the rows with each difference, the commonest first."""
     counts = Counter(difference for row in rows for difference in row)
     return [Confusion(*item) for item in sorted(counts.items(), key=lambda i: (-i[1], i[0]))]
 

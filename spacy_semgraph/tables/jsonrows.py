@@ -165,7 +165,7 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
         if isinstance(sentence, list | dict | bool):
             report.problem(item.line, f"The sentence is not a string: {show(as_text(sentence))}.")
         elif meaning is None and {"status", "confidence"} <= item.value.keys():
-            report.note(f"Passed over line {item.line}: the parser gave it no program.")
+            report.note(f"Passed over line {item.line}: the parser gave it no program")
         else:
             report.pair(item.line, as_text(sentence), as_text(meaning))
 

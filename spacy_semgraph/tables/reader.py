@@ -23,13 +23,13 @@ from .xlsx import is_workbook, read_xlsx
 _DEFAULTS = ReadOptions()
 
 
-def read_text(path: str | Path, encoding: str | None = None) -> str:
+def read_text(path: str | Path) -> str:
     """Read a text file, gzipped or not, in any usual encoding. Lines end in LF.
 
     Raises DataError.
     """
-    report = Report(str(path), has_flags=encoding is not None)
-    return decode(read_bytes(path, report), encoding, report)
+    report = Report(str(path), has_flags=False)
+    return decode(read_bytes(path, report), None, report)
 
 
 def read_table(path: str | Path, options: ReadOptions = _DEFAULTS) -> Table:

@@ -6,7 +6,6 @@ import pytest
 from spacy_semgraph.errors import ProgramError
 from spacy_semgraph.formats import (
     GRAPH_NOTATIONS,
-    MAX_LENGTH,
     NOTATIONS,
     Style,
     anchor_top,
@@ -14,6 +13,7 @@ from spacy_semgraph.formats import (
     read,
     write,
 )
+from spacy_semgraph.formats.limits import MAX_LENGTH
 from spacy_semgraph.graph import MAX_DEPTH, Kind, Term
 
 TREE_NOTATIONS = [name for name in NOTATIONS if name not in GRAPH_NOTATIONS]

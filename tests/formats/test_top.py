@@ -28,8 +28,8 @@ def test_order_is_free():
     assert read("[IN:A [SL:B b ] [SL:C c ] ]")[0] == read("[IN:A [SL:C c ] and [SL:B b ] ]")[0]
 
 
-@pytest.mark.parametrize("words", [" a [b]\n c\\ \\u0041 ", ["a", "[b]", "c\\", "\\u0041"]])
-def test_escaped_words_stay_words(words):
+def test_escaped_words_stay_words():
+    words = " a [b]\n c\\ \\u0041 "
     program = read(f"[IN:A [SL:B {escape_top(words)} ] ]")[0]
     assert program.args[0].args[0].name == "a [b] c\\ \\u0041"
 

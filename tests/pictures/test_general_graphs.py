@@ -7,7 +7,8 @@ from pictures.test_drawing import assert_boxes_apart, layer
 from spacy_semgraph import SemGraph
 from spacy_semgraph.drawing import draw
 from spacy_semgraph.graph import Edge, Node
-from spacy_semgraph.report import Outcome, confusions, render_report
+from spacy_semgraph.report import Outcome, render_report
+from spacy_semgraph.report.differences import differences
 from spacy_semgraph.report.marking import mark_programs
 
 GOLD = "(w / want :ARG0 (c / cat) :ARG1 (n / nap :ARG0 c))"
@@ -44,7 +45,7 @@ def test_any_graph_is_drawn_with_an_arc_for_each_edge():
     ],
 )
 def test_differences(predicted, expected):
-    assert [str(found.difference) for found in confusions([outcome(predicted)])] == expected
+    assert list(map(str, differences(outcome(predicted)))) == expected
 
 
 def test_the_page_marks_and_draws_graphs():

@@ -1,7 +1,9 @@
 import pytest
 from pictures.sketches import graph, outcome
 
-from spacy_semgraph.report import at_precision, auroc, confusions, precision_coverage, render_report
+from spacy_semgraph.report import at_precision, auroc, render_report
+from spacy_semgraph.report.curve import precision_coverage
+from spacy_semgraph.report.differences import differences, tally
 from spacy_semgraph.report.marking import mark_programs
 
 ROWS = [
@@ -60,12 +62,12 @@ def test_a_missing_confidence_counts_as_zero():
     ],
 )
 def test_differences_are_named(gold, predicted, expected):
-    assert [str(c.difference) for c in confusions([outcome(gold, predicted)])] == expected
+    assert sorted(map(str, differences(outcome(gold, predicted)))) == expected
 
 
 def test_confusions_count_rows():
     rows = [outcome("f(p(1), p(2))", "f(p(3), p(4))"), *ROWS[2:5]]
-    counted = [(str(difference), count) for difference, count in confusions(rows)]
+    counted = [(str(difference), count) for difference, count in tally(map(differences, rows))]
     assert counted == [("a given as b", 2), ("wrong value of p", 1)]
 
 
