@@ -3,7 +3,8 @@
     python benchmarks/growth.py
 
 Decoding has perfect scores, and includes the anchoring that makes them. Memory is the most that
-Python and NumPy hold at once, in a second pass: tracing slows the first down.
+Python and NumPy hold at once, in a second pass: tracing slows the first down. The calls with a
+catalog are to a network that is hardly trained, so they do no search.
 """
 
 import random
@@ -14,7 +15,7 @@ from collections.abc import Iterator
 import spacy
 
 from spacy_semgraph import make_example
-from spacy_semgraph.inference import decode_oracle
+from spacy_semgraph.inference import decode_oracle, request
 from spacy_semgraph.pipeline.annotations import get_gold, to_sentence
 from spacy_semgraph.presets import preset_path
 
@@ -39,6 +40,7 @@ def stages(words: int, concepts: int, catalog: int, rows: int) -> Iterator[int]:
     )
     examples, parser = [make_example(nlp, *pair) for pair in pairs], nlp.get_pipe("semgraph")
     options = {"semgraph": {"catalogs": {"name": [word(10**6 + n) for n in range(catalog)]}}}
+    request._index.cache_clear()
     yield 0
     optimizer = nlp.initialize(lambda: examples)
     yield 1
@@ -62,7 +64,7 @@ def measure(sizes: dict[str, int]) -> list[str]:
         seconds += [(time.perf_counter() - start) / count] if count else []
         start = time.perf_counter()
     tracemalloc.start()
-    for _ in stages(**sizes | {"catalog": sizes["catalog"] + 1}):
+    for _ in stages(**sizes):
         pass
     peak = tracemalloc.get_traced_memory()[1] / 2**20
     tracemalloc.stop()

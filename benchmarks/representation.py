@@ -1,6 +1,8 @@
 """How many training rows the decoder gets right from perfect scores.
 
-python benchmarks/representation.py DATA [CORPUS:SPLIT]...
+python benchmarks/representation.py DATA [CORPUS:SPLIT[:N]]...
+
+With N, every Nth row is decoded.
 """
 
 import sys
@@ -27,22 +29,24 @@ SPLITS = [
     "top:weather_500",
     "snips:iid",
     "top:navigation",
-    "cogs:gen",
-    "slog:gen",
-    "cfq:mcd1",
+    "cogs:gen:5",
+    "slog:gen:5",
+    "cfq:mcd1:20",
 ]
 
 
 def measure(name: str, data: Path) -> None:
-    corpus_name, split = name.split(":")
+    corpus_name, split, *step = name.split(":")
     corpus = load_corpus(corpus_name, split, data)
     rows, nlp = corpus.train.rows, blank(corpus.lang)
     examples = (to_example(nlp, row) for row in rows)
     limits = Limits(DEFAULTS["max_length"])
     inventory = learn_inventory(examples, limits, corpus.grammar, entries=corpus.catalog)
+    every = int(step[0]) if step else 1
+    rows = rows[::every]
     sentences = (to_sentence(nlp.make_doc(row.text)) for row in rows)
     lost = list(review.find_unreachable(zip(rows, sentences, strict=True), inventory))
-    total = len(rows) + len(corpus.train.problems)
+    total = len(rows) + len(corpus.train.problems[::every])
     print(
         f"{name}: {len(rows) - len(lost)} of {total} ({(len(rows) - len(lost)) / total:.1%}), "
         f"K={inventory.n_positions}",

@@ -19,7 +19,7 @@ import full_program
 import spacy
 import torch
 from common import load, parse, rows, share
-from timing import in_turn, ratio
+from timing import in_turn, peak_mb, ratio
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_semgraph import ProgramError, SemGraph
@@ -110,7 +110,10 @@ def bare_encoder() -> Callable[[list[str]], None]:
 
 
 def parsing() -> None:
-    nlp, bare, sentences = load(MODEL), bare_encoder(), texts()
+    nlp, sentences = load(MODEL), texts()
+    list(nlp.pipe(sentences))
+    print(f"  peak memory of the parser alone: {peak_mb()} MB")
+    bare = bare_encoder()
     things = {"ours": lambda own: list(nlp.pipe(own)), "bare": bare}
     times, _ = in_turn(things, [sentences], rounds=8, warm=1)
     ratio(f"Throughput over the bare encoder's, {len(sentences)} rows", times, "bare", "ours")
@@ -155,7 +158,8 @@ def training() -> None:
     nlp, tokenizer = load(MODEL), AutoTokenizer.from_pretrained(ENCODER)
     examples = [to_example(nlp, row) for row in rows(MODEL, "train")]
     batches = list(create_batcher(16, 6)(random.Random(0).sample(examples, len(examples))))
-    optimizer, model = nlp.resume_training(), AutoModel.from_pretrained(ENCODER).train()
+    model = AutoModel.from_pretrained(ENCODER, attention_probs_dropout_prob=0.0).train()  # as ours
+    optimizer = nlp.resume_training()
     optimizer.learn_rate = 1e-5
     model.get_input_embeddings().requires_grad_(False)
     adam = torch.optim.AdamW([w for w in model.parameters() if w.requires_grad], 1e-6, fused=True)
@@ -190,7 +194,7 @@ def start_up() -> None:
     loaded = f"{others}, spacy_semgraph"
     blank = [[seconds(s, "spacy.blank('en')") for s in (others, loaded)] for _ in range(3)]
     added = statistics.median(cold - warm for cold, warm in blank)
-    print(f"Added to spacy.blank by this plugin: {added:.3f} s")
+    print(f"Added to spacy.blank by this plugin, beyond spacy-transformers: {added:.3f} s")
     setup = f"import spacy; nlp = spacy.load('training/{MODEL}/model-best')"
     with tempfile.TemporaryDirectory() as folder:
         for label in ("not yet compiled", "cached"):

@@ -19,14 +19,11 @@ def in_turn(
 ) -> tuple[Times, dict[str, list[Any]]]:
     """The seconds and the result of each thing on each item. Prints p50, p99 and peak memory.
 
-    warm: On how many items each thing runs first. The peak is the process's at the end of that,
-        so it includes the things before: put the lightest first.
+    warm: On how many items each thing runs first.
     """
-    peaks = {}
-    for name, thing in things.items():
+    for thing in things.values():
         for item in items[:warm]:
             thing(item)
-        peaks[name] = peak_mb()
     seconds, results = {name: [] for name in things}, {name: [] for name in things}
     for item in list(items) * rounds:
         for name, thing in things.items():
@@ -36,8 +33,8 @@ def in_turn(
     times = {name: np.array(own) for name, own in seconds.items()}
     for name, own in times.items():
         p50, p99 = 1e3 * np.percentile(own, [50, 99])
-        figures = f"mean {1e3 * own.mean():.3f} ms, p50 {p50:.3f}, p99 {p99:.3f}"
-        print(f"  {name}: {figures}; peak {peaks[name] if warm else peak_mb()} MB")
+        print(f"  {name}: mean {1e3 * own.mean():.3f} ms, p50 {p50:.3f}, p99 {p99:.3f}")
+    print(f"  peak memory, with all of them loaded: {peak_mb()} MB")
     return times, results
 
 

@@ -52,7 +52,8 @@ class _Metrics:
             return [label, *figures]
         presets, seeds = (sorted({str(run[key]) for run in runs}) for key in ("preset", "seed"))
         minutes = max(run["training_seconds"] for run in runs) / 60
-        return [label, *figures, ", ".join(presets), ", ".join(seeds), f"{minutes:.0f}"]
+        time = f"{'over ' * any(run.get('resumed') for run in runs)}{minutes:.0f}"
+        return [label, *figures, ", ".join(presets), ", ".join(seeds), time]
 
 
 def _scan(metrics: _Metrics) -> _Rows:
@@ -178,4 +179,7 @@ def write_tables(page: Path, folder: Path) -> None:
         return marker[1] + "\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
     pattern = r"(<!-- table: (\w+) -->\n)(?:\n(?:\|.*\n)+)?"
-    page.write_text(re.sub(pattern, render, page.read_text("utf-8")), "utf-8")
+    text, count = re.subn(pattern, render, page.read_text("utf-8"))
+    if not count:
+        raise SemGraphError(f"{page} has no `<!-- table: NAME -->` line.")
+    page.write_text(text, "utf-8")

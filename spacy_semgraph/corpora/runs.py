@@ -89,14 +89,19 @@ def select(patterns: Sequence[str]) -> list[Run]:
 
 
 def complete(run: Run, data: Path, gpu_id: int) -> None:
-    """Do what is missing of a run. A metrics file of other settings stops it."""
+    """Do what is missing or out of date. A model of other settings in its place stops the run."""
     output = METRICS / f"{run.name}.json"
+    overrides = run.settings if run.source else {}
     if output.exists():
         _check(run.source or run, output)
-        return
+        scores = json.loads(output.read_bytes())
+        record = Path("training", (run.source or run).name, steps.RECORD)
+        same_model = not record.exists() or scores | json.loads(record.read_bytes()) == scores
+        if same_model and scores.get("overrides", {}) == overrides:
+            return
     say(f"Run {run.name}")
     model = _trained(run.source or run, data, gpu_id)
-    steps.score(_converted(run, data), model, output, gpu_id, run.settings if run.source else {})
+    steps.score(_converted(run, data), model, output, gpu_id, overrides)
 
 
 def _converted(run: Run, data: Path) -> Path:

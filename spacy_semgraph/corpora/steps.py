@@ -90,6 +90,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
     for flag, file in _OPTIONAL.items():
         if (folder / file).exists():
             command += [flag, str(folder / file)]
+    resumed = (output / "model-last").exists()
     before, start = _saved_at(output), time.monotonic()
     code, peak = _run([*command, *flags])
     if code:
@@ -101,6 +102,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
         "preset": preset or PRESETS[0],
         "arguments": flags,
         "training_seconds": round(time.monotonic() - start, 1),
+        "resumed": resumed,
         "peak_memory_mb": peak,
     }
     evaluate.write_file(output / RECORD, json.dumps(run, indent=2) + "\n")

@@ -101,7 +101,7 @@ class Grammar:
             term = program if isinstance(program, Term) else getattr(program, "term", None)
             if term is None:
                 raise GrammarError(
-                    f"Pair {number} has no program: expected a SemGraph that holds one, as "
+                    f"Pair {number} has no tree: expected a SemGraph in a notation for trees, as "
                     f"SemGraph.from_text gives, got {program!r}."
                 )
             rows.append((sentence, term))

@@ -1,7 +1,6 @@
 """From score arrays to programs, and from score arrays and gold programs to anchors."""
 
 from .confidence import Calibration
-from .gold import GoldNode
 from .hints import with_hints
 from .inventory import Inventory
 from .oracle import decode_oracle
@@ -13,7 +12,6 @@ from .targets import Target, find_target
 
 __all__ = [
     "Calibration",
-    "GoldNode",
     "Inventory",
     "Parse",
     "Parser",

@@ -57,11 +57,13 @@ class Novelty(NamedTuple):
         covariance = np.cov(words.T, bias=True)
         covariance += (_SHRINKAGE * np.diag(covariance).mean() + 1e-6) * np.eye(len(covariance))
         whitening = np.linalg.inv(np.linalg.cholesky(covariance)).T
-        return cls(words.mean(axis=0).astype("float32"), whitening.astype("float32"))
+        return cls(words.mean(axis=0).astype("float32"), whitening.astype("float32", order="C"))
 
     def __call__(self, vectors: np.ndarray) -> float:
-        white = (vectors - self.mean) @ self.whitening
-        return math.log(1e-6 + float(np.vdot(white, white)) / len(white))
+        from .distances import mean_square
+
+        centred = np.ascontiguousarray(vectors - self.mean, dtype=np.float32)
+        return math.log(1e-6 + mean_square(centred, self.whitening))
 
 
 class Evidence(NamedTuple):
@@ -117,7 +119,7 @@ class Calibration:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Calibration:
-        novelty = Novelty(*data["novelty"]) if data["novelty"] else None
+        novelty = Novelty(*map(np.array, data["novelty"])) if data["novelty"] else None
         return cls(tuple(data["graph"]), tuple(data["node"]), novelty, tuple(data["usual_novelty"]))
 
 

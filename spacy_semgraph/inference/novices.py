@@ -33,7 +33,7 @@ def find_novices(
 ) -> dict[str, list[Novice]]:
     """The rare concepts under each word of their lexicon or name that no training row has.
 
-    uses: How many rows each concept has. seen: The keys of the training rows' words.
+    uses: How many rows each concept has. seen: The keys of their words outside values.
     """
     types = defaultdict(set)
     for variant in (v for v in rules.variants if v.signature is not None):

@@ -19,7 +19,7 @@ class PackedBert:
     """Runs the weights of a Hugging Face ``BertModel`` on the CPU.
 
     mode: "float32" or "int8" to predict, from a copy of the weights as they are now.
-        "train" or "train_bfloat16" to learn, with dropout.
+        "train" or "train_bfloat16" to learn, with dropout on all but the attention weights.
     """
 
     def __init__(self, module: Any, mode: str) -> None:

@@ -69,6 +69,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     encoder.initialize()
     if not encoder.tokenizer.is_fast:
         raise SemGraphError(f"{encoder.attrs['name']!r} has no tokenizer that gives offsets.")
+    encoder.transformer.float().config.dtype = torch.float32
     model.set_dim("nO", encoder.transformer.config.hidden_size)
 
 
@@ -83,6 +84,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         vectors = functional.embedding_bag(next(bags), hidden, next(bags))
 
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
+        forget_copies(encoder.transformer)  # any component's optimizer may be next
         if vectors.requires_grad:
             vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors)))
         return docs
@@ -127,7 +129,7 @@ def _encode(
     if first.is_cpu and is_plain_bert(module):
         if is_train:
             return PackedBert(module, "train_bfloat16" if half else "train")(pieces, lengths)
-        state = first._version, first.data_ptr(), settings.precision
+        state = 0 if first.is_inference() else first._version, first.data_ptr(), settings.precision
         if module not in _ready or _ready[module][0] != state:
             _ready[module] = state, PackedBert(module, settings.precision)
         return _ready[module][1](pieces, lengths)

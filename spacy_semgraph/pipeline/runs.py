@@ -15,6 +15,7 @@ from thinc.api import Config, fix_random_seed, set_gpu_allocator
 from ..errors import DataError, SemGraphError
 from ..grammar import Grammar, mend
 from ..inference import Inventory
+from ..inference.graphs.lemmas import stem_of
 from ..presets import preset_path
 from . import checkpoints, planning, training
 from .component import SemGraphParser, find_parser
@@ -120,9 +121,10 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
     dev = job.dev or [row for row in _stored_rows(nlp, "dev") if row.text not in trained]
     job = replace(job, rows=old + new, dev=dev)
     programs = [term_of(row) for row in job.rows if row.graph.term]
-    forgotten = _taught(parser) - {term.name for program in programs for term in program.walk()}
+    given = {term.name for program in programs for term in program.walk()}
     for net in filter(None, (row.graph.net for row in job.rows)):
-        forgotten -= {*(node.concept for node in net.nodes), *(edge.label for edge in net.edges)}
+        given |= {*(stem_of(node.concept) for node in net.nodes), *(e.label for e in net.edges)}
+    forgotten = _taught(parser) - given
     if forgotten and not stored:
         raise SemGraphError(
             f"The model keeps no rows, and the file has none for {', '.join(sorted(forgotten))}. "
@@ -149,7 +151,9 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
 def _taught(parser: SemGraphParser) -> set[str]:
     """The concepts that the parser has had rows for. A written grammar may have more."""
     inventory = parser.inventory
-    if not isinstance(inventory, Inventory) or not inventory.written:
+    if not isinstance(inventory, Inventory):
+        return set(map(stem_of, parser.labels))
+    if not inventory.written:
         return set(parser.labels)
     return inventory.uses.keys() & parser.labels
 

@@ -10,7 +10,7 @@ from .report import Report
 from .source import split_lines
 
 _START = re.compile(r"(?:\s*+#[^\n]*+)++\s*+\(")
-_HAS_SENTENCE = re.compile(r"^ *+#[^\n]*?::(?:snt|tok)\s", re.MULTILINE)
+_HAS_SENTENCE = re.compile(r"^[ \t]*+#[^\n]*?::(?:snt|tok)\s", re.MULTILINE)
 _KEY = re.compile(r"(?<![^\s#])::([\w-]++)(?!\S)")
 
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -15,13 +16,14 @@ def test_only_what_is_missing_is_done(tmp_path, monkeypatch):
     def train(folder, output, preset, seed, flags):
         done.append(f"train {output.name}")
         output.mkdir(parents=True)
-        record = {"preset": preset, "seed": seed, "arguments": flags}
+        record = {"preset": preset, "seed": seed, "arguments": flags, "when": len(done)}
         (output / steps.RECORD).write_text(json.dumps(record))
 
     def score(folder, model, output, gpu_id, overrides):
         done.append(f"score {model.name} {list(overrides)}")
         output.parent.mkdir(exist_ok=True)
-        output.write_bytes((model / steps.RECORD).read_bytes())
+        record = json.loads((model / steps.RECORD).read_bytes())
+        output.write_text(json.dumps(record | {"overrides": overrides}))
 
     monkeypatch.chdir(tmp_path)
     for name, step in {"convert": lambda *_: None, "train": train, "score": score}.items():
@@ -33,6 +35,11 @@ def test_only_what_is_missing_is_done(tmp_path, monkeypatch):
         "score geoquery-iid []",
         "score geoquery-iid ['components.semgraph.decoder']",
     ]
+    shutil.rmtree("training")
+    Path("metrics/geoquery-iid.json").unlink()
+    for run in runs.select(["geoquery-iid", "geoquery-iid-no_scip"]):
+        runs.complete(run, tmp_path, -1)
+    assert done[3:] == done[:3]
     with pytest.raises(SemGraphError, match=r"geoquery-iid\.json is of a run with"):
         runs.complete(runs.Run("geoquery", "iid", seed=5), tmp_path, -1)
 

@@ -12,6 +12,7 @@ from spacy_semgraph import ProgramError, SemGraph, SemGraphError, make_example
 from spacy_semgraph.corpora.supertags import score_supertags
 from spacy_semgraph.inference.graphs import GraphInventory
 from spacy_semgraph.model.parser import heads_of
+from spacy_semgraph.pipeline import runs
 from spacy_semgraph.pipeline.annotations import read_program
 from spacy_semgraph.pipeline.pairs import Pair
 
@@ -168,3 +169,9 @@ def test_penman_with_senses_names_and_a_shared_node():
     json.dumps(nlp.get_pipe("semgraph").label_data)
     expected = '(w / want-01 :ARG1 (v / swim-02 :ARG0 (p / person :name "Dora")) :ARG0 p)'
     assert nlp("Dora wants to swim")._.semgraph == SemGraph.from_penman(expected)
+    for name in ("sing", "sing-02"):
+        doc = nlp("Ada wants to sing", component_cfg={"semgraph": {"exclude": [name]}})
+        assert "sing-02" not in [node.concept for node in doc._.semgraph.nodes]
+    rows = [Pair(text, read_program(text, program), "", 0) for text, program in pairs]
+    job = runs.Job(rows=rows, dev=[], grammar=None, catalog=None, overrides={})
+    assert runs.resume(job, nlp)[0].job.rows == rows

@@ -5,7 +5,7 @@ import pytest
 import spacy
 import torch
 import toy
-from thinc.api import use_ops
+from thinc.api import Adam, use_ops
 from thinc.compat import has_cupy_gpu
 from transformers import AutoModel, AutoTokenizer, BertConfig, DistilBertConfig
 
@@ -85,6 +85,25 @@ def test_int8_is_close_and_does_not_depend_on_the_batch():
     assert np.linalg.norm(exact - rough) < 0.2 * np.linalg.norm(exact)
     alone = encode(NAME, TEXTS[:1], precision="int8")[1][0]
     assert np.linalg.norm(alone - rough[: len(alone)]) < 0.05 * np.linalg.norm(alone)
+
+
+def test_weights_in_half_precision_are_read(tiny, tmp_path):
+    AutoModel.from_pretrained(tiny["bert"]).half().save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(NAME).save_pretrained(tmp_path)
+    with torch.inference_mode():
+        (half,), (full,) = (encode(name, ["stop"])[1] for name in (str(tmp_path), tiny["bert"]))
+    assert half == pytest.approx(full, abs=0.02)
+
+
+def test_predictions_follow_thincs_own_optimizer(tiny):
+    model, docs = build_transformer(tiny["bert"]).initialize(), [spacy.blank("en")("stop")]
+    model.predict(docs)
+    vectors, backprop = model.begin_update(docs)
+    backprop([np.arange(32, dtype="f")[None]])
+    model.finish_update(Adam(0.05))
+    copy = build_transformer(tiny["bert"]).from_bytes(model.to_bytes())
+    assert model.predict(docs)[0] == pytest.approx(copy.predict(docs)[0], abs=1e-5)
+    assert model.predict(docs)[0] != pytest.approx(vectors[0], abs=0.1)
 
 
 def test_an_unknown_precision_is_refused():

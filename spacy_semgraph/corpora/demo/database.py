@@ -45,9 +45,9 @@ CREATE TABLE labels (issue INTEGER NOT NULL REFERENCES issues, label TEXT NOT NU
 """
 
 
-def create_database(now: datetime | None = None, seed: int = 0) -> sqlite3.Connection:
+def create_database(now: datetime | None = None) -> sqlite3.Connection:
     """A tracker in memory, whose issues date from the two years before ``now``."""
-    rng = random.Random(seed)
+    rng = random.Random(0)
     end = (now or datetime.now(UTC)).timestamp()
     database = sqlite3.connect(":memory:")
     database.executescript(_SCHEMA)

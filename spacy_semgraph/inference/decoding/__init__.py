@@ -2,7 +2,7 @@
 
 from .decoders import WORK, decode_argmax, decode_cascade, decode_frank_wolfe, decode_scip
 from .k_best import Meanings, best_distinct
-from .problem import ROOT, Candidates, Choice, Decoder, Solution, TreeProblem, Valency
+from .problem import ROOT, Candidates, Choice, Decoder, TreeProblem, Valency
 
 __all__ = [
     "ROOT",
@@ -11,7 +11,6 @@ __all__ = [
     "Choice",
     "Decoder",
     "Meanings",
-    "Solution",
     "TreeProblem",
     "Valency",
     "best_distinct",

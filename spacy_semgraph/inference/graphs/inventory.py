@@ -185,9 +185,11 @@ class GraphInventory:
 
     @cached_property
     def concepts(self) -> frozenset[str]:
-        """The concepts that were seen."""
+        """The concepts that were seen: each stem, and each stem with any sense that was."""
         closed = (name for tag in self.tags if not tag.is_open for name in tag.name.split())
-        return frozenset([*closed, *(s for own in self.lemmas for s in own.stems.values())])
+        senses = {"", *(tag.name for tag in self.tags if tag.is_open)}
+        names, stems = (own.stems.values() for own in self.lemmas)
+        return frozenset([*closed, *names, *(stem + sense for stem in stems for sense in senses)])
 
     @cached_property
     def sides(self) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -22,6 +22,10 @@ def split_sense(vertex: Vertex) -> tuple[str, str]:
     return (vertex.concept[: found.start()], found[0]) if found else (vertex.concept, "")
 
 
+def stem_of(concept: str) -> str:
+    return _SENSE.sub("", concept)
+
+
 class _Rule(NamedTuple):
     lowers: bool
     cut: str

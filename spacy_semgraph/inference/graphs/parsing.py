@@ -17,6 +17,7 @@ from ..parsing import Parse, is_printable
 from ..request import Request
 from ..scores import log_sum_exp
 from .inventory import GraphInventory, tag_name
+from .lemmas import split_sense
 from .problem import Choices, GraphDecoder, GraphProblem, GraphSolution
 from .scores import GraphScores
 from .sketch import Arc, Sketch
@@ -64,8 +65,9 @@ class GraphParser:
         for tag, number in inventory.tags.items():
             numeric = tag.is_open and tag.sort == Kind.NUMBER.value
             for word in range(len(sentence)) if exclude or numeric else ():
-                name = inventory.vertex(tag, sentence, word).concept
-                barred = not exclude.isdisjoint([name, *name.split(" ")])
+                vertex = inventory.vertex(tag, sentence, word)
+                name = vertex.concept
+                barred = not exclude.isdisjoint([name, split_sense(vertex)[0], *name.split(" ")])
                 if barred or (numeric and read_number(name, sentence.lang) != name):
                     by_word[word, :, number] = -np.inf
         return by_word.reshape(concepts.shape)
