@@ -68,7 +68,7 @@ def read(text: str) -> tuple[Net, Style]:
         return indices[token]
 
     edges = tuple(Edge(index_of(found, 1), index_of(found, 3), found[2]) for found in triples)
-    return Net(tuple(nodes), edges), Style("sparql", padded=head[2] and " " in head[2])
+    return Net(tuple(nodes), edges), Style("sparql", padded=" " in head[2] if head[2] else None)
 
 
 def _constant(token: str, offset: int, cursor: Cursor) -> tuple[str, Kind]:

@@ -16,6 +16,8 @@ from .scores import log_sum_exp
 _SHRINKAGE = 0.1
 _PRIOR_STRENGTH = 4.0
 _MARGIN = 1.0
+# Dev rows are in scope, so a fit to them underrates the signs of a request that is not.
+_UNUSED_MARGIN, _UNSEEN_MARGIN = 0.7, 0.5
 
 
 class Doubts(NamedTuple):
@@ -67,11 +69,12 @@ class Novelty(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """What the confidence of a parse rests on."""
+    """What the confidence of a parse rests on. n_unseen: Content words that training lacks."""
 
     doubts: Doubts
     n_unused: int
     vectors: np.ndarray
+    n_unseen: int = 0
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,7 @@ class Calibration:
 
     def of_graph(self, evidence: Evidence) -> float:
         logit = _graph_features(evidence) @ np.array(self.graph)
+        logit -= _UNUSED_MARGIN * evidence.n_unused + _UNSEEN_MARGIN * evidence.n_unseen
         if self.novelty is not None:
             mean, spread = self.usual_novelty
             logit -= 3 * max(0, (self.novelty(evidence.vectors) - mean) / spread - _MARGIN)

@@ -21,5 +21,5 @@ def mean_square(vectors: np.ndarray, matrix: np.ndarray) -> float:
                 own[j] += weight * row[j]
     total = 0.0
     for value in products.flat:
-        total += value * value
+        total += float(value * value)
     return total / len(vectors)

@@ -59,7 +59,7 @@ def list_nodes(
         node = GoldNode(tag, parent, rules.labels[label], fixed, value, words)
         param = owner.params[place] if owner else None
         node.optional = param is not None and (not param.once or param.default is not None)
-        node.returns = signature and signature.returns
+        node.returns = signature.returns if signature else None
         node.accepted = frozenset(param.types if param else ())
         if value is not None and tag.slot is not None:
             holder = signature or owner

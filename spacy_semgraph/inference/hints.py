@@ -72,10 +72,12 @@ def with_priors(scores: Scores, sentence: Sentence, inventory: Inventory) -> Sco
 
     On a structure that training lacked, the network's arcs are overconfident and its concepts
     drift toward a familiar program. What each word says on its own still holds there.
+    That takes a written grammar: induced types are too loose to keep stray concepts out.
     """
-    scores = scores._replace(concepts=scores.concepts.copy(), arcs=_ARC_WEIGHT * scores.arcs)
+    weight = _ARC_WEIGHT if inventory.written else 1.0
+    scores = scores._replace(concepts=scores.concepts.copy(), arcs=weight * scores.arcs)
     first_positions = scores.concepts[:: inventory.n_positions]
-    for row, key in zip(first_positions, sentence.keys, strict=True):
+    for row, key in zip(first_positions, sentence.keys, strict=True) if inventory.written else ():
         if key in inventory.tag_affinities:
             tags, bonuses = inventory.tag_affinities[key]
             row -= _USUAL_AFFINITY * (inventory.rules.tag_slots < 0)

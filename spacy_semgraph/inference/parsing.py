@@ -92,13 +92,16 @@ class Parser:
         sentence = chart.sentence
         doubts = measure_doubts(chart, tree)
         sure = (choice for choice, doubt in zip(tree, doubts.nodes, strict=True) if doubt < _SURE)
-        valued = (choice for choice in tree if chart.filling(choice.candidate))
-        used = {word for choice in (*sure, *valued) for word in chart.words(choice.candidate)}
+        valued = {w for c in tree if chart.filling(c.candidate) for w in chart.words(c.candidate)}
+        used = valued.union(*(chart.words(choice.candidate) for choice in sure))
         concepts = {concept_name(chart.tag(choice.candidate)) for choice in tree}
         n_unused, spans = unused_spans(
             sentence, used, concepts, self.inventory.carriers, self.stop_words
         )
-        evidence = Evidence(doubts, n_unused, vectors)
+        others = (key for word, key in enumerate(sentence.keys) if word not in valued)
+        unseen = (key for key in others if key not in self.inventory.carriers and key.isalnum())
+        n_unseen = sum(key not in self.stop_words for key in unseen)
+        evidence = Evidence(doubts, n_unused, vectors, n_unseen)
         graph = SemGraph(
             chart.program(tree, self.calibration.of_nodes(evidence)),
             self.inventory.style,

@@ -16,6 +16,7 @@ _ENDS = 3  # how many spans are tried from each first word
 _CATALOG_BONUS = 1.0  # for each word of a catalog phrase
 _NAME_BONUS = 2.0  # for a name from the call's own catalogs, on top of that
 _TYPO_COST = 1.0
+_CUE_BONUS = 6.0  # for a missing value, if a word of the sentence implies its slot
 _CLAIMED_COST = 8.0  # for words that the call's catalogs give to another slot
 
 
@@ -96,6 +97,10 @@ class Readings:
             owners_of = [i for i, _ in self._entries]
             self.scores[owners_of, np.arange(fixed.stop, len(self.words))] = bonuses
         self._codes = menu.codes[rows, codes.argmax(axis=2)]
+        implied = {concept for key in sentence.keys for concept in inventory.carriers.get(key, ())}
+        for i, (slot, _) in enumerate(menu.openings):
+            if slot in implied or f"{slot}=" in implied:
+                self.scores[i, fixed] += _CUE_BONUS * menu.missing[self._codes[i]]
 
     def is_code(self, readings: np.ndarray) -> np.ndarray:
         return (readings >= self.n_spans) & (readings < self.n_spans + len(self._sentence))

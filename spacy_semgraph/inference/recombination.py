@@ -55,8 +55,8 @@ class Recombiner:
 
     A part gives way to one with the same concept. In a parameter that takes exactly one
     argument, it may also give way to any concept that has been seen there, or to a whole
-    program of a fitting type. Some rows lose a value instead, so that the network learns to
-    notice when one is missing.
+    program that a written grammar allows there. Some rows lose a value instead, so that the
+    network learns to notice when one is missing.
     """
 
     def __init__(self, inventory: Inventory, max_words: int) -> None:
@@ -97,7 +97,7 @@ class Recombiner:
             index = self._part_index.setdefault((text, first), len(parts))
             if index == len(parts) and first:
                 self._fillers[row.nodes[row.nodes[first].parent].tag, nodes[0].label].append(top)
-            elif index == len(parts) and len(nodes) > 1:
+            elif index == len(parts) and len(nodes) > 1 and self._inventory.written:
                 self._programs[nodes[0].returns].append((top, index))
             parts[index : index + 1] = [_Part(words[start : last + 1], nodes)]
 
@@ -111,7 +111,8 @@ class Recombiner:
         if self._random.random() < _CUTS and (cut := self._cut(row, spans, sites)):
             return cut if self._inventory.fits(cut.sentence, cut.nodes) else None
         new = self._swap_one(row, spans, sites)
-        if new and len(new.nodes) > len(nodes) and self._random.random() < _AGAIN:
+        grown = new and len(new.nodes) > len(nodes) and self._inventory.written
+        if new and grown and self._random.random() < _AGAIN:
             spans = [node.words or (0, 0) for node in new.nodes]
             new = self._swap_one(new, spans, self._sites(new, spans, settled)) or new
         return new
@@ -177,6 +178,7 @@ class Recombiner:
         """The subtrees whose words are known, and that no other node intrudes on.
 
         They hold no code, and either a copied value or only concepts on words that say them.
+        The latter need a written grammar: with induced types they make too many wrong rows.
         """
         nodes, sites, table = row.nodes, [], self._inventory.affinities
         said = [
@@ -188,7 +190,7 @@ class Recombiner:
                 (i for i in range(first + 1, len(nodes)) if nodes[i].parent < first), len(nodes)
             )
             own = nodes[first:end]
-            known = any(n.spans for n in own) or all(said[first:end])
+            known = any(n.spans for n in own) or (self._inventory.written and all(said[first:end]))
             if not known or any(n.value and not n.spans for n in own):
                 continue
             start, last = min(a for a, _ in spans[first:end]), max(b for _, b in spans[first:end])

@@ -86,7 +86,8 @@ class _Attention:
 
 def _join(layers: list[torch.nn.Linear], mode: str) -> Linear:
     """One function for some layers that read the same rows."""
-    weight, bias = layers[0].weight, layers[0].bias
+    weight: torch.Tensor = layers[0].weight
+    bias: torch.Tensor = layers[0].bias
     if len(layers) > 1:
         weight, bias = torch.cat([x.weight for x in layers]), torch.cat([x.bias for x in layers])
     if mode == "train":

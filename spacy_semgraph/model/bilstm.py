@@ -23,8 +23,10 @@ def build_embedding(
     """
     if len(attrs) != len(rows):
         raise SemGraphError(f"Expected a number of rows for each of {attrs}, got {rows}.")
-    tables = [HashEmbed(width, n, column=i, seed=i, dropout=0.0) for i, n in enumerate(rows)]
-    summed = chain(add(*tables) if len(tables) > 1 else tables[0], LayerNorm(width))
+    tables: list[Model] = [
+        HashEmbed(width, n, column=i, seed=i, dropout=0.0) for i, n in enumerate(rows)
+    ]
+    summed: Model = chain(add(*tables) if len(tables) > 1 else tables[0], LayerNorm(width))
     layers: list[Model] = [list2ragged(), with_array(summed), ragged2list()]
     return chain(FeatureExtractor(attrs), *layers)
 

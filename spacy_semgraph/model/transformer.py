@@ -89,7 +89,8 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
             vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors)))
         return docs
 
-    flat, ends = torch2xp(vectors.detach()), np.cumsum([len(doc) for doc in docs]).tolist()
+    flat: Any = torch2xp(vectors.detach())
+    ends = np.cumsum([len(doc) for doc in docs]).tolist()
     return [flat[end - len(doc) : end] for doc, end in zip(docs, ends, strict=True)], backprop
 
 

@@ -67,7 +67,7 @@ class Learner:
                 for eg, row in zip(examples, rows, strict=True)
             ]
         else:
-            varied = [self.teacher.vary(row, recombination) for row in rows if row]
+            varied: list[Row] = [self.teacher.vary(row, recombination) for row in rows if row]
             rows, words = varied, [to_words(row.sentence, examples[0].x.vocab) for row in varied]
         if not any(len(doc) for doc, _ in words):
             return 0.0

@@ -84,7 +84,9 @@ def train(
         done = info["step"] == settings["max_steps"]
         if is_best is not None and info["score"] is not None:
             if progress.top is None or info["score"] >= progress.top:
-                progress.top = info["score"]
+                # In the first quarter a model is undertrained, and leads only by the luck of
+                # a few dev rows. It is saved against a kill, but any later one replaces it.
+                progress.top = info["score"] if 4 * info["step"] > settings["max_steps"] else 0.0
                 loop.update_meta(settings, nlp, info)
                 save(before_to_disk(nlp))
             done = done or (held_out and find_parser(nlp).freeze_mastered(dev))

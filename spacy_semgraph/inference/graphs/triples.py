@@ -23,7 +23,7 @@ def learn_conjunctions(rows: Iterable[tuple[Sentence, Net]]) -> frozenset[str]:
     votes: Counter[str] = Counter()
     for sentence, net in rows:
         named = {match_key(n.concept): i for i, n in enumerate(net.nodes) if n.literal is not None}
-        roles = defaultdict(set)
+        roles: dict[int, set[tuple[str, int | None, int | None]]] = defaultdict(set)
         for edge in net.edges:
             roles[edge.head].add((edge.label, None, edge.child))
             roles[edge.child].add((edge.label, edge.head, None))
