@@ -16,7 +16,7 @@ _ENDS = 3  # how many spans are tried from each first word
 _CATALOG_BONUS = 1.0  # for each word of a catalog phrase
 _NAME_BONUS = 2.0  # for a name from the call's own catalogs, on top of that
 _TYPO_COST = 1.0
-_CUE_BONUS = 6.0  # for a missing value, if a word of the sentence implies its slot
+_CUE_BONUS = 6.0  # for a missing value, if a word implies its slot and no catalog has one
 _CLAIMED_COST = 8.0  # for words that the call's catalogs give to another slot
 
 
@@ -99,7 +99,8 @@ class Readings:
         self._codes = menu.codes[rows, codes.argmax(axis=2)]
         implied = {concept for key in sentence.keys for concept in inventory.carriers.get(key, ())}
         for i, (slot, _) in enumerate(menu.openings):
-            if slot in implied or f"{slot}=" in implied:
+            cued = slot in implied or f"{slot}=" in implied
+            if cued and all(match.slot != slot for match in matches):
                 self.scores[i, fixed] += _CUE_BONUS * menu.missing[self._codes[i]]
 
     def is_code(self, readings: np.ndarray) -> np.ndarray:

@@ -103,7 +103,8 @@ def test_ignored_words_are_shown_and_lower_the_confidence(home):
     plain, doc = parse(home, "unlock the door"), home("unlock the door when Sam gets home")
     graph = doc._.semgraph
     assert plain.unused_spans == ()
-    assert "gets" in " ".join(doc[span.start : span.end].text for span in graph.unused_spans)
+    unused = {word.text for span in graph.unused_spans for word in doc[span.start : span.end]}
+    assert {"when", "Sam"} <= unused
     assert graph.confidence < 0.5 < plain.confidence
 
 
