@@ -48,6 +48,8 @@ def find_misses(row: Anchored, found: list[tuple[str, int]]) -> list[tuple[str, 
 def measure(nlp: Language, rows: list[Anchored]) -> None:
     misses: Counter[tuple[str, str]] = Counter()
     whole = unanchored = 0
+    print(f"Rows left out, with no usable span tree: {sum(not row.anchors for row in rows)}")
+    rows = [row for row in rows if row.anchors]
     for row in rows:
         try:
             found = anchor(nlp, row.text, row.program)

@@ -29,7 +29,7 @@ MAX_POSITIONS = 6
 CROWDED = 0.005  # the share of rows that may be too crowded for the number of positions
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Inventory:
     """A grammar with its rules, slots and habits of printing.
 

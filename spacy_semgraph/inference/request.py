@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..errors import SemGraphError
-from ..values import Catalog, Entry, Phrases, find_slot, list_entries
+from ..values import Catalog, Phrases, find_slot, list_entries
 from .inventory import Inventory
 
 if TYPE_CHECKING:
@@ -53,13 +53,40 @@ class Request:
                     "A parser of general graphs takes no catalogs and no k above 1."
                 )
             return cls(exclude=excluded, threshold=threshold)
-        names = Catalog()
-        if catalogs:
-            names = _index(tuple(inventory.checked_entries(list_entries(catalogs))))
+        names = _names(inventory, catalogs) if catalogs else Catalog()
         closed = frozenset(find_slot(slot, list(inventory.rules.slots)) for slot in catalogs or ())
         return cls(names=names, closed=closed, exclude=excluded, k=k, threshold=threshold)
 
 
+def _names(inventory: Inventory, catalogs: Mapping[str, Phrases]) -> Catalog:
+    """Lists and mappings of strings are checked and indexed once, and then only compared."""
+    usual = isinstance(catalogs, Mapping) and all(map(_is_plain, catalogs.values()))
+    if not usual:
+        return _build(inventory, catalogs)
+    return _index(
+        inventory,
+        tuple(
+            (slot, tuple(own), tuple(own.values()) if isinstance(own, dict) else None)
+            for slot, own in catalogs.items()
+        ),
+    )
+
+
+def _is_plain(phrases: Phrases) -> bool:
+    if not isinstance(phrases, list | tuple | set | frozenset | dict):
+        return False
+    values = phrases.values() if isinstance(phrases, dict) else ()
+    return {*map(type, phrases), *map(type, values)} <= {str}
+
+
 @lru_cache(maxsize=8)
-def _index(entries: tuple[Entry, ...]) -> Catalog:
-    return Catalog(entries, typos=True)
+def _index(inventory: Inventory, frozen: tuple[tuple[str, tuple, tuple | None], ...]) -> Catalog:
+    catalogs: dict[str, Phrases] = {
+        slot: phrases if values is None else dict(zip(phrases, values, strict=True))
+        for slot, phrases, values in frozen
+    }
+    return _build(inventory, catalogs)
+
+
+def _build(inventory: Inventory, catalogs: Mapping[str, Phrases]) -> Catalog:
+    return Catalog(inventory.checked_entries(list_entries(catalogs)), typos=True)

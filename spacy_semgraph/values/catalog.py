@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import SemGraphError
@@ -17,6 +18,7 @@ Phrases = Mapping[str, str] | Iterable[str]
 Entry = tuple[str, str, str]
 """A slot, a phrase and a value. The value is empty for a bare phrase."""
 
+_Frame = tuple[int, str, str]
 _SHORTEST_TYPO = 5  # in a shorter phrase, one wrong letter makes another word
 _SUGGESTIONS = 5
 
@@ -38,10 +40,10 @@ class Catalog:
         self._by_key: dict[str, dict[str, tuple[str, str]]] = {}
         for slot, phrase, value in entries:
             self._by_key.setdefault(match_key(phrase), {})[slot] = (phrase, value)
-        self._by_half: dict[tuple[int, str], list[str]] = defaultdict(list)
+        self._by_frame: dict[_Frame, list[str]] = defaultdict(list)
         for key in self._by_key if typos else ():
-            for half in _halves(key, len(key)):
-                self._by_half[half].append(key)
+            for frame in _frames(key, len(key)):
+                self._by_frame[frame].append(key)
 
     def __iter__(self) -> Iterator[Entry]:
         for found in self._by_key.values():
@@ -53,7 +55,7 @@ class Catalog:
         exact = [match for key in keys for match in self._matches(sentence, key, key)]
         near = [
             match
-            for typed in (sentence.spans if self._by_half else ())
+            for typed in (sentence.spans if self._by_frame else ())
             for key in self._one_edit_from(typed)
             if key not in keys
             for match in self._matches(sentence, typed, key)
@@ -82,15 +84,18 @@ class Catalog:
 
     def _one_edit_from(self, typed: str) -> list[str]:
         lengths = range(len(typed) - 1, len(typed) + 2)
-        halves = (half for length in lengths for half in _halves(typed, length))
-        keys = {key for half in halves for key in self._by_half.get(half, ())}
+        frames = (frame for length in lengths for frame in _frames(typed, length))
+        keys = {key for frame in frames for key in self._by_frame.get(frame, ())}
         return sorted(key for key in keys if _one_edit_apart(typed, key))
 
 
-def _halves(text: str, length: int) -> list[tuple[int, str]]:
-    """The two ends of a key of this length. One edit, even a swap, spares one of them."""
-    size = (length - 1) // 2
-    return [(length, text[:size]), (-length, text[-size:])] if length >= _SHORTEST_TYPO else []
+def _frames(text: str, length: int) -> list[_Frame]:
+    """A key of this length without each of its quarters. One edit, even a swap, spares one."""
+    cuts = [length * i // 4 for i in range(5)] if length >= _SHORTEST_TYPO else []
+    return [
+        (length, text[:start], text[len(text) - max(0, length - end - 1) :])
+        for start, end in pairwise(cuts)
+    ]
 
 
 def _one_edit_apart(a: str, b: str) -> bool:

@@ -99,6 +99,14 @@ def test_a_missing_value_is_named_not_invented(home):
         graph.execute({"set_timer": pytest.fail})
 
 
+def test_a_catalog_that_is_changed_in_place_is_read_again(home):
+    names = {"toaster": "d7"}
+    for value in ("d7", "d8"):
+        names["toaster"] = value
+        graph = parse(home, "turn on the toaster", catalogs={"device": names})
+        assert str(graph) == f"switch(device='{value}', on=True)"
+
+
 def test_ignored_words_are_shown_and_lower_the_confidence(home):
     plain, doc = parse(home, "unlock the door"), home("unlock the door when Sam gets home")
     graph = doc._.semgraph

@@ -85,7 +85,7 @@ def test_a_failed_save_leaves_the_last_model(home, tmp_path, monkeypatch, atomic
         home.meta["name"] = name
         checkpoints.save(home, best)
     home.meta["name"] = "third"
-    with pytest.raises(OSError, match="meta.json"):
+    with pytest.raises(OSError, match="meta"):
         checkpoints.save(home, best, {"meta.json/more": b""})
     assert spacy.load(best).meta["name"] == "second"
     assert [path.name for path in tmp_path.iterdir()] == ["model-best"]

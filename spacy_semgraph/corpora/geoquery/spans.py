@@ -18,15 +18,19 @@ class Anchored(NamedTuple):
 
 
 def read_anchors(path: Path) -> list[Anchored]:
-    """Read one of ``funql/*_spans.json``. The anchors count characters only."""
+    """Read one of ``funql/*_spans.json``. The anchors count characters only.
+
+    A few trees run past the last word, as they count word pieces. Those rows get no anchors.
+    """
     rows = []
     for record in map(json.loads, read_text(path).splitlines()):
         words = list(re.finditer(r"\S+", record["question"]))
+        fits = all(node["span"][1] < len(words) for node in record["gold_spans"])
         anchors = [
             (node["type"].partition("#")[0], Anchor(words[first].start(), words[last].end()))
             for node in record["gold_spans"]
             for first, last in [node["span"]]
-            if node["type"] != "span"
+            if fits and node["type"] != "span"
         ]
         rows.append(Anchored(record["question"], record["program"], anchors))
     return rows
