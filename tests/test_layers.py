@@ -32,6 +32,5 @@ def test_the_docs_link_to_what_exists():
             assert target.exists(), f"{page.name}: {file}"
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [h.lower().replace(" ", "-") for h in headings], (
-                    f"{page.name}: {anchor}"
-                )
+                slugs = [h.lower().replace(" ", "-").replace("`", "") for h in headings]
+                assert anchor in slugs, f"{page.name}: {anchor}"

@@ -24,7 +24,7 @@ class _Side:
         for own in self.options:
             model.addCons(quicksum(own.values()) == 1)
 
-    def count(self, table: np.ndarray, vertex: int | None = None) -> Any:
+    def count(self, table: Any, vertex: int | None = None) -> Any:
         """The sum of a number for each bag, on one vertex or on all."""
         options = self.options if vertex is None else [self.options[vertex]]
         weights = table.tolist()
@@ -40,7 +40,7 @@ def solve_supertags(problem: GraphProblem, deadline: float) -> tuple[Supertags |
     sites, roots = _Side(model, problem.sites), _Side(model, problem.roots)
     for one, other in ((sites, roots), (roots, sites)):
         for least, most in zip(one.choices.least.T, other.choices.most.T, strict=True):
-            model.addCons(one.count(np.asarray(least)) <= other.count(np.minimum(most, n)))
+            model.addCons(one.count(least) <= other.count(np.minimum(most, n)))
     if not problem.shape.parts:
         model.addCons(sites.count(np.minimum(problem.sites.most, n).sum(axis=1)) >= n - 1)
         bare_sites, bare_roots = (~side.choices.most.any(axis=1) * 1 for side in (sites, roots))
