@@ -29,9 +29,9 @@ SPLITS = [
     "top:weather_500",
     "snips:iid",
     "top:navigation",
-    "cogs:gen:5",
-    "slog:gen:5",
-    "cfq:mcd1:20",
+    "cogs:gen:10",
+    "slog:gen:10",
+    "cfq:mcd1:40",
 ]
 
 
