@@ -61,10 +61,13 @@ def _list_runs() -> list[Run]:
     found += [Run("geoquery", "length_no_lexicon")]
     found += [length.varied("no_recombination", recombination=0.0)]
     # These languages are tiny, and the number of steps that their rows would call for is waste.
+    short = {"training.max_steps": 1200}
     for split in SCAN:
-        found.append(Run("scan", split, "bilstm", settings={"training.max_steps": 1200}))
-    clevr = Run("clevr", "iid", settings={"training.max_steps": 1200})
-    found += [clevr, Run("clevr", "closure", source=clevr)]
+        found.append(Run("scan", split, "bilstm", settings=short))
+        found.append(Run("scan", split, suffix="small", settings=short))
+    for preset, suffix in (("small", ""), ("bilstm", "bilstm")):
+        clevr = Run("clevr", "iid", preset, suffix=suffix, settings=short)
+        found += [clevr, Run("clevr", "closure", suffix=suffix, source=clevr)]
     cogs, arcs = Run("cogs", "gen", "bilstm"), _function("IndependentArcDecoder")
     untagged = _function("GraphLoss", supertags=False)
     found += [*cogs.seeds(), cogs.varied("no_freezing", freezing=False)]

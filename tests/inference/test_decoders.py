@@ -1,4 +1,5 @@
 import functools
+import gc
 import itertools
 import signal
 import threading
@@ -101,6 +102,7 @@ def test_ctrl_c_stops_scip():
     decode_scip(random_problem(0), 5)
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.disable()  # Python drops an exception raised in a collection hook, and Hypothesis has one
     try:
         with pytest.raises(KeyboardInterrupt):
             timer.start()
@@ -108,6 +110,7 @@ def test_ctrl_c_stops_scip():
                 decode_scip(problem, 60)
             time.sleep(1)
     finally:
+        gc.enable()
         signal.signal(signal.SIGINT, previous)
 
 
