@@ -81,7 +81,7 @@ def _find_spans(
     if value.kind is Kind.NUMBER:
         spans = [s for s, digits in sentence.numbers.items() if Term(Kind.NUMBER, digits) == value]
     else:
-        spans = _tightest(sentence.spans.get(key, []), value.name, sentence)
+        spans = _tightest(sentence.find(key), value.name, sentence)
         if key.isdigit():
             spans += [span for span, digits in sentence.numbers.items() if digits == value.name]
     spans += [match.span for match in matches if (match.slot, match.value) == (slot, value.name)]

@@ -47,8 +47,9 @@ def with_hints(
 
     own = Counter((node.tag.slot, key) for node in gold for key in phrase_keys(sentence, node))
     biases: dict[tuple[int, Span], float] = {}
+    phrases = sentence.phrases()
     for index, (name, slot) in enumerate(inventory.slots.by_name.items()):
-        for key in slot.seen.keys() & sentence.spans.keys():
+        for key in slot.seen.keys() & phrases:
             if slot.seen[key] > own[name, key]:
                 biases.update(((index, span), SEEN_BIAS) for span in sentence.trimmed_spans(key))
     biases.update(((rules.slots[match.slot], match.span), CATALOG_BIAS) for match in matches)

@@ -169,11 +169,6 @@ class Inventory:
         return frozenset([*(s.name for s in self.grammar.signatures), *self.grammar.wrappers])
 
     @cached_property
-    def code_offsets(self) -> np.ndarray:
-        """Where each slot's codes begin among all codes, and lastly their number."""
-        return np.cumsum([0, *(len(slot.codes) for slot in self.slots.by_name.values())])
-
-    @cached_property
     def lexicon(self) -> dict[str, list[int]]:
         """The tags that each word of the grammar's lexicon suggests, by match key."""
         tags: dict[str, list[int]] = {}
@@ -202,9 +197,8 @@ class Inventory:
 
     @property
     def sizes(self) -> Sizes:
-        rules = self.rules
-        counts = len(rules.tags), len(rules.labels), len(rules.slots), int(self.code_offsets[-1])
-        return Sizes(self.n_positions, *counts)
+        counts = map(len, (self.rules.tags, self.rules.labels, self.rules.slots))
+        return Sizes(self.n_positions, *counts, self.slots.code_offsets[-1])
 
     def gold_nodes(self, sentence: Sentence, program: Term) -> list[GoldNode]:
         """The tree to learn for a program, or an error that says why there is none."""

@@ -40,7 +40,7 @@ class Menu:
         self.priced = np.flatnonzero([not slot.shared for slot in slots.by_name.values()])
         self.values = [code for slot in slots.by_name.values() for code in slot.codes]
         self.missing = np.array([code == MISSING for code in self.values] or [False])
-        offsets = np.cumsum([0, *(len(slot.codes) for slot in slots.by_name.values())])
+        offsets = slots.code_offsets
         self.codes = np.zeros((len(own), max([1, *(len(slot.codes) for slot in own)])), dtype=int)
         self.barred = np.full(self.codes.shape, -np.inf)
         self._any_span = np.zeros((len(own), 1, 1), dtype=bool)
@@ -72,7 +72,7 @@ class Menu:
             faults = np.cumsum([0, *odd])
             starts = np.array([not strict or word.isidentifier() for word in sentence.words])
             allowed[openings] = forward & (faults[1:] == faults[:-1, None]) & starts[:, None]
-        for key in self._listed.keys() & sentence.spans.keys():
+        for key in self._listed.keys() & sentence.phrases() if self._listed else ():
             for first, last in sentence.trimmed_spans(key):
                 allowed[self._listed[key], first, last] = True
         for (first, last), digits in sentence.numbers.items() if self._numeric else ():

@@ -6,6 +6,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from ..grammar import Param
@@ -58,6 +60,11 @@ class Slots:
     by_name: dict[str, Slot]
     spacing: Spacing
     curly_quotes: bool
+
+    @cached_property
+    def code_offsets(self) -> list[int]:
+        """Where each slot's codes begin among all codes, and lastly their number."""
+        return list(accumulate((len(slot.codes) for slot in self.by_name.values()), initial=0))
 
     def to_dict(self) -> dict[str, Any]:
         slots = {

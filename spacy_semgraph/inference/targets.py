@@ -93,7 +93,7 @@ class _ValueScores:
         slot = inventory.slots.by_name[name]
         self.slot = inventory.rules.slots[name]
         self.exclusive = not slot.shared
-        self.codes = slice(*inventory.code_offsets[self.slot : self.slot + 2])
+        self.codes = slice(*inventory.slots.code_offsets[self.slot : self.slot + 2])
         self.code = None
         if node.value in slot.codes:
             self.code = self.codes.start + slot.codes.index(node.value)

@@ -51,11 +51,12 @@ class Catalog:
                 yield slot, phrase, value
 
     def matches(self, sentence: Sentence) -> list[Match]:
-        keys = sorted(self._by_key.keys() & sentence.spans.keys()) if self._by_key else []
+        phrases = sentence.phrases() if self._by_key else set()
+        keys = sorted(phrase for phrase in phrases if phrase in self._by_key)
         exact = [match for key in keys for match in self._matches(sentence, key, key)]
         near = [
             match
-            for typed in (sentence.spans if self._by_frame else ())
+            for typed in (sorted(phrases) if self._by_frame else ())
             for key in self._one_edit_from(typed)
             if key not in keys
             for match in self._matches(sentence, typed, key)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ..graph import Anchor
 from .matching import match_key
@@ -56,17 +56,24 @@ class Sentence:
         """The match key of each word."""
         return [match_key(word) for word in self.words]
 
-    @cached_property
-    def spans(self) -> dict[str, list[Span]]:
-        """Every span, under its match key."""
-        spans = defaultdict(list)
-        for first in range(len(self)):
-            key = ""
-            for last in range(first, len(self)):
-                key += self.keys[last]
-                spans[key].append((first, last))
-        spans.pop("", None)
-        return dict(spans)
+    def phrases(self) -> set[str]:
+        """The match key of every span. They take too much memory to be kept for each row."""
+        found = {key for first in range(len(self)) for key in accumulate(self.keys[first:])}
+        return found - {""}
+
+    def find(self, key: str) -> list[Span]:
+        """The spans with this match key."""
+        joined = "".join(self.keys)
+        if not key or key not in joined:
+            return []
+        starts = list(accumulate(map(len, self.keys), initial=0))
+        return [
+            (first, end - 1)
+            for first, start in enumerate(starts)
+            if joined.startswith(key, start)
+            for stop in [start + len(key)]
+            for end in range(bisect_left(starts, stop), bisect_right(starts, stop))
+        ]
 
     @cached_property
     def numbers(self) -> dict[Span, str]:
@@ -80,7 +87,7 @@ class Sentence:
 
     def trimmed_spans(self, key: str) -> list[Span]:
         """The spans with this match key that neither begin nor end with a dash."""
-        return [span for span in self.spans.get(key, ()) if all(self.keys[end] for end in span)]
+        return [span for span in self.find(key) if all(self.keys[end] for end in span)]
 
     def anchor(self, span: Span) -> Anchor:
         """The place of a span in the doc."""

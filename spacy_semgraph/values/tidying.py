@@ -38,7 +38,7 @@ class Tidier:
             alike[tuple(tidy.keys)].append((removed, program))
             for leaf in (t for t in (program.walk() if program and removed else ()) if t.is_leaf):
                 key = match_key(leaf.name)
-                if key in sentence.spans and key not in tidy.spans:
+                if sentence.find(key) and not tidy.find(key):
                     kept.update(u for u in removed if u == _EMOJI or match_key(u) in key)
                 if leaf.name in sentence.text and leaf.name not in tidy.text:
                     kept.update(removed & {_CAPITALS, _TITLE})

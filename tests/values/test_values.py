@@ -1,5 +1,6 @@
 """Sentences, numbers, catalogs and tidying."""
 
+import random
 import re
 
 import pytest
@@ -20,6 +21,17 @@ from spacy_semgraph.values import (
 def sentence(text, offset=0):
     words = enumerate(re.finditer(r"\w+|\S", text))
     return Sentence(text, tuple(Anchor(*w.span(), i, i + 1) for i, w in words), offset=offset)
+
+
+def test_the_spans_of_a_key_match_brute_force():
+    rng = random.Random(0)
+    for _ in range(200):
+        own = sentence(" ".join(rng.choices(["a", "b", "ab", "Ba", "-"], k=rng.randrange(7))))
+        spans = [(a, b) for a in range(len(own)) for b in range(a, len(own))]
+        keys = {(a, b): "".join(own.keys[a : b + 1]) for a, b in spans}
+        assert own.phrases() == set(keys.values()) - {""}
+        for key in {*keys.values(), "", "aab", "c"}:
+            assert own.find(key) == [span for span in spans if key and keys[span] == key]
 
 
 def say(value):
@@ -59,12 +71,12 @@ def test_spellings_are_whole_words(name, text, offset):
 def test_sentence():
     s = sentence("- New  York: twenty one", offset=10)
     assert s.spaces == [True, True, False, True, True, False]
-    assert s.spans["newyork"] == [(0, 2), (1, 2)] and s.trimmed_spans("newyork") == [(1, 2)]
+    assert s.find("newyork") == [(0, 2), (1, 2)] and s.trimmed_spans("newyork") == [(1, 2)]
     assert s.surface((1, 2)) == "New York" and s.anchor((1, 2)) == Anchor(12, 21, 1, 3)
     assert s.numbers[4, 5] == "21"
     assert s.covering(Anchor(3, 8)) == (1, 2) and s.covering(Anchor(5, 6)) is None
     empty = sentence("")
-    assert (empty.spaces, empty.spans, empty.numbers) == ([], {}, {})
+    assert (empty.spaces, empty.phrases(), empty.numbers) == ([], set(), {})
 
 
 def found(text, phrases, typos=True):

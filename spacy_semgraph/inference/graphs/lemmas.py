@@ -18,8 +18,8 @@ _ENDING = 4  # the most letters of a word's end that choose its rule
 
 def split_sense(vertex: Vertex) -> tuple[str, str]:
     """Part a variable's concept, such as "develop-02", into its stem and its sense."""
-    found = _SENSE.search(vertex.concept) if vertex.is_variable else None
-    return (vertex.concept[: found.start()], found[0]) if found else (vertex.concept, "")
+    stem = stem_of(vertex.concept) if vertex.is_variable else vertex.concept
+    return stem, vertex.concept[len(stem) :]
 
 
 def stem_of(concept: str) -> str:
