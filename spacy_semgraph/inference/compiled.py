@@ -11,12 +11,17 @@ import numpy as np
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def kernel(function: _Function) -> _Function:
+def kernel(function: _Function, **options: Any) -> _Function:
     """Compile at the first call, and keep the result on disk where a folder is writable."""
     try:
-        return cast(_Function, numba.njit(cache=True, nogil=True)(function))
+        return cast(_Function, numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:
-        return cast(_Function, numba.njit(nogil=True)(function))
+        return cast(_Function, numba.njit(nogil=True, **options)(function))
+
+
+def vector_kernel(function: _Function) -> _Function:
+    """A kernel that may reorder its sums, as vector instructions need."""
+    return kernel(function, fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
 @kernel

@@ -1,5 +1,6 @@
 """BERT's forward pass on sentences laid end to end, so that no work goes on padding."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,8 @@ class PackedBert:
         ids, places = _round_up(pieces), _round_up(np.nonzero(real)[1])
         hidden = tables.word_embeddings(ids) + tables.position_embeddings(places)
         hidden = self._drop(tables.LayerNorm(hidden + tables.token_type_embeddings.weight[0]))
-        attend = _Attention(real, config.num_attention_heads)
+        n_heads = config.num_attention_heads
+        attend = _Attention(real, n_heads) if self._learns else partial(_attend, lengths, n_heads)
         for to_heads, from_heads, widen, narrow, first_norm, second_norm in self._layers:
             attended = attend(to_heads(hidden).float())
             hidden = first_norm(hidden + self._drop(from_heads(attended).float()))
@@ -66,22 +68,30 @@ def _round_up(numbers: np.ndarray) -> torch.Tensor:
     return torch.from_numpy(np.append(numbers, np.zeros(-len(numbers) % step, dtype=np.int64)))
 
 
+def _attend(lengths: np.ndarray, n_heads: int, rows: torch.Tensor) -> torch.Tensor:
+    from .kernels import attend
+
+    split = rows.numpy().reshape(len(rows), 3, n_heads, -1)
+    mixed = np.zeros(split[:, 0].shape, dtype=np.float32)
+    attend(split, lengths, mixed)
+    return torch.from_numpy(mixed.reshape(len(rows), -1))
+
+
 class _Attention:
-    """Pads the sentences for this step alone. real: Shape (sentences, longest)."""
+    """Attention with a gradient. It pads for this step alone. real: Shape (sentences, longest)."""
 
     def __init__(self, real: np.ndarray, n_heads: int) -> None:
         self._shape = (*real.shape, 3, n_heads, -1)
         self._mask = None if real.all() else torch.from_numpy(real)[:, None, None]
         self._spread = torch.from_numpy(real.cumsum() - 1)
         self._gather = _round_up(np.flatnonzero(real))
-        self._as_is = self._mask is None and len(self._gather) == real.size
 
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:
-        padded = rows if self._as_is else rows.index_select(0, self._spread)
+        padded = rows.index_select(0, self._spread)
         queries, keys, values = padded.view(self._shape).permute(2, 0, 3, 1, 4).unbind()
         mixed = functional.scaled_dot_product_attention(queries, keys, values, self._mask)
         mixed = mixed.transpose(1, 2).reshape(len(padded), -1)
-        return mixed if self._as_is else mixed.index_select(0, self._gather)
+        return mixed.index_select(0, self._gather)
 
 
 def _join(layers: list[torch.nn.Linear], mode: str) -> Linear:

@@ -42,6 +42,8 @@ def packed(weight: torch.Tensor, bias: torch.Tensor) -> Linear:
 
 def quantized(weight: torch.Tensor, bias: torch.Tensor) -> Linear:
     """In int8, with a scale for each row, so that no sentence depends on the rest of its batch."""
+    from .kernels import quantize
+
     if not cpu_has("avx2"):
         return packed(weight, bias)
     # Without VNNI, sums of products saturate unless the weights leave a bit free.
@@ -52,15 +54,11 @@ def quantized(weight: torch.Tensor, bias: torch.Tensor) -> Linear:
     zeros = torch.zeros(len(scales), dtype=torch.long)
 
     def apply(rows: torch.Tensor) -> torch.Tensor:
-        top = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-        steps = top.clamp_(min=1e-12).div_(127)
-        whole = torch.addcdiv(_MIDDLE, rows, steps).to(torch.uint8)
+        whole, steps = torch.empty(rows.shape, dtype=torch.uint8), torch.empty(len(rows))
+        quantize(rows.numpy(), rows.numpy().view("int32"), whole.numpy(), steps.numpy())
         products = torch.ops.onednn.qlinear_pointwise(
             whole, 1.0, 128, ready, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        return torch.addcmul(bias, products, steps, out=products)
+        return torch.addcmul(bias, products, steps[:, None], out=products)
 
     return apply
-
-
-_MIDDLE = torch.tensor(128.5)  # the zero of an unsigned byte, and a half so that casting rounds
