@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..formats import looks_like_program
+from ..formats import ARGUMENT_KEYS, looks_like_program
 from .jsontext import Item, as_text, parse_value
 from .report import Report, show
 
@@ -90,8 +90,7 @@ def _plain_call(call: Any) -> dict[str, Any]:
         call = call["function"]
     if not isinstance(call, dict) or not isinstance(call.get("name"), str):
         raise ValueError("A tool call has no name.")
-    keys = ("arguments", "input", "args", "parameters")
-    arguments: Any = next((call[key] for key in keys if call.get(key)), {})
+    arguments: Any = next((call[key] for key in ARGUMENT_KEYS if call.get(key)), {})
     if isinstance(arguments, str):
         try:
             arguments = parse_value(arguments)

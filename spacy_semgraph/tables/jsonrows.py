@@ -160,14 +160,16 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
         found = f"only {show_all(keys)}" if keys else "no keys"
         raise report.error(f"Expected a sentence and a program in each object, but found {found}.")
     text, program = choose_columns(columns, options, report)
+    unparsed = []
     for item in items:
         sentence, meaning = _get(item.value, fields[text]), _get(item.value, fields[program])
         if isinstance(sentence, list | dict | bool):
             report.problem(item.line, f"The sentence is not a string: {show(as_text(sentence))}.")
         elif meaning is None and {"status", "confidence"} <= item.value.keys():
-            report.note(f"Passed over line {item.line}: the parser gave it no program")
+            unparsed.append(item.line)
         else:
             report.pair(item.line, as_text(sentence), as_text(meaning))
+    report.note("Passed over rows to which the parser gave no program", unparsed)
 
 
 def _get(row: dict[str, Any], spellings: Sequence[str]) -> Any:

@@ -114,6 +114,19 @@ def test_chat_logs(pairs, messages):
     assert pairs(json.dumps({"messages": messages})) == pairs(json.dumps([messages])) == expected
 
 
+@pytest.mark.parametrize("key", ["params", "tool_input"])
+def test_a_logged_call_keeps_its_arguments_under_any_usual_key(pairs, key):
+    reply = {"role": "assistant", "tool_calls": [{"name": CALL["name"], key: CALL["arguments"]}]}
+    assert pairs(json.dumps({"messages": [USER, reply]})) == [("dim it", DUMPED)]
+
+
+def test_rows_that_the_parser_left_open_share_one_note(read):
+    parsed = {"text": "dim it", "program": "dim()", "confidence": 0.9, "status": "optimal"}
+    table = read(lines([parsed, *[{**parsed, "program": None, "status": "rejected"}] * 3]))
+    assert (len(table.rows), table.problems) == (1, [])
+    assert table.notes[-1].endswith("gave no program (lines 2, 3, 4).")
+
+
 def test_chat_problems_and_notes(read):
     broken = {"role": "assistant", "function_call": {"name": "dim", "arguments": "{"}}
     chats = [
