@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from datetime import datetime, tzinfo
 from functools import cached_property
@@ -17,6 +17,8 @@ from .graph import Edge, Kind, Net, Node, Term, Unresolved, UnusedSpan, flatten,
 
 if TYPE_CHECKING:
     import networkx
+
+    from .grammar.application import Functions
 
 FORMAT_VERSION = 1
 
@@ -135,13 +137,7 @@ class SemGraph:
     def _program(self) -> Term | Net:
         if program := self.term or self.net:
             return program
-        message = f"There is no program ({self.status}): {REASONS[self.status]}."
-        if self.missing:
-            message += f" Missing: {', '.join(self.missing)}."
-        for slot, text, candidates in self.unresolved:
-            guesses = f" Did you mean {' or '.join(map(repr, candidates))}?" if candidates else ""
-            message += f" No single {slot} is called {text!r}.{guesses}"
-        raise NoParseError(message)
+        raise NoParseError(why_no_program(self))
 
     @classmethod
     def from_funql(cls, text: str, *, grammar: Grammar | None = None) -> SemGraph:
@@ -244,7 +240,7 @@ class SemGraph:
 
     def execute(
         self,
-        functions: Mapping[str, Callable[..., Any]],
+        functions: Functions,
         *,
         now: datetime | None = None,
         timezone: str | tzinfo | None = None,
@@ -295,6 +291,17 @@ class SemGraph:
         for edge in self.edges:
             graph.add_edge(edge.head, edge.child, label=edge.label)
         return graph
+
+
+def why_no_program(graph: SemGraph) -> str:
+    """Say why a graph holds no program."""
+    message = f"There is no program ({graph.status}): {REASONS[graph.status]}."
+    if graph.missing:
+        message += f" Missing: {', '.join(graph.missing)}."
+    for slot, text, candidates in graph.unresolved:
+        guesses = f" Did you mean {' or '.join(map(repr, candidates))}?" if candidates else ""
+        message += f" No single {slot} is called {text!r}.{guesses}"
+    return message
 
 
 def _checked(program: Term | Net | None, grammar: Grammar | None) -> tuple[Term | None, Net | None]:

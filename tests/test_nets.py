@@ -1,6 +1,5 @@
 """General graphs: their equality, and what SemGraph does with them."""
 
-import copy
 import json
 import pickle
 import random
@@ -136,27 +135,6 @@ def test_storage_keeps_everything(graph):
     for stored in (json.loads(json.dumps(data)), srsly.msgpack_loads(srsly.msgpack_dumps(data))):
         back = SemGraph.from_dict(stored)
         assert (back.nodes, back.edges, back.to_dict()) == (graph.nodes, graph.edges, data)
-
-
-def test_damaged_data_is_refused_or_gives_a_working_graph():
-    def paths(data):
-        keys = data if isinstance(data, dict) else range(len(data)) if type(data) is list else ()
-        for key in keys:
-            yield from [(key,), *((key, *rest) for rest in paths(data[key]))]
-
-    for whole in (WANT.to_dict(), replace(PARSED, alternatives=()).to_dict()):
-        for *way, key in paths(whole):
-            for junk in (None, -1, 99, 1.5, "x", "list", "number", [], {"a": 1}):
-                data = part = copy.deepcopy(whole)
-                for step in way:
-                    part = part[step]
-                part[key] = junk
-                try:
-                    graph = SemGraph.from_dict(data)
-                    assert graph in {SemGraph.from_dict(graph.to_dict())}
-                    graph.to_svg(), graph.to_penman()
-                except SemGraphError:
-                    pass
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ import srsly
 import spacy_semgraph
 from spacy_semgraph import SemGraph
 from spacy_semgraph.errors import FormatVersionError, GrammarError, NoParseError, SemGraphError
+from spacy_semgraph.formats import anchor_cogs
 from spacy_semgraph.grammar import Grammar
 from spacy_semgraph.graph import MAX_DEPTH, Anchor, Unresolved, UnusedSpan
 
@@ -29,6 +30,9 @@ PARSED = replace(
     unused_spans=(UnusedSpan("now", 2, 3, 6, 9),),
 )
 EMPTY = replace(PARSED, term=None, status="incomplete")
+WANT = SemGraph.from_penman("(w / want :ARG0 (c / cat :quant 2) :ARG1 (n / nap :ARG0 c))")
+NAP = SemGraph.from_cogs("* cat(x_1); nap.agent(x_2, x_1)")
+NAP = replace(NAP, net=anchor_cogs(NAP.net, "A cat naps"), text="A cat naps", confidence=0.0)
 DEEP = SemGraph.from_funql("f(" * (MAX_DEPTH - 1) + "x" + ")" * (MAX_DEPTH - 1))
 
 
@@ -65,6 +69,10 @@ def test_nodes_edges_and_networkx():
     assert set(graph.edges(data="label")) == {(e.head, e.child, e.label) for e in PLAIN.edges}
 
 
+def test_a_whole_number_may_have_any_number_of_leading_zeros():
+    assert SemGraph.from_funql(f"f({'0' * 5000}7)").nodes[0].value == 7
+
+
 @pytest.mark.parametrize("graph", [PLAIN, PARSED, EMPTY, DEEP], ids=range(4))
 def test_storage_keeps_everything(graph):
     data = graph.to_dict()
@@ -88,10 +96,11 @@ def paths(data):
         yield from ((key, *rest) for rest in paths(data[key]))
 
 
-def test_damaged_data_is_refused_or_gives_a_working_graph():
-    whole = PARSED.to_dict()
+@pytest.mark.parametrize("original", [PARSED, WANT, NAP], ids=["term", "net", "anchored net"])
+def test_damaged_data_is_refused_or_gives_a_working_graph(original):
+    whole = original.to_dict()
     for *way, key in paths({**whole, "alternatives": []}):
-        for junk in (None, -1, 1.5, "x", "list", "1e-" + "9" * 30, [], {"a": 1}):
+        for junk in (None, -1, 99, 1.5, "x", "list", "number", "1e-" + "9" * 30, [], {"a": 1}):
             data = part = copy.deepcopy(whole)
             for step in way:
                 part = part[step]
@@ -99,7 +108,7 @@ def test_damaged_data_is_refused_or_gives_a_working_graph():
             try:
                 graph = SemGraph.from_dict(data)
                 assert graph in {SemGraph.from_dict(graph.to_dict())}
-                graph.to_networkx(), graph.to_python()
+                graph.to_networkx(), graph.to_svg(), str(graph), graph.to_penman()
             except SemGraphError:
                 pass
 

@@ -47,7 +47,7 @@ class Node:
         if self.literal_kind is Kind.SYMBOL:
             return _BOOLEANS.get(self.literal, self.literal)
         whole = self.literal.lstrip("+-").isdigit()
-        return int(self.literal) if whole else float(self.literal)
+        return int(Decimal(self.literal)) if whole else float(self.literal)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..graph import Kind, Net, Term, to_net
 from ..semgraph import SemGraph
-from .net_differences import compare_nets
+from .net_differences import compare_nets, pair_off
 from .outcome import Outcome
 
 WORDING = {
@@ -106,15 +106,8 @@ def _compare(gold: Term, predicted: Term) -> Iterator[Difference]:
 
     def pair(key: Callable[[_Part], Hashable | None]) -> list[tuple[_Part, _Part]]:
         """Pair off the parts not yet found that have the same key, other than None."""
-        waiting: dict[Hashable, list[_Part]] = {}
-        for part in theirs:
-            if not part.found and (value := key(part)) is not None:
-                waiting.setdefault(value, []).append(part)
-        pairs = [
-            (part, others.pop(0))
-            for part in ours
-            if not part.found and (others := waiting.get(key(part)))
-        ]
+        left, right = ([part for part in parts if not part.found] for parts in (ours, theirs))
+        pairs = pair_off(left, right, key)
         for one, other in pairs:
             one.found = other.found = True
         return pairs

@@ -22,10 +22,10 @@ def compare_nets(gold: Net, predicted: Net) -> Iterator[tuple[str, str, str]]:
     for kind, net, known in (("missing", gold, images), ("extra", predicted, twins)):
         yield from ((kind, n.concept, "") for i, n in enumerate(net.nodes) if i not in known)
     ours, theirs = _triples(gold, images), _triples(predicted, twins)
-    _pair(ours, theirs, lambda triple: triple)
-    for wanted, given in _pair(ours, theirs, lambda t: None if None in t else (t[0], t[2])):
+    pair_off(ours, theirs, lambda triple: triple)
+    for wanted, given in pair_off(ours, theirs, lambda t: None if None in t else (t[0], t[2])):
         yield "concept", f"the edge {wanted[1]}", given[1]
-    for wanted, _ in _pair(ours, theirs, lambda triple: triple[1]):
+    for wanted, _ in pair_off(ours, theirs, lambda triple: triple[1]):
         yield "attachment", f"the edge {wanted[1]}", ""
     for kind, triples in (("missing", ours), ("extra", theirs)):
         yield from ((kind, f"the edge {t[1]}", "") for t in triples if None not in t)
@@ -40,7 +40,7 @@ def _align(gold: Net, predicted: Net) -> dict[int, int]:
     ours, theirs = list(range(split)), list(range(split, len(views)))
     pairs = []
     for level in range(len(views[0])):
-        pairs += _pair(ours, theirs, [view[level] for view in views].__getitem__)
+        pairs += pair_off(ours, theirs, [view[level] for view in views].__getitem__)
     return {one: other - split for one, other in pairs}
 
 
@@ -63,7 +63,9 @@ def _triples(net: Net, names: dict[int, int]) -> list[_Triple]:
     return [(names.get(edge.head), edge.label, names.get(edge.child)) for edge in net.edges]
 
 
-def _pair(ours: list[_T], theirs: list[_T], key: Callable[[_T], Hashable]) -> list[tuple[_T, _T]]:
+def pair_off(
+    ours: list[_T], theirs: list[_T], key: Callable[[_T], Hashable]
+) -> list[tuple[_T, _T]]:
     """Take out of both lists the items that have the same key, other than None."""
     waiting = defaultdict(list)
     for item in reversed(theirs):

@@ -10,7 +10,7 @@ from importlib import resources
 from string import Template
 
 from ..drawing import as_markup, draw
-from ..semgraph import REASONS, SemGraph
+from ..semgraph import SemGraph, why_no_program
 from .chart import draw_chart
 from .curve import at_precision, precision_coverage
 from .differences import WORDING, Confusion, Difference, differences, tally
@@ -136,12 +136,7 @@ def _side(graph: SemGraph | None, program: str, text: str) -> str:
     if graph is None:
         return '<p class="quiet">The row could not be read.</p>'
     if not graph:
-        reason = f"No program: {REASONS[graph.status]}."
-        if graph.missing:
-            reason += f" Missing: {', '.join(graph.missing)}."
-        for name in graph.unresolved:
-            reason += f" No single {name.slot} is called {name.text!r}."
-        return f'<p class="quiet" data-search>{as_markup(reason)}</p>'
+        return f'<p class="quiet" data-search>{as_markup(why_no_program(graph))}</p>'
     anchored = graph.unused_spans or any(node.start_char is not None for node in graph.nodes)
     sentence = (graph.text or text) if anchored else None
     top = graph.net.top if graph.net else None

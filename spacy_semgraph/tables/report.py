@@ -60,10 +60,6 @@ class Report:
         if count > limit:
             raise self.error(f"The file is past the limit of {limit:,} {what}.", line)
 
-    def fresh(self) -> Report:
-        """An empty report on the same file, for trying out one way to read it."""
-        return Report(self.file, self.has_flags)
-
 
 def tidy(cell: str) -> str:
     """Remove differences that nobody sees: padding, no-break spaces, decomposed accents."""
