@@ -17,6 +17,7 @@ from ..errors import DataError, FormatVersionError, Problem, ProgramError, SemGr
 from ..formats import detect
 from ..semgraph import SemGraph
 from ..tables import ReadOptions, Table, read_table, read_text
+from ..tables.limits import MAX_LINE
 from .annotations import OUT_OF_SCOPE, get_graph, make_example, read_program, set_graph
 
 _ORIGIN = "spacy_semgraph.origin"
@@ -68,7 +69,11 @@ def parse_table(table: Table, notation: str | None = None) -> Pairs:
 def read_out_of_scope(path: Path) -> list[Pair]:
     """Read sentences that have no program, one a line."""
     lines = enumerate(read_text(path).split("\n"), 1)
-    return [Pair(text.strip(), OUT_OF_SCOPE, str(path), n) for n, text in lines if text.strip()]
+    rows = [Pair(text.strip(), OUT_OF_SCOPE, str(path), n) for n, text in lines if text.strip()]
+    cause = f"The sentence is longer than the limit of {MAX_LINE:,} characters."
+    if problems := [row.problem(cause) for row in rows if len(row.text) > MAX_LINE]:
+        raise DataError(problems)
+    return rows
 
 
 def _load_docs(path: Path) -> Iterator[Doc]:

@@ -188,6 +188,8 @@ class ParquetRows:
         if sum(map(len, batches)) != shard.count:
             raise SemGraphError("The file has become shorter.")
         self.table = pa.Table.from_batches(batches)
+        if self.table.column_names.count(column) > 1:
+            raise SemGraphError(f"The file has several columns named {column!r}.")
         if column in self.table.column_names:
             self.rows = [self._read(cell, column) for cell in self.table[column]]
         else:

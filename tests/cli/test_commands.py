@@ -171,6 +171,25 @@ def test_evaluate_counts_every_row(run, home_path):
     assert "bolt" in Path("r.html").read_text("utf-8")
 
 
+def test_an_out_of_scope_row_is_right_if_it_gets_no_program(run, home_path):
+    Path("test.tsv").write_text("lock the door\tlock(door())\n")
+    Path("other.txt").write_text("???\nstop the fan\n")
+    files = ["test.tsv", "--out-of-scope", "other.txt"]
+    out = run("evaluate", home_path, *files, "--errors", "-o", "m.json").stdout
+    assert json.loads(Path("m.json").read_text())["semgraph_exact"] == 2 / 3
+    assert "66.7%, 2 of 3 rows" in out
+    assert "other.txt:2" in out and "other.txt:1" not in out
+    spacy.load(home_path, config={"components.semgraph.threshold": 1.0}).to_disk("wary")
+    gate = ["--against", "wary", "--max-broken", 0]
+    assert "Broken: 1 row.\nother.txt:2" in run("evaluate", home_path, *files, *gate, code=1).stdout
+
+
+def test_a_huge_out_of_scope_line_is_named(run, pairs):
+    Path("other.txt").write_text("hello\n" + "a " * 600_000)
+    result = run("train", pairs, "-o", "m", *toy.FLAGS, "--out-of-scope", "other.txt", code=1)
+    assert "other.txt:2: The sentence is longer" in result.stderr
+
+
 def test_convert_keeps_every_row(run, pairs):
     run("convert", pairs, "a.spacy")
     run("convert", "a.spacy", "b.jsonl")

@@ -189,6 +189,12 @@ def test_parquet_types_are_kept_and_bad_cells_are_named(tmp_path):
         assert cause in found["error"][1].as_py()
 
 
+def test_two_parquet_columns_with_the_name_of_the_text_are_refused(tmp_path):
+    pq.write_table(pa.table([["a"], ["b"]], names=["text", "text"]), tmp_path / "a.parquet")
+    with pytest.raises(SemGraphError, match="several columns named 'text'"):
+        shards.read(*shards.cut(tmp_path / "a.parquet", 5), "text")
+
+
 def test_shards_of_a_large_row_group(tmp_path):
     pq.write_table(pa.table({"n": range(140_000)}), tmp_path / "a.parquet")
     tables = [shards.read(s, "text").table for s in shards.cut(tmp_path / "a.parquet", 50_000)]

@@ -50,6 +50,13 @@ def nlp():
     return toy.train(PAIRS, steps=120)
 
 
+@pytest.fixture
+def copy(nlp):
+    """A parser to train on, with random numbers that do not depend on the tests before."""
+    spacy.util.fix_random_seed(0)
+    return spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+
+
 def test_graphs_are_chosen_unasked_and_learned(nlp):
     assert isinstance(nlp.get_pipe("semgraph").inventory, GraphInventory)
     assert [str(doc._.semgraph) for doc in nlp.pipe(text for text, _ in PAIRS)] == [
@@ -114,8 +121,8 @@ def test_options_of_a_call(nlp):
         nlp.get_pipe("semgraph").add_catalog("name", ["Ada"])
 
 
-def test_mastered_tasks_are_frozen_with_the_encoder(nlp):
-    nlp = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+def test_mastered_tasks_are_frozen_with_the_encoder(copy):
+    nlp = copy
     parser, optimizer = nlp.get_pipe("semgraph"), nlp.resume_training()
     examples = [make_example(nlp, *pair) for pair in PAIRS]
     text, program = PAIRS[0]
@@ -135,8 +142,8 @@ def test_mastered_tasks_are_frozen_with_the_encoder(nlp):
     assert parser.freeze_mastered(examples)
 
 
-def test_going_on_with_a_new_role_keeps_what_was_learned(nlp):
-    nlp = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+def test_going_on_with_a_new_role_keeps_what_was_learned(copy):
+    nlp = copy
     new = ("Ada slept .", "sleep . actor ( x _ 1 , Ada )")
     nlp.get_pipe("semgraph").extend([make_example(nlp, *pair) for pair in [*PAIRS, new]])
     assert str(nlp(PAIRS[0][0])._.semgraph) == PAIRS[0][1]
@@ -154,6 +161,12 @@ def test_supertags_are_scored_with_and_without_the_integer_program(nlp):
 def test_a_row_of_another_kind_is_named():
     with pytest.warns(UserWarning, match="in funql, and the rest are in cogs"):
         toy.train([*PAIRS, ("lock the door", "lock(door())")], steps=0)
+
+
+@pytest.mark.parametrize("positions", [0, -1])
+def test_a_word_needs_a_position(positions):
+    with pytest.raises(SemGraphError, match="at least 1 position"):
+        toy.train(PAIRS, steps=0, initialize={"positions": positions})
 
 
 def test_penman_with_senses_names_and_a_shared_node():

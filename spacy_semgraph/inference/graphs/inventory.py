@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...errors import SemGraphError
 from ...formats import Style
 from ...graph import Net
 from ...values import Sentence, Tidier
@@ -75,6 +76,8 @@ class GraphInventory:
         n_positions: int | None = None,
         tidy: bool = True,
     ) -> GraphInventory:
+        if n_positions is not None and n_positions < 1:
+            raise SemGraphError(f"A word needs at least 1 position, not {n_positions}.")
         tidier = Tidier(frozenset() if tidy else None)
         rows = [(tidier(sentence), net) for sentence, net in rows]
         transform = Transform.learn(style.notation, rows)
