@@ -4,7 +4,7 @@ import typer
 from spacy.cli._util import app
 
 from .check import check_cli
-from .common import reporting_errors
+from .common import OVERRIDES, reporting_errors
 from .convert import convert_cli
 from .evaluate import evaluate_cli
 from .parse import parse_cli
@@ -14,9 +14,8 @@ from .train import train_cli
 semgraph_cli = typer.Typer(
     name="semgraph", help="Train and run parsers from sentences to programs.", no_args_is_help=True
 )
-_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
-semgraph_cli.command("train", context_settings=_OVERRIDES)(reporting_errors(train_cli))
+semgraph_cli.command("train", context_settings=OVERRIDES)(reporting_errors(train_cli))
 semgraph_cli.command("parse")(reporting_errors(parse_cli))
 semgraph_cli.command("parse-corpus")(reporting_errors(parse_corpus_cli))
 semgraph_cli.command("evaluate")(reporting_errors(evaluate_cli))

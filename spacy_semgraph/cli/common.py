@@ -20,6 +20,9 @@ from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pairs, read_pairs
 from ..tables import ReadOptions
 
+OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+"""The context settings of a command that passes config overrides on."""
+
 
 def _reading(help_text: str) -> Any:
     return Option(help=help_text, rich_help_panel="Reading the file", show_default=False)

@@ -20,4 +20,4 @@ def load_corpus(name: str, split: str, data: Path) -> Corpus:
     return corpus
 
 
-__all__ = ["Corpus", "load_corpus"]
+__all__ = ["load_corpus"]

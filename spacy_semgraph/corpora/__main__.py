@@ -6,11 +6,10 @@ from typing import Annotated
 import typer
 from spacy.cli._util import parse_config_overrides
 
-from ..cli.common import Gpu, reporting_errors
+from ..cli.common import OVERRIDES, Gpu, reporting_errors
 from . import results, runs, steps
 
 app = typer.Typer(add_completion=False)
-_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 
 @app.command()
@@ -20,7 +19,7 @@ def convert(name: str, split: str, data: Path, folder: Path) -> None:
     steps.convert(name, split, data, folder)
 
 
-@app.command(context_settings=_OVERRIDES)
+@app.command(context_settings=OVERRIDES)
 @reporting_errors
 def train(
     ctx: typer.Context,
@@ -33,7 +32,7 @@ def train(
     steps.train(folder, output, preset, seed, ctx.args)
 
 
-@app.command(context_settings=_OVERRIDES)
+@app.command(context_settings=OVERRIDES)
 @reporting_errors
 def score(
     ctx: typer.Context,

@@ -6,6 +6,7 @@ import pytest
 from spacy_semgraph import SemGraph
 from spacy_semgraph.corpora import geoquery
 from spacy_semgraph.corpora.corpus import CannotExecute
+from spacy_semgraph.corpora.geoquery.spans import read_anchors
 
 FACTS = """
 country('usa',60,30).
@@ -91,6 +92,6 @@ def test_span_trees_give_the_words_of_each_concept(tmp_path):
     nodes = [{"span": span, "type": kind} for span, kind in spans]
     record = {"question": "how big is new york ?", "program": "p", "gold_spans": nodes}
     (tmp_path / "spans.json").write_text(json.dumps(record))
-    [row] = geoquery.read_anchors(tmp_path / "spans.json")
+    [row] = read_anchors(tmp_path / "spans.json")
     words = [(concept, row.text[at.start_char : at.end_char]) for concept, at in row.anchors]
     assert words == [("size", "how big"), ("stateid", "new york")]

@@ -42,13 +42,13 @@ def load(data: Path, split: str) -> Corpus:
     train, dev, test = _read_official(folder, split) if official else _read_generated(folder, split)
     scenes = "CLEVR_val_scenes.json" if official else "CLEVR_val_scenes_500.json"
     corpus = Corpus(
-        train=to_pairs(train),
-        dev=to_pairs(dev),
-        test=to_pairs(test),
+        train=_to_pairs(train),
+        dev=_to_pairs(dev),
+        test=_to_pairs(test),
         grammar=Grammar.from_file(GRAMMAR),
         cases={q.line: q.record["family"] for q in test if "family" in q.record},
         answers={q.line: _answer(q.record) for q in test},
-        worlds=read_scenes(locate(folder / "scenes", scenes)),
+        worlds=_read_scenes(locate(folder / "scenes", scenes)),
     )
     if not official:
         corpus.test.notes.append(_STAND_INS)
@@ -62,21 +62,21 @@ def load(data: Path, split: str) -> Corpus:
 
 def _read_generated(folder: Path, split: str) -> list[list[Question]]:
     parts = ("train", "dev", "test" if split == "iid" else "closure")
-    return [read_questions(locate(folder, f"generated/{part}.jsonl")) for part in parts]
+    return [_read_questions(locate(folder, f"generated/{part}.jsonl")) for part in parts]
 
 
 def _read_official(folder: Path, split: str) -> list[list[Question]]:
     """As in the thesis, dev rows come out of train, and the test rows are CLEVR's val set."""
-    train = read_questions(locate(folder, "questions/CLEVR_train_questions.json"))
+    train = _read_questions(locate(folder, "questions/CLEVR_train_questions.json"))
     random.Random(0).shuffle(train)
     cut = min(_OFFICIAL_DEV_ROWS, len(train) // 10)
     if split == "iid":
-        test = read_questions(locate(folder, "questions/CLEVR_val_questions.json"))
+        test = _read_questions(locate(folder, "questions/CLEVR_val_questions.json"))
     else:
         records = [
             question.record | {"family": path.stem.removesuffix("_val")}
             for path in sorted(folder.glob("closure/*_val.json"))
-            for question in read_questions(path)
+            for question in _read_questions(path)
         ]
         if not records:
             raise SemGraphError(f"Put CLOSURE's *_val.json files in {folder / 'closure'}.")
@@ -84,13 +84,13 @@ def _read_official(folder: Path, split: str) -> list[list[Question]]:
     return [train[cut:], train[:cut], test]
 
 
-def read_questions(path: Path) -> list[Question]:
+def _read_questions(path: Path) -> list[Question]:
     """Read an official file, or JSON Lines with the same fields."""
     content = _read_json(path)
     return _number(content if isinstance(content, list) else content["questions"], path)
 
 
-def read_scenes(path: Path) -> dict[str, Scene]:
+def _read_scenes(path: Path) -> dict[str, Scene]:
     """The scenes by their image's index, with only what programs ask about."""
     return {
         str(scene["image_index"]): {
@@ -101,7 +101,7 @@ def read_scenes(path: Path) -> dict[str, Scene]:
     }
 
 
-def to_pairs(questions: Iterable[Question]) -> Pairs:
+def _to_pairs(questions: Iterable[Question]) -> Pairs:
     table = Table()
     for record, file, line in questions:
         try:
@@ -131,4 +131,4 @@ def _read_json(path: Path) -> Any:
         raise SemGraphError(f"{path} is damaged: {error}") from None
 
 
-__all__ = ["execute", "load", "read_questions", "read_scenes", "to_funql", "to_pairs"]
+__all__ = ["execute", "load", "to_funql"]

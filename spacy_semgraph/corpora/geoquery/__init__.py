@@ -13,7 +13,6 @@ from ...tables import ReadOptions, Table, read_table, read_text
 from ...values import Entry
 from ..corpus import Answer, CannotExecute, Corpus, check_split, locate
 from .executor import execute
-from .spans import read_anchors
 
 GRAMMAR = Path(__file__).with_name("grammar.txt")
 
@@ -105,4 +104,4 @@ def _load_german(folder: Path) -> Corpus:
     return Corpus(train=train, dev=dev, test=test, lang="de")
 
 
-__all__ = ["execute", "load", "read_anchors"]
+__all__ = ["execute", "load"]

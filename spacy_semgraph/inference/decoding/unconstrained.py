@@ -1,4 +1,4 @@
-"""The fast path: let every position choose freely, and see whether that is well-formed."""
+"""Let every position choose freely, and see whether that is well-formed."""
 
 from __future__ import annotations
 
