@@ -21,6 +21,9 @@ _FLOOR = 0.02  # a probability below this earns no bonus
 _NAME_BONUS = 2.0
 _NAME_WEIGHT = 5.0
 
+LIKELY = math.log(0.5 / _FLOOR)
+"""The bonus of a word that stands for a concept half of the time."""
+
 
 def learn_affinities(
     rows: Sequence[tuple[Sentence, list[GoldNode]]], lexicon: Mapping[str, Sequence[str]]

@@ -19,6 +19,7 @@ SEEN_BIAS = 1.5
 CATALOG_BIAS = 3.0
 _ARC_WEIGHT = 0.5
 _USUAL_AFFINITY = 2.0
+_CONNECTIVE_WEIGHT, _CONNECTIVE_COST = 0.3, 2.0
 
 
 def with_hints(
@@ -69,21 +70,32 @@ def with_hints(
 
 
 def with_priors(scores: Scores, sentence: Sentence, inventory: Inventory) -> Scores:
-    """The scores to decode from, which lean further on single words than training does.
+    """The scores to decode from.
 
-    On a structure that training lacked, the network's arcs are overconfident and its concepts
+    Whether a position holds a node is left to its concept scores, so its best arc scores 0.
+    A connective is there for its arguments' sake, so its own score counts for little.
+    """
+    arcs = scores.arcs - scores.arcs.max(axis=(0, 2), keepdims=True)
+    scores = scores._replace(concepts=scores.concepts.copy(), arcs=arcs)
+    if inventory.written:
+        _lean_on_words(scores, sentence, inventory)
+    for tag in inventory.connective_tags:
+        scores.concepts[:, tag] = _CONNECTIVE_WEIGHT * scores.concepts[:, tag] - _CONNECTIVE_COST
+    favour_novices(scores, sentence, inventory.novices, inventory.n_positions)
+    return scores
+
+
+def _lean_on_words(scores: Scores, sentence: Sentence, inventory: Inventory) -> None:
+    """On a structure that training lacked, the network's arcs are overconfident and its concepts
     drift toward a familiar program. What each word says on its own still holds there.
+
     That takes a written grammar: induced types are too loose to keep stray concepts out.
     """
-    weight = _ARC_WEIGHT if inventory.written else 1.0
-    scores = scores._replace(concepts=scores.concepts.copy(), arcs=weight * scores.arcs)
-    first_positions = scores.concepts[:: inventory.n_positions]
-    for row, key in zip(first_positions, sentence.keys, strict=True) if inventory.written else ():
+    scores.arcs[:] *= _ARC_WEIGHT
+    for row, key in zip(scores.concepts[:: inventory.n_positions], sentence.keys, strict=True):
         if key in inventory.tag_affinities:
             tags, bonuses = inventory.tag_affinities[key]
             row -= _USUAL_AFFINITY * (inventory.rules.tag_slots < 0)
             row[tags] += bonuses
         if key in inventory.lexicon:
             row[inventory.lexicon[key]] += LEXICON_BIAS
-    favour_novices(scores, sentence, inventory.novices, inventory.n_positions)
-    return scores

@@ -18,6 +18,7 @@ from ..values import Catalog, Entry, Sentence, Tidier, find_slot, match_key
 from .affinity import Table, learn_affinities
 from .anchoring import assign
 from .carriers import Carriers, learn_carriers
+from .connectives import find_connectives
 from .gold import GoldNode, list_nodes
 from .menu import Menu
 from .novices import Novice, find_novices
@@ -48,6 +49,7 @@ class Inventory:
     orders: dict[str, Order]
     interleaved: frozenset[str]
     affinities: Table
+    connectives: frozenset[str]
     carriers: Carriers
     tidier: Tidier
     uses: dict[str, int]
@@ -83,6 +85,7 @@ class Inventory:
             for (sentence, _), derivation in zip(rows, derivations, strict=True)
         ]
         uses = Counter(name for _, nodes in trees for name in {node.tag.name for node in nodes})
+        affinities = learn_affinities(trees, grammar.lexicon)
         inventory = cls(
             grammar=grammar,
             written=written,
@@ -92,7 +95,8 @@ class Inventory:
             n_positions=n_positions or 2,
             orders=learn_orders(pairs)[0],
             interleaved=frozenset(name for d in derivations for name in _interleaved(d)),
-            affinities=learn_affinities(trees, grammar.lexicon),
+            affinities=affinities,
+            connectives=find_connectives(trees, affinities, grammar.root.types),
             carriers=learn_carriers(trees),
             tidier=tidier,
             uses=dict(sorted(uses.items())),
@@ -114,6 +118,7 @@ class Inventory:
             "orders": {name: vars(order) for name, order in self.orders.items()},
             "interleaved": sorted(self.interleaved),
             "affinities": self.affinities,
+            "connectives": sorted(self.connectives),
             "carriers": self.carriers,
             "uses": self.uses,
             "untidied": None if self.tidier.kept is None else sorted(self.tidier.kept),
@@ -135,6 +140,7 @@ class Inventory:
             orders={name: Order(o["alphabetical"], tuple(o["ranks"])) for name, o in orders},
             interleaved=frozenset(data["interleaved"]),
             affinities=data["affinities"],
+            connectives=frozenset(data["connectives"]),
             carriers=data["carriers"],
             tidier=Tidier(None if data["untidied"] is None else frozenset(data["untidied"])),
             uses=data["uses"],
@@ -188,6 +194,10 @@ class Inventory:
         }
 
     @cached_property
+    def connective_tags(self) -> list[int]:
+        return [index for tag, index in self.rules.tags.items() if tag.name in self.connectives]
+
+    @cached_property
     def menu(self) -> Menu:
         return Menu(self.rules, self.slots, identifiers=self.style.notation == "python")
 
@@ -197,8 +207,9 @@ class Inventory:
 
     @property
     def sizes(self) -> Sizes:
-        counts = map(len, (self.rules.tags, self.rules.labels, self.rules.slots))
-        return Sizes(self.n_positions, *counts, self.slots.code_offsets[-1])
+        rules = self.rules
+        counts = len(rules.tags), len(rules.labels), len(rules.slots), self.slots.code_offsets[-1]
+        return Sizes(self.n_positions, *counts)
 
     def gold_nodes(self, sentence: Sentence, program: Term) -> list[GoldNode]:
         """The tree to learn for a program, or an error that says why there is none."""

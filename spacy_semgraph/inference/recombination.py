@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ..values import Sentence, Span
-from .gold import GoldNode
+from .gold import GoldNode, words_of
 from .inventory import Inventory
 from .rules import Tag
 from .slots import MISSING
@@ -120,6 +120,11 @@ class Recombiner:
     def _is_settled(self, row: Row) -> bool:
         return self._visits[row.sentence.text] >= _SETTLED
 
+    def _worded_nodes(self, row: Row) -> list[int]:
+        """A connective is in nothing's way: it is seated anew in the made-up row."""
+        connectives = self._inventory.connectives
+        return [i for i, node in enumerate(row.nodes) if node.tag.name not in connectives]
+
     def _swap_one(self, row: Row, spans: list[Span], sites: list[_Site]) -> Row | None:
         nodes = row.nodes
         sites = [site for site in sites if site.first or len(nodes) == 1]
@@ -143,7 +148,8 @@ class Recombiner:
             return None
         index, _, (start, last) = self._random.choice(sites)
         node, keys = row.nodes[index], row.sentence.keys
-        busy = {w for i, (a, b) in enumerate(spans) if i != index for w in range(a, b + 1)}
+        others = (spans[i] for i in self._worded_nodes(row) if i != index)
+        busy = {word for span in others for word in words_of(span)}
         free = set(range(len(keys))) - busy
         cues = {
             word
@@ -181,6 +187,7 @@ class Recombiner:
         The latter need a written grammar: with induced types they make too many wrong rows.
         """
         nodes, sites, table = row.nodes, [], self._inventory.affinities
+        placed = self._worded_nodes(row)
         said = [
             table.get(row.sentence.keys[word], {}).get(node.tag.name, 0) >= _GROUNDED
             for node, (word, _) in zip(nodes, spans, strict=True)
@@ -194,11 +201,8 @@ class Recombiner:
             if not known or any(n.value and not n.spans for n in own):
                 continue
             start, last = min(a for a, _ in spans[first:end]), max(b for _, b in spans[first:end])
-            others = [
-                i
-                for i, (a, b) in enumerate(spans)
-                if a <= last and start <= b and not first <= i < end
-            ]
+            outside = (i for i in placed if not first <= i < end)
+            others = [i for i in outside if spans[i][0] <= last and start <= spans[i][1]]
             if len(own) == 1 and own[0].spans:
                 free = not any(nodes[i].value for i in others)
             else:

@@ -10,6 +10,7 @@ from ..errors import SemGraphError
 from ..values import Sentence, Span
 from .affinity import affinities
 from .anchoring import Anchorer, AnchoringProblem
+from .connectives import seat_connectives
 from .gold import GoldNode
 from .inventory import Inventory
 from .scores import Scores, log_sum_exp
@@ -77,6 +78,7 @@ def find_target(
         raise SemGraphError(
             f"The program's {len(nodes)} nodes do not fit on their words, at {k} to a word."
         )
+    positions = seat_connectives(positions, nodes, inventory.connectives, k)
     words = (positions // k).tolist()
     targets = {index: value.target(words[index]) for index, value in values.items()}
     lasts = {index: value.last for index, value in targets.items() if value.last is not None}
