@@ -51,11 +51,12 @@ commands:
     no_skip: true
 
   - name: "benchmark"
-    help: "Time the decoders, parsing and training against their baselines. Use an idle machine."
+    help: "Time the decoders, parsing and training against their baselines, and as they grow. Use an idle machine."
     script:
       - 'python -m spacy_semgraph.corpora reproduce "${vars.data}" geoquery-iid geoquery-length cogs-gen'
       - "python benchmarks/speed.py"
-    deps: ["benchmarks/speed.py"]
+      - "python benchmarks/growth.py"
+    deps: ["benchmarks/speed.py", "benchmarks/growth.py"]
     no_skip: true
 
   - name: "package"

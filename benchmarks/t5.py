@@ -9,12 +9,15 @@ import torch
 from common import rows
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from spacy_semgraph.model.linear import cpu_has
+
 FOLDER = Path("training", "t5-geoquery-iid")
 NAME, SECONDS, RATE = "google-t5/t5-small", 30 * 60, 1e-3
 
 
 def fine_tune() -> None:
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)  # tiny gradients would slow a CPU down severalfold
     rng, pairs = random.Random(0), rows("geoquery-iid", "train")
     tokenizer = AutoTokenizer.from_pretrained(NAME)
     model = AutoModelForSeq2SeqLM.from_pretrained(NAME).train()
@@ -26,12 +29,15 @@ def fine_tune() -> None:
             texts, programs = [p.text for p in batch], [str(p.graph) for p in batch]
             inputs = tokenizer(texts, text_target=programs, padding=True, return_tensors="pt")
             inputs["labels"][inputs["labels"] == tokenizer.pad_token_id] = -100
-            model(**inputs).loss.backward()
+            with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has("avx512_bf16", "amx_bf16")):
+                loss = model(**inputs).loss
+            loss.backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.param_groups[0]["lr"] = RATE * min((steps + 1) / 30, 1 - done)
             optimizer.step()
             optimizer.zero_grad()
             steps += 1
+    torch.set_flush_denormal(False)
     print(f"t5-small: {steps} steps of 16 rows on {torch.get_num_threads()} threads")
     tokenizer.save_pretrained(FOLDER)
     model.save_pretrained(FOLDER)
