@@ -9,6 +9,12 @@ import toy
 torch.set_num_threads(1)  # the networks here are too small to gain from more
 
 
+@pytest.fixture(autouse=True)
+def seeded():
+    """No test depends on which others its process ran before it."""
+    spacy.util.fix_random_seed(0)
+
+
 @pytest.fixture(scope="session")
 def home_path(tmp_path_factory):
     """The folder of a parser that is trained on the toy language."""

@@ -53,6 +53,8 @@ def evaluate_cli(
     """Score a parser. Every row counts: one that cannot be read is named, and is wrong."""
     if max_broken is not None and against is None:
         raise SemGraphError("--max-broken needs an older model: give it with --against.")
+    if output and report and output.resolve() == report.resolve():
+        raise SemGraphError(f"--output and --report both name {output}: give each its own file.")
     for target in (output, report):
         common.refuse_overwrite(target, file, programs, catalog, out_of_scope)
     options = ReadOptions(text_column, program_column, delimiter, encoding, sheet, programs)
@@ -61,7 +63,7 @@ def evaluate_cli(
     common.say(*(f"{problem}\n    This row counts as wrong." for problem in pairs.problems))
     outcomes = parse_rows(common.load(model, catalog, gpu_id, threshold), pairs)
     for outcome in outcomes if errors else ():
-        if outcome.gold is not None and not _is_right(outcome):
+        if outcome.gold is not None and not outcome.right:
             print(_show(outcome, gold=outcome.gold, got=outcome.predicted))
     scores = score_outcomes(outcomes, precision)
     if against is not None:
@@ -96,14 +98,9 @@ def parse_rows(nlp: Language, pairs: Pairs) -> list[Outcome]:
     ]
 
 
-def _is_right(outcome: Outcome) -> bool:
-    """As in ``semgraph_exact``, a row that is out of scope is right if it gets no program."""
-    return outcome.predicted == outcome.gold
-
-
 def score_outcomes(outcomes: list[Outcome], precision: float) -> dict[str, float | None]:
     """Print the main scores, and return them all."""
-    right, point = sum(map(_is_right, outcomes)), at_precision(outcomes, precision)
+    right, point = sum(row.right for row in outcomes), at_precision(outcomes, precision)
     rows = common.plural(len(outcomes), "row")
     print(f"Exact match (semgraph_exact): {right / len(outcomes):.1%}, {right:,} of {rows}.")
     if point is None:
@@ -128,7 +125,7 @@ def _compare(before: list[Outcome], after: list[Outcome]) -> dict[str, float | N
     counts: dict[str, float | None] = {}
     for name, now_right in (("mended", True), ("broken", False)):
         both = zip(before, after, strict=True)
-        changed = [(old, new) for old, new in both if _is_right(old) != _is_right(new) == now_right]
+        changed = [(old, new) for old, new in both if old.right != new.right == now_right]
         print(f"\n{name.capitalize()}: {common.plural(len(changed), 'row')}.")
         for old, new in changed:
             print(_show(new, old=old.predicted, new=new.predicted))

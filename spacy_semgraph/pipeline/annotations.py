@@ -1,5 +1,6 @@
 """``Doc._.semgraph`` and ``Span._.semgraph``, kept in ``Doc.user_data`` as plain data."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..errors import SemGraphError
+from ..errors import ProgramError, SemGraphError
 from ..formats import anchor_cogs, anchor_top
 from ..graph import Anchor, Net, Node, Term, UnusedSpan
 from ..semgraph import SemGraph
@@ -121,6 +122,11 @@ def to_sentence(span: Doc | Span) -> Sentence:
 def read_program(text: str, program: str, notation: str | None = None) -> SemGraph:
     """Read the program of a sentence, with the anchors that its notation gives."""
     graph = SemGraph.from_text(program, notation)
+    if "\\" in program:  # an escape may give half of a character, which no file can store
+        names = [f"{node.concept}{node.literal}" for node in graph.nodes]
+        names += [str(edge.label) for edge in graph.edges]
+        if found := re.search("[\ud800-\udfff]", "".join(names)):
+            raise ProgramError(f"The program holds U+{ord(found[0]):04X}, which is not text.")
     if graph.style.notation == "top":
         return replace(graph, term=anchor_top(program, text))
     if graph.net is not None and graph.style.notation == "cogs":

@@ -57,7 +57,10 @@ def parse_corpus(
     try:
         if parts:
             with connected(address, workers and workers * threads):
-                workers = workers or max(1, int(ray.cluster_resources().get("CPU", 0)) // threads)
+                cpus = int(ray.cluster_resources().get("CPU", 0))
+                if 0 < cpus < threads:
+                    raise SemGraphError(f"A worker needs {threads} CPUs, and Ray has {cpus}.")
+                workers = workers or max(1, cpus // threads)
                 arguments = load, output.absolute(), text_column, threads
                 counts = _run(parts, arguments, min(workers, len(parts)), threads)
     finally:

@@ -22,8 +22,8 @@ class Outcome(NamedTuple):
 
     @property
     def right(self) -> bool:
-        """Whether the parser gave the gold program."""
-        return bool(self.predicted) and self.predicted == self.gold
+        """Whether the parser gave the gold program, or none for a row that is out of scope."""
+        return self.predicted == self.gold
 
     @property
     def confidence(self) -> float:

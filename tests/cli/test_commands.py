@@ -175,13 +175,23 @@ def test_an_out_of_scope_row_is_right_if_it_gets_no_program(run, home_path):
     Path("test.tsv").write_text("lock the door\tlock(door())\n")
     Path("other.txt").write_text("???\nstop the fan\n")
     files = ["test.tsv", "--out-of-scope", "other.txt"]
-    out = run("evaluate", home_path, *files, "--errors", "-o", "m.json").stdout
+    out = run("evaluate", home_path, *files, "--errors", "-o", "m.json", "--report", "r").stdout
+    assert "2 of 3 right" in Path("r").read_text("utf-8")
+    both = run("evaluate", home_path, *files, "-o", "r", "--report", "r", code=1)
+    assert "give each its own file" in both.stderr
     assert json.loads(Path("m.json").read_text())["semgraph_exact"] == 2 / 3
     assert "66.7%, 2 of 3 rows" in out
     assert "other.txt:2" in out and "other.txt:1" not in out
     spacy.load(home_path, config={"components.semgraph.threshold": 1.0}).to_disk("wary")
     gate = ["--against", "wary", "--max-broken", 0]
     assert "Broken: 1 row.\nother.txt:2" in run("evaluate", home_path, *files, *gate, code=1).stdout
+
+
+@pytest.mark.parametrize("program", [r"f('\ud800')", r"f({'\udfff': 1})"])
+def test_half_a_character_in_a_program_is_named(run, program):
+    Path("pairs.tsv").write_text(f"fine\tf('a')\nodd\t{program}\n")
+    result = run("convert", "pairs.tsv", "out.spacy", code=1)
+    assert "pairs.tsv:2: The program holds U+D" in result.stderr
 
 
 def test_a_huge_out_of_scope_line_is_named(run, pairs):

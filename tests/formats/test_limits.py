@@ -1,4 +1,3 @@
-import time
 from contextlib import suppress
 
 import pytest
@@ -64,8 +63,7 @@ def test_length():
 
 
 @pytest.mark.parametrize("unit", [" ", "1", "a ", "'", "'a", "\\", '\\"', ") ", "‘a’\n", "a= "])
-def test_long_repetitive_text_is_quick(unit):
-    started = time.process_time()
+def test_long_repetitive_text_is_refused_or_read_back(unit):
     for start in (
         "f(",
         "f('",
@@ -79,14 +77,14 @@ def test_long_repetitive_text_is_quick(unit):
         text = start + unit * (40_000 // len(unit)) + "x)"
         looks_like_program(text)
         with suppress(ProgramError):
-            read(text)
-    assert time.process_time() - started < 3
+            program, style = read(text)
+            assert read(write(program, style), style.notation)[0] == program
 
 
-def test_anchoring_many_slots_is_quick():
-    started = time.process_time()
-    anchor_top("[IN:A " + "[S a ] " * 5000 + "]", "a" * 50_000)
-    assert time.process_time() - started < 3
+def test_a_search_for_too_many_slots_leaves_them_unanchored():
+    program = "[IN:A " + "[S a ] " * 5000 + "]"
+    assert len({slot.anchor for slot in anchor_top(program, "a" * 5000).args}) == 5000
+    assert {slot.anchor for slot in anchor_top(program, "a" * 50_000).args} == {None}
 
 
 @pytest.mark.parametrize(

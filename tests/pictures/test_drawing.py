@@ -93,7 +93,7 @@ def test_text_stays_text(text):
     assert not any("id" in element.attrib for element in svg.iter())
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.data())
 def test_any_tree_on_any_offsets_is_drawn(data):
     texts, offsets = st.text(st.characters(), max_size=12), st.none() | st.integers(-1, 13)

@@ -162,6 +162,14 @@ def test_a_model_that_cannot_be_loaded(cluster, tmp_path):
     assert list((tmp_path / "out").iterdir()) == []
 
 
+def test_more_threads_than_there_are_cpus(cluster, home_path, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "stop"}\n')
+    flags = ["--output", tmp_path / "out", "--threads", 3]
+    assert "needs 3 CPUs, and Ray has 2" in command(
+        home_path, tmp_path / "in.jsonl", *flags, code=1
+    )
+
+
 def test_a_shard_is_tried_three_times(tmp_path):
     assert len({distributed._claim(tmp_path, "part") for _ in range(3)}) == 3
     with pytest.raises(SemGraphError, match="3 workers died"):
