@@ -16,6 +16,8 @@ import numpy as np
 from common import load, parse, rows, semgraph, share
 
 from spacy_semgraph.cli.common import blank
+from spacy_semgraph.corpora import demo
+from spacy_semgraph.grammar import Grammar
 from spacy_semgraph.graph import Kind
 from spacy_semgraph.pipeline.pairs import Pair, write_docs, write_json_lines
 from spacy_semgraph.report import Outcome, at_precision, auroc
@@ -73,7 +75,7 @@ def using(row: Pair, names: list[str]) -> bool:
 
 
 def held_out_model() -> str:
-    """Train on the demo rows that use none of three functions, with no written grammar."""
+    """Train on the demo rows that use none of three functions, with its grammar less those."""
     name = "demo-held-out"
     if not Path("training", name, "model-best").exists():
         with tempfile.TemporaryDirectory() as folder:
@@ -81,7 +83,11 @@ def held_out_model() -> str:
             for path in (train, dev):
                 left = [row for row in rows("demo-iid", path.stem) if not using(row, HELD_OUT)]
                 write_docs(left, path, blank("en"))
-            semgraph("train", train, "--dev", dev, "--output", Path("training", name))
+            whole = Grammar.from_file(demo.FOLDER / "grammar.txt")
+            rest = Grammar([s for s in whole.signatures if s.name not in HELD_OUT], whole.root)
+            (grammar := Path(folder, "grammar.txt")).write_text(rest.to_text(), "utf-8")
+            output = Path("training", name)
+            semgraph("train", train, "--dev", dev, "--grammar", grammar, "--output", output)
     return name
 
 
@@ -158,7 +164,8 @@ def catalog() -> None:
     for row in rows("demo-iid", "test"):
         people = [node for node in row.graph.nodes if node.concept == "person"]
         if len(people) == 1 and people[0].literal_kind is Kind.STRING:
-            frames.append((row.text, people[0].literal))
+            start = row.text.lower().index(people[0].literal)
+            frames.append((row.text, row.text[start : start + len(people[0].literal)]))
     for label, spell in (("exact", str), ("with a typo", misspell)):
         cases = [(text, old, rng.choice(names)) for text, old in frames * 10]
         docs = nlp.pipe(

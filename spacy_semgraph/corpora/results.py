@@ -47,7 +47,7 @@ class _Metrics:
         """Figures, and then the preset, the seeds and the longest training among their runs."""
         cells = list(cells)
         runs = [found for name, _ in cells for found in self.seeds(name)]
-        figures = [self.figure(name, keys) if name else "" for name, keys in cells]
+        figures = [self.figure(name, keys) for name, keys in cells]
         if not runs:
             return [label, *figures]
         presets, seeds = (sorted({str(run[key]) for run in runs}) for key in ("preset", "seed"))
@@ -59,17 +59,23 @@ class _Metrics:
 def _scan(metrics: _Metrics) -> _Rows:
     return [
         ["Denotation", *(f"`{split}`" for split in SCAN), *_ABOUT],
-        metrics.row("Ours", ((f"scan-{split}", _DENOTATION) for split in SCAN)),
+        *(
+            metrics.row("Ours", ((f"scan-{split}{suffix}", _DENOTATION) for split in SCAN))
+            for suffix in ("", "-small")
+        ),
         ["Thesis", "100", "100", "100"],
     ]
 
 
 def _clevr(metrics: _Metrics) -> _Rows:
-    cells = [("clevr-iid", _DENOTATION), ("clevr-closure", _DENOTATION)]
-    cells.append(("clevr-iid", ["answers_only", "denotation"]))
+    def row(suffix: str) -> list[str]:
+        cells = [(f"clevr-{split}{suffix}", _DENOTATION) for split in ("iid", "closure")]
+        cells.append((f"clevr-iid{suffix}", ["answers_only", "denotation"]))
+        return metrics.row("Ours, trained on stand-ins: not comparable", cells)
+
     return [
         ["Denotation", "`iid`", "`closure`", "2,000 official questions", *_ABOUT],
-        metrics.row("Ours, trained on stand-ins: not comparable", cells),
+        *map(row, ("", "-bilstm")),
         ["Thesis, on the official sets", "100", "99.6"],
     ]
 
@@ -77,9 +83,6 @@ def _clevr(metrics: _Metrics) -> _Rows:
 def _geoquery(metrics: _Metrics) -> _Rows:
     def row(label: str, suffix: str, keys: Sequence[str] = _EXACT) -> list[str]:
         return metrics.row(label, ((f"geoquery-{split}{suffix}", keys) for split in GEOQUERY))
-
-    def on_length(label: str, suffix: str) -> list[str]:
-        return metrics.row(label, [("", []), ("", []), (f"geoquery-length{suffix}", _EXACT)])
 
     first = (metrics.figure(f"geoquery-{split}", _EXACT, first_only=True) for split in GEOQUERY)
     return [
@@ -93,8 +96,8 @@ def _geoquery(metrics: _Metrics) -> _Rows:
         row("Frank-Wolfe without SCIP", "-no_scip"),
         ["Thesis, without CPLEX", "90.0", "83.0", "67.5"],
         row("No grammar constraints", "-no_grammar"),
-        on_length("No lexicon", "_no_lexicon"),
-        on_length("No recombination", "-no_recombination"),
+        row("No lexicon", "_no_lexicon"),
+        row("No recombination", "-no_recombination"),
     ]
 
 

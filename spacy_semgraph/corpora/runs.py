@@ -57,9 +57,8 @@ def _list_runs() -> list[Run]:
         found += [*run.seeds(), replace(run, preset="bilstm", suffix="bilstm")]
         found.append(run.varied("no_scip", retrain=False, decoder=relaxed))
         found.append(run.varied("no_grammar", retrain=False, decoder=free))
-    length = Run("geoquery", "length")
-    found += [Run("geoquery", "length_no_lexicon")]
-    found += [length.varied("no_recombination", recombination=0.0)]
+        found.append(run.varied("no_recombination", recombination=0.0))
+        found.append(replace(run, split=f"{run.split}_no_lexicon"))
     # These languages are tiny, and the number of steps that their rows would call for is waste.
     short = {"training.max_steps": 1200}
     for split in SCAN:
