@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from .inventory import Inventory
 from .scores import Scores, log_sum_exp
 
 UPPER_POSITION_COST = 1.0  # a word's positions fill from the first
+_NEWCOMER_WEIGHT = 10.0
 
 
 class ValueTarget(NamedTuple):
@@ -52,10 +54,13 @@ def find_target(
     inventory: Inventory,
     anchorer: Anchorer,
     prior: np.ndarray | None = None,
+    newcomers: Collection[str] = (),
 ) -> Target:
     """The anchoring that the scores and the prior like best (thesis §4.3).
 
     prior: Shape (nodes, words). By default, the affinities of words and concepts.
+    newcomers: Concepts that are new to a trained network. Its confident arcs would put each
+        wherever it disturbs least, so their prior weighs more.
     """
     if not nodes:
         none = np.zeros(0, dtype=int)
@@ -65,6 +70,8 @@ def find_target(
     by_word = affinities(inventory.affinities, sentence, nodes) if prior is None else prior.copy()
     values = {}
     for index, node in enumerate(nodes):
+        if node.tag.name in newcomers:
+            by_word[index] *= _NEWCOMER_WEIGHT
         if node.value is not None:
             values[index] = _ValueScores(scores, node, inventory)
             by_word[index] += values[index].by_word

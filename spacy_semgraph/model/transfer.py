@@ -47,6 +47,8 @@ def carry_over(
                 weight.copy_(before[name])
                 continue
             kind, axis = by_class[owner]
+            if name.endswith(".weight"):
+                weight.zero_()  # on trained features, random rows would favour random words
             for key in wanted[kind].keys() & known[kind].keys():
                 weight.select(axis, wanted[kind][key]).copy_(
                     before[name].select(axis, known[kind][key])

@@ -87,6 +87,7 @@ class SemGraphParser(StoredPipe):
 
     def _reset(self, inventory: Inventory | GraphInventory | None) -> None:
         super()._reset(inventory)
+        self._newcomers: frozenset[str] = frozenset()
         self._run: tuple[Learner, Updater] | None = None
 
     @property
@@ -253,6 +254,8 @@ class SemGraphParser(StoredPipe):
             )
         carry_over(self.model, old, new)
         self._reset(new)
+        if isinstance(old, Inventory) and isinstance(new, Inventory):
+            self._newcomers = frozenset(new.uses.keys() - old.uses.keys() - {""})
         self._training()[0].rows(examples)
 
     def _training(self) -> tuple[Learner, Updater]:
@@ -261,7 +264,8 @@ class SemGraphParser(StoredPipe):
             teacher: TreeTeacher | GraphTeacher
             if isinstance(inventory, Inventory):
                 recombiner = Recombiner(inventory, longest)
-                teacher = TreeTeacher(inventory, self.anchorer, self.loss, recombiner)
+                parts = self.anchorer, self.loss, recombiner, self._newcomers
+                teacher = TreeTeacher(inventory, *parts)
             else:
                 grafter = GraphRecombiner(inventory, longest)
                 teacher = GraphTeacher(inventory, self.graph_anchorer, self.graph_loss, grafter)

@@ -23,6 +23,7 @@ class TreeTeacher:
     anchorer: Anchorer
     loss: Loss
     recombiner: Recombiner
+    newcomers: frozenset[str]
 
     def row(self, sentence: Sentence, graph: SemGraph) -> Row:
         """What to learn, or an error that says why it cannot be. No program is out of scope."""
@@ -43,7 +44,9 @@ class TreeTeacher:
         """Anchor the row, and return the loss and its gradient."""
         matches = self.inventory.catalog.matches(row.sentence)
         scores = with_hints(scores, row.sentence, self.inventory, matches, gold=row.nodes)
-        target = find_target(scores, row.sentence, row.nodes, self.inventory, self.anchorer)
+        target = find_target(
+            scores, row.sentence, row.nodes, self.inventory, self.anchorer, newcomers=self.newcomers
+        )
         self.recombiner.remember(row, target)
         return self.loss(scores, target)
 

@@ -2,7 +2,9 @@ import itertools
 
 import numpy as np
 import pytest
+import toy
 
+from spacy_semgraph.inference import Scores, find_target
 from spacy_semgraph.inference.anchoring import AnchoringProblem, anchor_frank_wolfe
 from spacy_semgraph.inference.anchoring.kernels import best_placement
 
@@ -46,3 +48,18 @@ def test_an_anchoring_is_found_whenever_one_exists_and_is_nearly_always_the_best
             feasible += 1
             optimal += score(problem, found) == pytest.approx(best)
     assert optimal >= 0.95 * feasible > 100
+
+
+def test_a_new_concept_stands_on_its_word_whatever_the_old_arcs_prefer(home):
+    parser = home.get_pipe("semgraph")
+    pairs = [(f"now reboot the {d}", f"reboot(device='{d}')") for d in toy.DEVICES]
+    examples = [toy.make_example(home, *pair) for pair in [*toy.PAIRS, *pairs]]
+    parser.extend(examples)
+    learner = parser._training()[0]
+    (row,), teacher = learner.rows(examples[-1:]), learner.teacher
+    scores = Scores.full(len(row.sentence), parser.inventory.sizes, 0.0).masked()
+    scores.arcs[-1, 0] = 12  # the first word as the root
+    given = scores, row.sentence, row.nodes, parser.inventory, teacher.anchorer
+    assert teacher.newcomers == {"reboot"}
+    assert find_target(*given).spans[0] == (0, 0)
+    assert find_target(*given, newcomers=teacher.newcomers).spans[0] == (1, 1)
