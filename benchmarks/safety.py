@@ -10,6 +10,7 @@ import functools
 import random
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +18,11 @@ from common import load, parse, rows, semgraph, share
 
 from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import demo
+from spacy_semgraph.errors import DataError
 from spacy_semgraph.grammar import Grammar
 from spacy_semgraph.graph import Kind
-from spacy_semgraph.pipeline.pairs import Pair, write_docs, write_json_lines
+from spacy_semgraph.pipeline.pairs import Pair, read_pairs, write_docs, write_json_lines
+from spacy_semgraph.pipeline.review import apply_grammar
 from spacy_semgraph.report import Outcome, at_precision, auroc
 from spacy_semgraph.semgraph import SemGraph
 from spacy_semgraph.values import find_spelling
@@ -28,6 +31,7 @@ MODELS = ["demo-iid", "geoquery-iid", "snips-iid", "top-weather_500"]
 SOURCES = [*MODELS, "pizza-iid", "top-reminder_25"]
 OVERLAPPING = {"snips-iid", "top-weather_500"}  # both have questions about the weather
 HELD_OUT = ["more_comments_than", "most_commented", "unassigned"]
+NEW = ["watched_by(people) -> issues", "due(period) -> issues", "reopened() -> issues"]
 
 
 @functools.cache
@@ -101,25 +105,38 @@ def held_out() -> None:
     print(f"  right test parses kept {kept(parse(nlp, test), threshold)}")
 
 
+def teach(before: str, function: str, taught: list[Pair], new: list[Pair], old: list[Pair]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        write_json_lines(taught, path := Path(folder, "new.jsonl"))
+        source = Path("training", before, "model-best")
+        seconds = semgraph("train", path, "--from", source, "--output", "training/demo-further")
+    nlp = load("demo-further")
+    scores = [share([o.right for o in parse(*own)]) for own in [(nlp, new), (nlp, old)]]
+    print(f"{function} from {len(taught)} rows in {seconds:.0f} s: new sentences {scores[0]},")
+    print(f"  old test rows {share([o.right for o in parse(load(before), old)])}, then {scores[1]}")
+
+
 def new_function() -> None:
-    """Teach the held-out model its three functions in turn, or the named one, from 15 rows."""
-    before = held_out_model()
+    """Teach the demo model each of three functions. Two models wrote the two files, apart."""
+    grammar = Grammar.from_text((demo.FOLDER / "grammar.txt").read_text("utf-8") + "\n".join(NEW))
+    paths = (Path(__file__).with_name(f"new-functions-{part}.tsv") for part in ("train", "test"))
+    train, test = (apply_grammar(read_pairs(path), grammar) for path in paths)
+    if train.problems or test.problems:
+        raise DataError(train.problems + test.problems)
+    for function in (signature.partition("(")[0] for signature in NEW):
+        taught, new = ([r for r in own.rows if using(r, [function])] for own in (train, test))
+        teach("demo-iid", function, taught, new, rows("demo-iid", "test"))
+
+
+def held_out_function() -> None:
+    """Teach the held-out model each of its three, from 15 of the demo's training rows."""
     old = [row for row in rows("demo-iid", "test") if not using(row, HELD_OUT)]
-    print(f"old test rows before: {share([o.right for o in parse(load(before), old)])}")
-    everything = [row for part in ("train", "dev", "test") for row in rows("demo-iid", part)]
-    for function in [name for name in HELD_OUT if name in sys.argv] or HELD_OUT:
+    train, *rest = (rows("demo-iid", part) for part in ("train", "dev", "test"))
+    for function in HELD_OUT:
         others = [name for name in HELD_OUT if name != function]
-        new = [row for row in everything if using(row, [function]) and not using(row, others)]
-        train = [row for row in new if row in rows("demo-iid", "train")]
-        taught = random.Random(0).sample(train, 15)
-        with tempfile.TemporaryDirectory() as folder:
-            write_json_lines(taught, path := Path(folder, "new.jsonl"))
-            source = Path("training", before, "model-best")
-            seconds = semgraph("train", path, "--from", source, "--output", "training/demo-further")
-        nlp = load("demo-further")
-        fresh = [o.right for o in parse(nlp, [row for row in new if row not in taught])]
-        print(f"{function} in {seconds:.0f} s: new sentences {share(fresh)},")
-        print(f"  old test rows {share([o.right for o in parse(nlp, old)])}")
+        new = [r for r in chain(train, *rest) if using(r, [function]) and not using(r, others)]
+        taught = random.Random(0).sample([row for row in new if row in train], 15)
+        teach(held_out_model(), function, taught, [row for row in new if row not in taught], old)
 
 
 def cut_values() -> None:
@@ -176,7 +193,15 @@ def catalog() -> None:
         print(f"the right name, {label}: {share(right)}")
 
 
-MEASURES = [confidence, other_corpora, held_out, cut_values, catalog, new_function]
+MEASURES = [
+    confidence,
+    other_corpora,
+    held_out,
+    cut_values,
+    catalog,
+    new_function,
+    held_out_function,
+]
 
 if __name__ == "__main__":
     for measure in MEASURES:
