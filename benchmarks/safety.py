@@ -105,15 +105,18 @@ def held_out() -> None:
     print(f"  right test parses kept {kept(parse(nlp, test), threshold)}")
 
 
-def teach(before: str, function: str, taught: list[Pair], new: list[Pair], old: list[Pair]) -> None:
+def teach(
+    before: str, name: str, taught: list[Pair], new: list[Pair], old: list[Pair], seed: int = 0
+) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_json_lines(taught, path := Path(folder, "new.jsonl"))
-        source = Path("training", before, "model-best")
-        seconds = semgraph("train", path, "--from", source, "--output", "training/demo-further")
+        flags = "--from", Path("training", before, "model-best"), "--seed", seed
+        seconds = semgraph("train", path, *flags, "--output", "training/demo-further")
     nlp = load("demo-further")
-    scores = [share([o.right for o in parse(*own)]) for own in [(nlp, new), (nlp, old)]]
-    print(f"{function} from {len(taught)} rows in {seconds:.0f} s: new sentences {scores[0]},")
-    print(f"  old test rows {share([o.right for o in parse(load(before), old)])}, then {scores[1]}")
+    scores = [(nlp, new), (load(before), old), (nlp, old)]
+    learned, had, kept = (share([o.right for o in parse(*own)]) for own in scores)
+    print(f"{name} from {len(taught)} rows, seed {seed}, {seconds:.0f} s: new sentences {learned},")
+    print(f"  old test rows {had}, then {kept}")
 
 
 def new_function() -> None:
@@ -125,7 +128,8 @@ def new_function() -> None:
         raise DataError(train.problems + test.problems)
     for function in (signature.partition("(")[0] for signature in NEW):
         taught, new = ([r for r in own.rows if using(r, [function])] for own in (train, test))
-        teach("demo-iid", function, taught, new, rows("demo-iid", "test"))
+        for seed in range(3):
+            teach("demo-iid", function, taught, new, rows("demo-iid", "test"), seed)
 
 
 def held_out_function() -> None:

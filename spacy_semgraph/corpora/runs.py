@@ -122,7 +122,13 @@ def _trained(run: Run, data: Path, gpu_id: int) -> Path:
     if (model / steps.RECORD).exists():
         _check(run, model / steps.RECORD)
     else:
-        flags = [*_flags(run), "--no-keep-rows", "--gpu-id", str(gpu_id)]
+        # The benchmarks train the demo's model further.
+        flags = [
+            *_flags(run),
+            "--gpu-id",
+            str(gpu_id),
+            *["--no-keep-rows"] * (run.corpus != "demo"),
+        ]
         steps.train(_converted(run, data), model, run.preset, run.seed, flags)
     return model
 
