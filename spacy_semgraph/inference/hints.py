@@ -50,7 +50,7 @@ def with_hints(
     biases: dict[tuple[int, Span], float] = {}
     phrases = sentence.phrases()
     for index, (name, slot) in enumerate(inventory.slots.by_name.items()):
-        for key in slot.seen.keys() & phrases:
+        for key in filter(slot.seen.__contains__, phrases):
             if slot.seen[key] > own[name, key]:
                 biases.update(((index, span), SEEN_BIAS) for span in sentence.trimmed_spans(key))
     biases.update(((rules.slots[match.slot], match.span), CATALOG_BIAS) for match in matches)
@@ -92,10 +92,11 @@ def _lean_on_words(scores: Scores, sentence: Sentence, inventory: Inventory) -> 
     That takes a written grammar: induced types are too loose to keep stray concepts out.
     """
     scores.arcs[:] *= _ARC_WEIGHT
+    usual = _USUAL_AFFINITY * (inventory.rules.tag_slots < 0)
     for row, key in zip(scores.concepts[:: inventory.n_positions], sentence.keys, strict=True):
         if key in inventory.tag_affinities:
             tags, bonuses = inventory.tag_affinities[key]
-            row -= _USUAL_AFFINITY * (inventory.rules.tag_slots < 0)
+            row -= usual
             row[tags] += bonuses
         if key in inventory.lexicon:
             row[inventory.lexicon[key]] += LEXICON_BIAS

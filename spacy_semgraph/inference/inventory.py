@@ -175,20 +175,20 @@ class Inventory:
         return frozenset([*(s.name for s in self.grammar.signatures), *self.grammar.wrappers])
 
     @cached_property
-    def lexicon(self) -> dict[str, list[int]]:
+    def lexicon(self) -> dict[str, np.ndarray]:
         """The tags that each word of the grammar's lexicon suggests, by match key."""
         tags: dict[str, list[int]] = {}
         for tag, index in self.rules.tags.items():
             for word in self.grammar.lexicon.get(tag.name, ()):
                 tags.setdefault(match_key(word), []).append(index)
-        return tags
+        return {key: np.array(own) for key, own in tags.items()}
 
     @cached_property
-    def tag_affinities(self) -> dict[str, tuple[list[int], list[float]]]:
+    def tag_affinities(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """For each word with affinities, the valueless tags that it tends to say, and how much."""
         tags = {tag.name: index for tag, index in self.rules.tags.items() if tag.slot is None}
         return {
-            key: ([tags[name] for name in names], [own[name] for name in names])
+            key: (np.array([tags[n] for n in names], dtype=int), np.array([own[n] for n in names]))
             for key, own in self.affinities.items()
             for names in [[name for name in own if name in tags]]
         }

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from .linear import HalfLinear, Linear, packed, quantized
+from .linear import HalfLinear, Linear, packed, plain, quantized
 
 
 def is_plain_bert(module: Any) -> bool:
@@ -32,7 +32,8 @@ class PackedBert:
             rest = layer.attention.output, layer.intermediate, layer.output
             parts = [own.query, own.key, own.value], *([part.dense] for part in rest)
             norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
-            self._layers.append((*(_join(layers, mode) for layers in parts), *norms))
+            joined = (_join(own, mode, gelu=own[0] is layer.intermediate.dense) for own in parts)
+            self._layers.append((*joined, *norms))
 
     def __call__(self, pieces: np.ndarray, lengths: np.ndarray) -> torch.Tensor:
         """The vector of each word piece. lengths: How many belong to each sentence."""
@@ -45,9 +46,8 @@ class PackedBert:
         attend = _Attention(real, n_heads) if self._learns else partial(_attend, lengths, n_heads)
         for to_heads, from_heads, widen, narrow, first_norm, second_norm in self._layers:
             attended = attend(to_heads(hidden).float())
-            hidden = first_norm(hidden + self._drop(from_heads(attended).float()))
-            wide = functional.gelu(widen(hidden))
-            hidden = second_norm(hidden + self._drop(narrow(wide).float()))
+            hidden = first_norm(self._drop(from_heads(attended).float()).add_(hidden))
+            hidden = second_norm(self._drop(narrow(widen(hidden)).float()).add_(hidden))
         return hidden[: len(pieces)]
 
     def _drop(self, rows: torch.Tensor) -> torch.Tensor:
@@ -94,14 +94,14 @@ class _Attention:
         return mixed.index_select(0, self._gather)
 
 
-def _join(layers: list[torch.nn.Linear], mode: str) -> Linear:
+def _join(layers: list[torch.nn.Linear], mode: str, gelu: bool) -> Linear:
     """One function for some layers that read the same rows."""
     weight: torch.Tensor = layers[0].weight
     bias: torch.Tensor = layers[0].bias
     if len(layers) > 1:
         weight, bias = torch.cat([x.weight for x in layers]), torch.cat([x.bias for x in layers])
     if mode == "train":
-        return lambda rows: functional.linear(rows, weight, bias)
+        return plain(weight, bias, gelu)
     if mode == "train_bfloat16":
-        return lambda rows: HalfLinear.apply(rows, weight, bias)
-    return (quantized if mode == "int8" else packed)(weight.detach(), bias.detach())
+        return plain(weight, bias, gelu, HalfLinear.apply)
+    return (quantized if mode == "int8" else packed)(weight.detach(), bias.detach(), gelu)

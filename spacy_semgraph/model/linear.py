@@ -32,20 +32,31 @@ class HalfLinear(torch.autograd.Function):
         return gradient @ weight, (gradient.T @ rows).float(), gradient.sum(0).float()
 
 
-def packed(weight: torch.Tensor, bias: torch.Tensor) -> Linear:
+def plain(
+    weight: torch.Tensor, bias: torch.Tensor, gelu: bool, multiply: Any = functional.linear
+) -> Linear:
+    """For weights that learn. gelu: Whether that activation follows."""
+    if gelu:
+        return lambda rows: functional.gelu(multiply(rows, weight, bias))
+    return lambda rows: multiply(rows, weight, bias)
+
+
+def packed(weight: torch.Tensor, bias: torch.Tensor, gelu: bool) -> Linear:
     """For fixed weights, laid out once as oneDNN wants them."""
     if not cpu_has("avx2"):
-        return lambda rows: functional.linear(rows, weight, bias)
+        return plain(weight, bias, gelu)
     ready = torch.ops.mkldnn._reorder_linear_weight(weight, None)
-    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, ready, bias, "none", [], "")
+    # A second array of this size can cost more in page faults than the product does.
+    after = "gelu" if gelu else "none", [], "none"
+    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, ready, bias, *after)
 
 
-def quantized(weight: torch.Tensor, bias: torch.Tensor) -> Linear:
+def quantized(weight: torch.Tensor, bias: torch.Tensor, gelu: bool) -> Linear:
     """In int8, with a scale for each row, so that no sentence depends on the rest of its batch."""
     from .kernels import quantize
 
     if not cpu_has("avx2"):
-        return packed(weight, bias)
+        return packed(weight, bias, gelu)
     # Without VNNI, sums of products saturate unless the weights leave a bit free.
     levels = 127 if cpu_has("avx512_vnni", "avx_vnni") else 63
     scales = weight.abs().amax(1).clamp(min=1e-12) / levels
@@ -59,6 +70,7 @@ def quantized(weight: torch.Tensor, bias: torch.Tensor) -> Linear:
         products = torch.ops.onednn.qlinear_pointwise(
             whole, 1.0, 128, ready, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        return torch.addcmul(bias, products, steps[:, None], out=products)
+        result = torch.addcmul(bias, products, steps[:, None], out=products)
+        return torch.ops.aten.gelu_(result) if gelu else result
 
     return apply

@@ -51,7 +51,7 @@ class Catalog:
                 yield slot, phrase, value
 
     def matches(self, sentence: Sentence) -> list[Match]:
-        phrases = sentence.phrases() if self._by_key else set()
+        phrases = sentence.phrases() if self._by_key else frozenset()
         keys = sorted(phrase for phrase in phrases if phrase in self._by_key)
         exact = [match for key in keys for match in self._matches(sentence, key, key)]
         near = [

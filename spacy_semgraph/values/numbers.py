@@ -15,14 +15,25 @@ _MINUS = re.compile(r"^(?:minus|negative|moins|menos|meno|−)\s*")
 
 
 @lru_cache(maxsize=2**14)
+def holds_numeral(word: str, lang: str) -> bool:
+    """Whether a word has a digit or is a word for a number. No number is written without one."""
+    return any(map(str.isdecimal, _in_digits(word, lang)))
+
+
+def _in_digits(text: str, lang: str) -> str:
+    text = unicodedata.normalize("NFKC", text).lower()
+    if lang in _WORD_LANGUAGES and any(map(str.isalpha, text)):
+        return str(alpha2digit(text.encode(errors="replace").decode(), lang, threshold=0))
+    return text
+
+
+@lru_cache(maxsize=2**14)
 def read_number(text: str, lang: str) -> str | None:
     """The number in plain digits, if the text is one number and nothing else."""
     if any(char.isdigit() and not char.isdecimal() for char in text) and len(text) > 1:
         return None  # 10² is not 102
-    text = unicodedata.normalize("NFKC", text).lower()
-    if lang in _WORD_LANGUAGES and any(map(str.isalpha, text)):
-        text = alpha2digit(text.encode(errors="replace").decode(), lang, threshold=0)
-    text = re.sub(r"\d", lambda digit: str(int(digit[0])), _MINUS.sub("-", text))
+    text = _MINUS.sub("-", _in_digits(text, lang))
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     text = re.sub(r"^-([$€£])", r"\1-", text)
     marks = [(".", ","), (",", ".")]
     for group, point in marks if lang in _DECIMAL_COMMA else reversed(marks):

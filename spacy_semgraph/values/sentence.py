@@ -5,12 +5,12 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 from ..graph import Anchor
 from .matching import match_key
-from .numbers import read_number
+from .numbers import holds_numeral, read_number
 
 Span = tuple[int, int]
 """The first and the last word, both included."""
@@ -56,10 +56,9 @@ class Sentence:
         """The match key of each word."""
         return [match_key(word) for word in self.words]
 
-    def phrases(self) -> set[str]:
-        """The match key of every span. They take too much memory to be kept for each row."""
-        found = {key for first in range(len(self)) for key in accumulate(self.keys[first:])}
-        return found - {""}
+    def phrases(self) -> frozenset[str]:
+        """The match key of every span."""
+        return _phrases(tuple(self.keys))
 
     def find(self, key: str) -> list[Span]:
         """The spans with this match key."""
@@ -78,10 +77,12 @@ class Sentence:
     @cached_property
     def numbers(self) -> dict[Span, str]:
         """The spans that are numbers, with their digits."""
+        numerals = [i for i, word in enumerate(self.words) if holds_numeral(word, self.lang)]
         return {
             (first, last): number
-            for first in range(len(self))
-            for last in range(first, min(len(self), first + _LONGEST_NUMBER))
+            for first in range(numerals[-1] + 1 if numerals else 0)
+            for nearest in [numerals[bisect_left(numerals, first)]]
+            for last in range(nearest, min(len(self), first + _LONGEST_NUMBER))
             if (number := read_number(self.surface((first, last)), self.lang)) is not None
         }
 
@@ -109,3 +110,9 @@ class Sentence:
             if place.start_char < anchor.end_char and anchor.start_char < place.end_char
         ]
         return (touched[0], touched[-1]) if touched else None
+
+
+@lru_cache(maxsize=4)  # they take too much memory to be kept for each row
+def _phrases(keys: tuple[str, ...]) -> frozenset[str]:
+    found = {key for first in range(len(keys)) for key in accumulate(keys[first:])}
+    return frozenset(found - {""})

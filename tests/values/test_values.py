@@ -34,6 +34,25 @@ def test_the_spans_of_a_key_match_brute_force():
             assert own.find(key) == [span for span in spans if key and keys[span] == key]
 
 
+@pytest.mark.parametrize(
+    ("lang", "words"),
+    [
+        ("en", "a and minus point twenty one Hundred third zero million cats"),
+        ("de", "ein eine minus komma einundzwanzig hundert dritte Katzen"),
+        ("fr", "un une neuf moins virgule quatre vingt dix et cents premier le"),
+        ("it", "un uno due mila milioni meno virgola gatti"),
+    ],
+)
+def test_the_numbers_of_a_sentence_match_brute_force(lang, words):
+    rng, words = random.Random(0), [*words.split(), "$", "-", ".", "%", "5", "200", "²"]
+    for _ in range(150):
+        chosen = rng.choices(words, k=rng.randrange(7))
+        own = Sentence.of_words([(w, w.isalpha() or rng.random() < 0.5) for w in chosen], lang)
+        spans = [(a, b) for a in range(len(own)) for b in range(a, len(own))]
+        read = {span: read_number(own.surface(span), lang) for span in spans}
+        assert own.numbers == {span: digits for span, digits in read.items() if digits}
+
+
 def say(value):
     return Term(Kind.CALL, "say", (Term(Kind.STRING, value),))
 
