@@ -11,7 +11,6 @@ import numpy as np
 
 from .chart import Chart
 from .decoding import Choice
-from .scores import log_sum_exp
 
 _SHRINKAGE = 0.1
 _PRIOR_STRENGTH = 4.0
@@ -33,18 +32,14 @@ def measure_doubts(chart: Chart, tree: Sequence[Choice]) -> Doubts:
     A concept counts by how often the network expects it anywhere in the sentence, since
     doubt about its anchor is no doubt about the program.
     """
-    scores, candidates = chart.scores, chart.problem.candidates
+    from .surprise import add_surprises
+
     chosen, heads, roles = np.array(tree).T
-    positions, tags = candidates.positions[chosen], chart.tags[chosen]
-    chances = np.exp(scores.concepts - np.logaddexp(0, log_sum_exp(scores.concepts)))
-    expected, counts = chances.sum(axis=0), np.bincount(tags, minlength=chances.shape[1])
-    nodes = -np.log(np.minimum(expected[tags] / counts[tags] + 1e-9, 1))
-    arcs = scores.arcs[np.array([*positions, -1])[:, None], positions]
-    nodes += log_sum_exp(arcs, (0, 2))[0, :, 0]
-    nodes -= scores.arcs[heads, positions, chart.problem.valency.labels[roles]]
-    nodes += chart.value_doubts(chosen)
-    surplus = np.maximum(0, expected - counts)
-    return Doubts(float(nodes.sum() - np.log1p(-np.minimum(surplus, 0.99)).sum()), nodes)
+    positions, labels = chart.problem.candidates.positions, chart.problem.valency.labels
+    nodes = np.array([positions[chosen], chart.tags[chosen], heads, labels[roles]])
+    doubts = chart.value_doubts(chosen)
+    absent = add_surprises(chart.scores.concepts, chart.scores.arcs, nodes, doubts)
+    return Doubts(float(doubts.sum()) + absent, doubts)
 
 
 class Novelty(NamedTuple):
@@ -62,7 +57,7 @@ class Novelty(NamedTuple):
         return cls(words.mean(axis=0).astype("float32"), whitening.astype("float32", order="C"))
 
     def __call__(self, vectors: np.ndarray) -> float:
-        from .distances import mean_square
+        from .surprise import mean_square
 
         centred = np.ascontiguousarray(vectors - self.mean, dtype=np.float32)
         return math.log(1e-6 + mean_square(centred, self.whitening))

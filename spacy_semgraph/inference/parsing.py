@@ -47,18 +47,32 @@ class Parser:
     def refuse(self, status: str) -> SemGraph:
         return SemGraph(None, self.inventory.style, status, confidence=0.0)
 
-    def __call__(self, sentence: Sentence, scores: Scores, vectors: np.ndarray) -> Parse:
+    def parse_all(self, batch: Sequence[tuple[Sentence, Scores, np.ndarray]]) -> list[Parse]:
+        """Each stage takes the whole batch, which keeps its code in the CPU's caches."""
         barred = not self.request.exclude.isdisjoint(self.inventory.grammar.wrappers)
-        if barred or not all(np.isfinite(array).all() for array in scores):
-            return Parse(self.refuse("no_parse"))
-        chart = Chart(scores, sentence, self.inventory, self.request)
-        solution = self.decoder(chart.problem, self.seconds)
-        if solution.tree is None:
-            return Parse(self.refuse("no_parse"))
-        status = "optimal" if solution.optimal else "feasible"
-        best, evidence = self._graph(chart, solution.tree, vectors, status)
-        fillings = [chart.filling(choice.candidate) for choice in solution.tree]
-        names = [_public_name(chart.tag(choice.candidate)) for choice in solution.tree]
+        charts = {
+            i: Chart(scores, sentence, self.inventory, self.request)
+            for i, (sentence, scores, _) in enumerate(batch)
+            if not barred and all(np.isfinite(array).all() for array in scores)
+        }
+        solutions = {i: self.decoder(chart.problem, self.seconds) for i, chart in charts.items()}
+        found = {
+            i: (solution.tree, *self._graph(charts[i], solution.tree, batch[i][2], status))
+            for i, solution in solutions.items()
+            if solution.tree is not None
+            for status in ["optimal" if solution.optimal else "feasible"]
+        }
+        return [
+            self._judge(charts[i], *found[i]) if i in found else Parse(self.refuse("no_parse"))
+            for i in range(len(batch))
+        ]
+
+    def _judge(
+        self, chart: Chart, tree: Sequence[Choice], best: SemGraph, evidence: Evidence
+    ) -> Parse:
+        """Give the best graph as the answer, or say what keeps it from being one."""
+        fillings = [chart.filling(choice.candidate) for choice in tree]
+        names = [_public_name(chart.tag(choice.candidate)) for choice in tree]
         nodes = [(name, f and f.value) for name, f in zip(names, fillings, strict=True)]
         gaps = [filling for filling in fillings if filling and filling.source is Source.NOWHERE]
         unresolved = tuple(self._unresolved(chart, filter(None, fillings)))
@@ -66,7 +80,7 @@ class Parser:
         alternatives: tuple[SemGraph, ...] = () if gaps else (best,)
         if gaps or self.request.k > 1:
             alternatives = self._alternatives(
-                chart, None if gaps else solution.tree, vectors, status
+                chart, None if gaps else tree, evidence.vectors, best.status
             )
         if gaps:  # a program with other concepts is no completion
             wanted = {name for name, _ in nodes if name is not None}

@@ -10,7 +10,7 @@ import numpy as np
 from ..graph import Term
 from ..values import Match, Sentence
 from .inventory import Inventory
-from .scores import Scores, log_sum_exp
+from .scores import Scores
 
 _ENDS = 3  # how many spans are tried from each first word
 _CATALOG_BONUS = 1.0  # for each word of a catalog phrase
@@ -52,13 +52,14 @@ class Readings:
         names: Collection[Match],
     ) -> None:
         """matches: All catalog phrases in the sentence. names: Those of the call's catalogs."""
+        from .spans import rank_values
+
         self._sentence, self._inventory = sentence, inventory
         menu, n = inventory.menu, len(sentence)
-        spans = scores.spans.transpose(1, 0, 2)[menu.slots]
-        spans[~menu.readable(sentence)] = -np.inf
+        spans = scores.spans.take(menu.slots, axis=1).transpose(1, 0, 2).copy()
+        np.putmask(spans, ~menu.readable(sentence), -np.inf)
         codes = scores.codes if menu.values else np.zeros((n, 1))
-        codes = (codes[:, menu.codes] + menu.barred).transpose(1, 0, 2)
-        total = log_sum_exp(np.concatenate([spans, codes], axis=2))
+        codes = codes.take(menu.codes, axis=1) + menu.barred
         inside = scores.inside.T[menu.slots] * menu.exclusive[:, None]
         covered = inside.cumsum(axis=1)
         gains = covered[:, None] - (covered - inside)[:, :, None]
@@ -67,11 +68,11 @@ class Readings:
             others = [slot not in owners for slot, _ in menu.openings]
             gains[others, first : last + 1, first : last + 1] -= _CLAIMED_COST
 
-        words, rows = np.arange(n), np.arange(len(spans))[:, None]
-        firsts = words.repeat(min(n, _ENDS))
-        self.n_spans = len(firsts)
-        self._entries: list[tuple[int, Term]] = []
-        listed: list[tuple[int, int, int, float]] = []
+        n_ends = min(n, _ENDS)
+        self.n_spans = n * n_ends
+        self._entries: list[Term] = []
+        words = [*(word for word in range(n) for _ in range(n_ends)), *range(n)]
+        firsts, listed = words.copy(), list[tuple[int, slice, int, float]]()
         for match in matches:
             first, last = match.span
             for i, (slot, literal) in enumerate(menu.openings):
@@ -79,24 +80,20 @@ class Readings:
                     continue
                 if value := inventory.entry_value(slot, literal, match.phrase, match.value):
                     score = _entry_score(match, match in names, gains[i, first, last], scores)
-                    listed += [(word, first, last, score) for word in range(first, last + 1)]
-                    self._entries += [(i, value)] * (last + 1 - first)
-        on, starts, ends, bonuses = np.array(listed).reshape(-1, 4).T
-        self.words = np.concatenate([firsts, words, on]).astype(np.int64)
-        self.firsts = np.concatenate([firsts, words, starts]).astype(np.int64)
-        self.lasts = np.empty((len(spans), len(self.words)), dtype=np.int64)
+                    own = range(first, last + 1)
+                    listed.append((i, slice(len(words), len(words) + len(own)), last, score))
+                    words += own
+                    firsts += [first] * len(own)
+                    self._entries += [value] * len(own)
+        self.words, self.firsts = np.array(words, dtype=np.int64), np.array(firsts, dtype=np.int64)
+        self.lasts = np.zeros((len(spans), len(words)), dtype=np.int64)
         self.scores, self.doubts = np.full(self.lasts.shape, -np.inf), np.zeros(self.lasts.shape)
-        read, fixed = slice(self.n_spans), slice(self.n_spans, self.n_spans + n)
-        lasts = np.argsort(-spans - gains, axis=2)[:, :, :_ENDS].reshape(len(spans), self.n_spans)
-        self.lasts[:, read], self.lasts[:, fixed], self.lasts[:, fixed.stop :] = lasts, words, ends
-        self.doubts[:, read] = (total - spans)[rows, firsts, lasts]
-        self.doubts[:, fixed] = total[:, :, 0] - codes.max(axis=2)
-        self.scores[:, read] = gains[rows, firsts, lasts] - self.doubts[:, read]
-        self.scores[:, fixed] = -self.doubts[:, fixed]
-        if listed:
-            owners_of = [i for i, _ in self._entries]
-            self.scores[owners_of, np.arange(fixed.stop, len(self.words))] = bonuses
-        self._codes = menu.codes[rows, codes.argmax(axis=2)]
+        gains = np.ascontiguousarray(gains)
+        rank_values(spans, gains, codes, self.lasts, self.scores, self.doubts, n_ends)
+        for i, columns, last, score in listed:
+            self.lasts[i, columns], self.scores[i, columns] = last, score
+        self._codes = menu.codes[np.arange(len(spans))[:, None], codes.argmax(axis=2).T]
+        fixed = slice(self.n_spans, self.n_spans + n)
         implied = {concept for key in sentence.keys for concept in inventory.carriers.get(key, ())}
         for i, (slot, _) in enumerate(menu.openings):
             cued = slot in implied or f"{slot}=" in implied
@@ -120,7 +117,7 @@ class Readings:
             slot, literal = menu.openings[opening]
             return self._inventory.slots.read(slot, literal, self._sentence, span), Source.SPAN
         if word >= len(self._sentence):
-            return self._entries[word - len(self._sentence)][1], Source.CATALOG
+            return self._entries[word - len(self._sentence)], Source.CATALOG
         code = self._codes[opening, word]
         return menu.values[code], Source.NOWHERE if menu.missing[code] else Source.CODE
 

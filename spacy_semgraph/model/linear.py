@@ -47,8 +47,8 @@ def packed(weight: torch.Tensor, bias: torch.Tensor, gelu: bool) -> Linear:
         return plain(weight, bias, gelu)
     ready = torch.ops.mkldnn._reorder_linear_weight(weight, None)
     # A second array of this size can cost more in page faults than the product does.
-    after = "gelu" if gelu else "none", [], "none"
-    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, ready, bias, *after)
+    after = "gelu" if gelu else "none"
+    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, ready, bias, after, [], "none")
 
 
 def quantized(weight: torch.Tensor, bias: torch.Tensor, gelu: bool) -> Linear:

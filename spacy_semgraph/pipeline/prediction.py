@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from spacy.tokens import Doc, Span
+from spacy.util import minibatch
 from thinc.api import Model
 
 from ..errors import SemGraphError
@@ -16,6 +17,7 @@ from .annotations import to_sentence
 from .encoding import Limits, score_sentences
 
 _NOVELTY_ROWS = 600
+_CHUNK = 32  # sentences whose charts are held at once
 
 _T = TypeVar("_T")
 
@@ -43,8 +45,10 @@ def parse_spans(
             batch.append((sentence, spans[i].doc))
         else:
             parses[i] = Parse(parser.refuse("empty"))
-    for i, output in score_sentences(model, batch):
-        parses[indices[i]] = parser(batch[i][0], *output)
+    for chunk in minibatch(score_sentences(model, batch), _CHUNK):
+        found = parser.parse_all([(batch[i][0], *output) for i, output in chunk])
+        for (i, _), parse in zip(chunk, found, strict=True):
+            parses[indices[i]] = parse
     return parses
 
 

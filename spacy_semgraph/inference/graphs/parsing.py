@@ -37,6 +37,9 @@ class GraphParser:
     def refuse(self, status: str) -> SemGraph:
         return SemGraph(None, self.inventory.style, status, confidence=0.0)
 
+    def parse_all(self, batch: Sequence[tuple[Sentence, GraphScores, np.ndarray]]) -> list[Parse]:
+        return [self(*item) for item in batch]
+
     def __call__(self, sentence: Sentence, scores: GraphScores, vectors: np.ndarray) -> Parse:
         """If the best concepts make no graph, the least likely ones are given up in turn."""
         if not all(np.isfinite(array).all() for array in scores):
