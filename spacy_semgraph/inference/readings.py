@@ -16,7 +16,9 @@ _ENDS = 3  # how many spans are tried from each first word
 _CATALOG_BONUS = 1.0  # for each word of a catalog phrase
 _NAME_BONUS = 2.0  # for a name from the call's own catalogs, on top of that
 _TYPO_COST = 1.0
-_CUE_BONUS = 6.0  # for a missing value, if a word implies its slot and no catalog has one
+# Training shows few missing values, and to overlook one is the worse error.
+_MISSING_BONUS = 3.0  # unless a catalog has a phrase of the slot in the sentence
+_CUE_BONUS = 3.0  # on top of that, if a word implies the slot
 _CLAIMED_COST = 8.0  # for words that the call's catalogs give to another slot
 
 
@@ -93,12 +95,13 @@ class Readings:
         for i, columns, last, score in listed:
             self.lasts[i, columns], self.scores[i, columns] = last, score
         self._codes = menu.codes[np.arange(len(spans))[:, None], codes.argmax(axis=2).T]
-        fixed = slice(self.n_spans, self.n_spans + n)
         implied = {concept for key in sentence.keys for concept in inventory.carriers.get(key, ())}
+        bonuses = np.zeros((len(spans), 1))
         for i, (slot, _) in enumerate(menu.openings):
-            cued = slot in implied or f"{slot}=" in implied
-            if cued and all(match.slot != slot for match in matches):
-                self.scores[i, fixed] += _CUE_BONUS * menu.missing[self._codes[i]]
+            if all(match.slot != slot for match in matches):
+                cued = slot in implied or f"{slot}=" in implied
+                bonuses[i] = _MISSING_BONUS + _CUE_BONUS * cued
+        self.scores[:, self.n_spans : self.n_spans + n] += bonuses * menu.missing[self._codes]
 
     def is_code(self, readings: np.ndarray) -> np.ndarray:
         return (readings >= self.n_spans) & (readings < self.n_spans + len(self._sentence))
