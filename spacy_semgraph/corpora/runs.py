@@ -21,6 +21,7 @@ class Run:
     """A model and its scoring. Its name is that of its model's folder and its metrics file.
 
     settings: Config overrides, for training, or for scoring if the model is another run's.
+    keeps_rows: Whether the model is saved with its rows, for the benchmarks to train it further.
     """
 
     corpus: str
@@ -30,6 +31,7 @@ class Run:
     suffix: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)
     source: "Run | None" = None
+    keeps_rows: bool = False
 
     @property
     def name(self) -> str:
@@ -74,7 +76,7 @@ def _list_runs() -> list[Run]:
     found.append(cogs.varied("auxiliary", retrain=False, graph_decoder=arcs))
     found.append(cogs.varied("no_supertags", graph_decoder=arcs, graph_loss=untagged))
     found += [Run("slog", "gen", "bilstm"), *(Run("cfq", f"mcd{n}", "bilstm") for n in (1, 2, 3))]
-    found += [Run("demo", "iid"), Run("geoquery", "iid_bare")]
+    found += [Run("demo", "iid", keeps_rows=True), Run("geoquery", "iid_bare")]
     found += [Run("geoquery", "german", "multilingual"), *(Run("top", split) for split in TOP)]
     return [*found, Run("pizza", "iid"), Run("snips", "iid")]
 
@@ -122,13 +124,9 @@ def _trained(run: Run, data: Path, gpu_id: int) -> Path:
     if (model / steps.RECORD).exists():
         _check(run, model / steps.RECORD)
     else:
-        # The benchmarks train the demo's model further.
-        flags = [
-            *_flags(run),
-            "--gpu-id",
-            str(gpu_id),
-            *["--no-keep-rows"] * (run.corpus != "demo"),
-        ]
+        flags = [*_flags(run), "--gpu-id", str(gpu_id)]
+        if not run.keeps_rows:
+            flags.append("--no-keep-rows")
         steps.train(_converted(run, data), model, run.preset, run.seed, flags)
     return model
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
 from ..graph import Term
-from ..values import Match, Sentence
+from ..values import Match, Sentence, Span
 from .inventory import Inventory
+from .menu import Menu
 from .scores import Scores
 
 _ENDS = 3  # how many spans are tried from each first word
@@ -30,6 +32,16 @@ class Source(IntEnum):
     CATALOG = 2
     NOWHERE = 3
     UNLISTED = 4  # the call's catalog for the slot lacks it
+
+
+class _Entry(NamedTuple):
+    """A catalog's value for an opening, with its node on one word of its phrase."""
+
+    opening: int
+    word: int
+    span: Span
+    score: float
+    value: Term
 
 
 class Readings:
@@ -54,54 +66,46 @@ class Readings:
         names: Collection[Match],
     ) -> None:
         """matches: All catalog phrases in the sentence. names: Those of the call's catalogs."""
+        self._sentence, self._inventory = sentence, inventory
+        n = len(sentence)
+        self.n_spans = n * min(n, _ENDS)
+        gains = _gains(scores, inventory.menu, matches, names)
+        self._entries = entries = list(_list_entries(scores, gains, inventory, matches, names))
+        own = [*(word for word in range(n) for _ in range(min(n, _ENDS))), *range(n)]
+        self.words = np.array(own + [entry.word for entry in entries], dtype=np.int64)
+        self.firsts = np.array(own + [entry.span[0] for entry in entries], dtype=np.int64)
+        self.lasts = np.zeros((len(gains), len(self.words)), dtype=np.int64)
+        self.scores, self.doubts = np.full(self.lasts.shape, -np.inf), np.zeros(self.lasts.shape)
+        for column, entry in enumerate(entries, len(own)):
+            self.lasts[entry.opening, column] = entry.span[1]
+            self.scores[entry.opening, column] = entry.score
+        self._codes = self._rank(scores, gains)
+        self._favour_missing({match.slot for match in matches})
+
+    def _rank(self, scores: Scores, gains: np.ndarray) -> np.ndarray:
+        """Fill in the spans and the codes. Gives each best code. Shape (openings, words)."""
         from .spans import rank_values
 
-        self._sentence, self._inventory = sentence, inventory
-        menu, n = inventory.menu, len(sentence)
+        menu, n = self._inventory.menu, len(self._sentence)
         spans = scores.spans.take(menu.slots, axis=1).transpose(1, 0, 2).copy()
-        np.putmask(spans, ~menu.readable(sentence), -np.inf)
+        np.putmask(spans, ~menu.readable(self._sentence), -np.inf)
         codes = scores.codes if menu.values else np.zeros((n, 1))
         codes = codes.take(menu.codes, axis=1) + menu.barred
-        inside = scores.inside.T[menu.slots] * menu.exclusive[:, None]
-        covered = inside.cumsum(axis=1)
-        gains = covered[:, None] - (covered - inside)[:, :, None]
-        for first, last in {match.span for match in names if match.exact}:
-            owners = {match.slot for match in matches if match.span == (first, last)}
-            others = [slot not in owners for slot, _ in menu.openings]
-            gains[others, first : last + 1, first : last + 1] -= _CLAIMED_COST
+        columns = self.lasts, self.scores, self.doubts
+        return rank_values(spans, gains, codes, menu.codes, *columns, self.n_spans // n)
 
-        n_ends = min(n, _ENDS)
-        self.n_spans = n * n_ends
-        self._entries: list[Term] = []
-        words = [*(word for word in range(n) for _ in range(n_ends)), *range(n)]
-        firsts, listed = words.copy(), list[tuple[int, slice, int, float]]()
-        for match in matches:
-            first, last = match.span
-            for i, (slot, literal) in enumerate(menu.openings):
-                if slot != match.slot:
-                    continue
-                if value := inventory.entry_value(slot, literal, match.phrase, match.value):
-                    score = _entry_score(match, match in names, gains[i, first, last], scores)
-                    own = range(first, last + 1)
-                    listed.append((i, slice(len(words), len(words) + len(own)), last, score))
-                    words += own
-                    firsts += [first] * len(own)
-                    self._entries += [value] * len(own)
-        self.words, self.firsts = np.array(words, dtype=np.int64), np.array(firsts, dtype=np.int64)
-        self.lasts = np.zeros((len(spans), len(words)), dtype=np.int64)
-        self.scores, self.doubts = np.full(self.lasts.shape, -np.inf), np.zeros(self.lasts.shape)
-        gains = np.ascontiguousarray(gains)
-        rank_values(spans, gains, codes, self.lasts, self.scores, self.doubts, n_ends)
-        for i, columns, last, score in listed:
-            self.lasts[i, columns], self.scores[i, columns] = last, score
-        self._codes = menu.codes[np.arange(len(spans))[:, None], codes.argmax(axis=2).T]
-        implied = {concept for key in sentence.keys for concept in inventory.carriers.get(key, ())}
-        bonuses = np.zeros((len(spans), 1))
+    def _favour_missing(self, named: Collection[str]) -> None:
+        """named: The slots that have a catalog phrase in the sentence."""
+        menu, keys = self._inventory.menu, self._sentence.keys
+        implied = {concept for key in keys for concept in self._inventory.carriers.get(key, ())}
+        bonuses = np.zeros((len(menu.openings), 1))
         for i, (slot, _) in enumerate(menu.openings):
-            if all(match.slot != slot for match in matches):
+            if slot not in named:
                 cued = slot in implied or f"{slot}=" in implied
                 bonuses[i] = _MISSING_BONUS + _CUE_BONUS * cued
-        self.scores[:, self.n_spans : self.n_spans + n] += bonuses * menu.missing[self._codes]
+        self.scores[:, self.n_spans : self.n_spans + len(keys)] += (
+            bonuses * menu.missing[self._codes]
+        )
 
     def is_code(self, readings: np.ndarray) -> np.ndarray:
         return (readings >= self.n_spans) & (readings < self.n_spans + len(self._sentence))
@@ -120,9 +124,40 @@ class Readings:
             slot, literal = menu.openings[opening]
             return self._inventory.slots.read(slot, literal, self._sentence, span), Source.SPAN
         if word >= len(self._sentence):
-            return self._entries[word - len(self._sentence)], Source.CATALOG
+            return self._entries[word - len(self._sentence)].value, Source.CATALOG
         code = self._codes[opening, word]
         return menu.values[code], Source.NOWHERE if menu.missing[code] else Source.CODE
+
+
+def _gains(
+    scores: Scores, menu: Menu, matches: Sequence[Match], names: Collection[Match]
+) -> np.ndarray:
+    """What the words of each span add to a concept's score. Shape (openings, first, last)."""
+    inside = scores.inside.T[menu.slots] * menu.exclusive[:, None]
+    covered = inside.cumsum(axis=1)
+    gains = np.ascontiguousarray(covered[:, None] - (covered - inside)[:, :, None])
+    for first, last in {match.span for match in names if match.exact}:
+        owners = {match.slot for match in matches if match.span == (first, last)}
+        others = [slot not in owners for slot, _ in menu.openings]
+        gains[others, first : last + 1, first : last + 1] -= _CLAIMED_COST
+    return gains
+
+
+def _list_entries(
+    scores: Scores,
+    gains: np.ndarray,
+    inventory: Inventory,
+    matches: Sequence[Match],
+    names: Collection[Match],
+) -> Iterator[_Entry]:
+    for match in matches:
+        first, last = match.span
+        for i, (slot, literal) in enumerate(inventory.menu.openings):
+            if slot != match.slot:
+                continue
+            if value := inventory.entry_value(slot, literal, match.phrase, match.value):
+                score = _entry_score(match, match in names, gains[i, first, last], scores)
+                yield from (_Entry(i, w, match.span, score, value) for w in range(first, last + 1))
 
 
 def _entry_score(match: Match, of_call: bool, gain: float, scores: Scores) -> float:

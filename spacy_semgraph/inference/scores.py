@@ -60,8 +60,8 @@ class Scores(NamedTuple):
     def masked(self) -> Scores:
         """A copy in double precision, with minus infinity for what cannot be."""
         copy = Scores(*(array.astype(np.float64, order="C") for array in self))
-        n, n_labels = copy.arcs.shape[1:]
-        copy.arcs.reshape((n + 1) * n, n_labels)[:: n + 1] = -np.inf
+        positions = np.arange(len(self.concepts))
+        copy.arcs[positions, positions] = -np.inf
         copy.arcs[-1, :, 1:] = -np.inf
         words = np.arange(len(self.inside))
         np.copyto(copy.spans, -np.inf, where=words[:, None, None] > words)

@@ -10,23 +10,28 @@ def rank_values(
     spans: np.ndarray,
     gains: np.ndarray,
     codes: np.ndarray,
+    numbers: np.ndarray,
     lasts: np.ndarray,
     scores: np.ndarray,
     doubts: np.ndarray,
     n_ends: int,
-) -> None:
+) -> np.ndarray:
     """Fill in the readings of each opening: ``n_ends`` spans from each word, then its best code.
 
     spans, gains: A span's logit, which is used up, and what its words add to a concept's score.
         Shape (openings, first, last).
     codes: Shape (words, openings, codes). A word's spans and codes share one softmax.
+    numbers: Each of those codes among all codes. Shape (openings, codes).
+    RETURNS: The number of each best code. Shape (openings, words).
     """
     n_openings, n, _ = spans.shape
+    chosen = np.full((n_openings, n), 0)
     for i in range(n_openings):
         for first in range(n):
             top, code, mass = -1e30, -np.inf, 0.0
             for j in range(codes.shape[2]):
-                code = max(code, codes[first, i, j])
+                if j == 0 or codes[first, i, j] > code:
+                    code, chosen[i, first] = codes[first, i, j], numbers[i, j]
             for last in range(first, n):
                 top = max(top, spans[i, first, last])
             top = max(top, code)
@@ -46,3 +51,4 @@ def rank_values(
             column = n * n_ends + first
             lasts[i, column], scores[i, column] = first, code - total
             doubts[i, column] = total - code
+    return chosen

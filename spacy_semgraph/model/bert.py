@@ -28,12 +28,14 @@ class PackedBert:
         self._learns = mode.startswith("train")
         self._layers = []
         for layer in module.encoder.layer:
-            own = layer.attention.self
-            rest = layer.attention.output, layer.intermediate, layer.output
-            parts = [own.query, own.key, own.value], *([part.dense] for part in rest)
-            norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
-            joined = (_join(own, mode, gelu=own[0] is layer.intermediate.dense) for own in parts)
-            self._layers.append((*joined, *norms))
+            heads, mixer = layer.attention.self, layer.attention.output
+            products = (
+                _join([heads.query, heads.key, heads.value], mode),
+                _join([mixer.dense], mode),
+                _join([layer.intermediate.dense], mode, gelu=True),
+                _join([layer.output.dense], mode),
+            )
+            self._layers.append((*products, mixer.LayerNorm, layer.output.LayerNorm))
 
     def __call__(self, pieces: np.ndarray, lengths: np.ndarray) -> torch.Tensor:
         """The vector of each word piece. lengths: How many belong to each sentence."""
@@ -94,7 +96,7 @@ class _Attention:
         return mixed.index_select(0, self._gather)
 
 
-def _join(layers: list[torch.nn.Linear], mode: str, gelu: bool) -> Linear:
+def _join(layers: list[torch.nn.Linear], mode: str, gelu: bool = False) -> Linear:
     """One function for some layers that read the same rows."""
     weight: torch.Tensor = layers[0].weight
     bias: torch.Tensor = layers[0].bias

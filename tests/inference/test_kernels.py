@@ -16,10 +16,12 @@ def test_the_best_values_of_each_word_match_brute_force(n):
     spans, codes = with_gaps(rng, n_openings, n, n), with_gaps(rng, n, n_openings, 2)
     gains, shape = rng.normal(0, 30, spans.shape), (n_openings, n * n_ends + n)
     lasts, scores, doubts = np.zeros(shape, dtype=np.int64), np.zeros(shape), np.zeros(shape)
-    rank_values(spans.copy(), gains, codes, lasts, scores, doubts, n_ends)
+    numbers = np.arange(2 * n_openings).reshape(-1, 2)
+    chosen = rank_values(spans.copy(), gains, codes, numbers, lasts, scores, doubts, n_ends)
     assert not np.isnan(scores).any()
     for i, first in np.ndindex(n_openings, n):
         own, code = spans[i, first], codes[first, i].max()
+        assert chosen[i, first] == numbers[i, codes[first, i].argmax()]
         total = logsumexp([-1e30, *own[first:], *codes[first, i]])
         ends = (last for last in range(first, n) if own[last] > -np.inf)
         spelled = [(own[e] - total + gains[i, first, e], total - own[e], e) for e in ends]
