@@ -55,7 +55,7 @@ def kept(test: list[Outcome], threshold: float) -> str:
 
 def confidence() -> None:
     for name in MODELS:
-        test, point = outcomes(name, "test"), at_precision(outcomes(name, "dev"), 0.98)
+        test, point = outcomes(name, "test"), at_precision(outcomes(name, "whole-dev"), 0.98)
         flags = [bool(point) and answered(outcome.predicted, point.threshold) for outcome in test]
         right = [outcome.right for outcome, flag in zip(test, flags, strict=True) if flag]
         print(f"{name}: AUROC {auroc(test):.3f}; answered at 98% dev precision {share(flags)},")
@@ -66,7 +66,7 @@ def confidence() -> None:
 
 def other_corpora() -> None:
     for name in MODELS:
-        threshold = keeping_most(outcomes(name, "dev"))
+        threshold = keeping_most(outcomes(name, "whole-dev"))
         others = [s for s in SOURCES if s != name and not {s, name} <= OVERLAPPING]
         sample = [row for s in others for row in random.Random(0).sample(rows(s, "test"), 100)]
         refused = [not answered(o.predicted, threshold) for o in parse(load(name), sample)]

@@ -31,6 +31,7 @@ from .scoring import KEY_FILE, AnswerKey
 from .supertags import score_supertags
 
 _OPTIONAL = {"--dev": "dev.spacy", "--grammar": "grammar.txt", "--catalog": "catalog.csv"}
+WHOLE_DEV = "whole-dev.spacy"  # for thresholds, which a sample sets poorly
 RECORD = "run.json"  # beside model-best
 _UNREPORTED = {"slog"}  # a report would hold rows that must not be published
 
@@ -41,7 +42,7 @@ def convert(name: str, split: str, data: Path, folder: Path) -> None:
     corpus = load_corpus(name, split, data)
     nlp = blank(corpus.lang)
     folder.mkdir(parents=True, exist_ok=True)
-    for file in _OPTIONAL.values():
+    for file in (*_OPTIONAL.values(), WHOLE_DEV):
         (folder / file).unlink(missing_ok=True)
     say(*(f"Note: {note}" for note in corpus.test.notes))
     for part in (corpus.train, corpus.dev):
@@ -52,6 +53,7 @@ def convert(name: str, split: str, data: Path, folder: Path) -> None:
     write_docs(corpus.test.rows + unread, folder / "test.spacy", nlp, origins=True)
     if corpus.dev is not None:
         rows = corpus.dev.rows
+        write_docs(rows, folder / WHOLE_DEV, nlp, origins=True)
         if len(rows) > MAX_DEV_ROWS:
             say(f"Checkpoints are chosen on {MAX_DEV_ROWS} of the {len(rows)} dev rows.")
             rows = random.Random(0).sample(rows, MAX_DEV_ROWS)

@@ -1,11 +1,12 @@
 """From score arrays to programs, and from score arrays and gold programs to anchors."""
 
 from .confidence import Calibration
+from .gold import Row
 from .hints import with_hints
 from .inventory import Inventory
 from .oracle import decode_oracle
 from .parsing import Parse, Parser
-from .recombination import Recombiner, Row
+from .recombination import Recombiner
 from .request import Request
 from .scores import Scores, Sizes
 from .targets import Target, find_target

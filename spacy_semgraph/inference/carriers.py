@@ -55,6 +55,15 @@ def count_carriers(rows: Sequence[tuple[set[str], set[str]]]) -> Carriers:
     }
 
 
+def find_unseen(sentence: Sentence, carriers: Carriers, stop_words: Collection[str]) -> set[int]:
+    """The content words that no training row has outside a value."""
+    return {
+        word
+        for word, key in enumerate(sentence.keys)
+        if key not in carriers and key.isalnum() and key not in stop_words
+    }
+
+
 def unused_spans(
     sentence: Sentence,
     used: Collection[int],

@@ -16,7 +16,7 @@ _SHRINKAGE = 0.1
 _PRIOR_STRENGTH = 4.0
 _MARGIN = 1.0
 # Dev rows are in scope, so a fit to them underrates the signs of a request that is not.
-_UNUSED_MARGIN, _UNSEEN_MARGIN = 0.7, 0.5
+_UNUSED_COST, _UNSEEN_COST, _GUESSED_COST, _NOVELTY_COST = 0.7, 0.5, 2.0, 1.5
 
 
 class Doubts(NamedTuple):
@@ -64,12 +64,17 @@ class Novelty(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """What the confidence of a parse rests on. n_unseen: Content words that training lacks."""
+    """What the confidence of a parse rests on.
+
+    n_unseen: The content words outside values that no training row has.
+    n_guessed: Those of them that a concept stands on.
+    """
 
     doubts: Doubts
     n_unused: int
     vectors: np.ndarray
     n_unseen: int = 0
+    n_guessed: int = 0
 
 
 @dataclass(frozen=True)
@@ -104,10 +109,12 @@ class Calibration:
 
     def of_graph(self, evidence: Evidence) -> float:
         logit = _graph_features(evidence) @ np.array(self.graph)
-        logit -= _UNUSED_MARGIN * evidence.n_unused + _UNSEEN_MARGIN * evidence.n_unseen
+        logit -= _UNUSED_COST * evidence.n_unused + _UNSEEN_COST * evidence.n_unseen
+        logit -= _GUESSED_COST * evidence.n_guessed
         if self.novelty is not None:
             mean, spread = self.usual_novelty
-            logit -= 3 * max(0, (self.novelty(evidence.vectors) - mean) / spread - _MARGIN)
+            excess = (self.novelty(evidence.vectors) - mean) / spread - _MARGIN
+            logit -= _NOVELTY_COST * max(0, excess)
         return float(_sigmoid(logit))
 
     def of_nodes(self, evidence: Evidence) -> list[float]:

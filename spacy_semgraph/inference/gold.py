@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ..grammar import Derivation, Signature
 from ..graph import Kind, Term
 from ..values import Catalog, Match, Sentence, Span, match_key
 from .rules import ROOT_SLOT, Rules, Tag, can_carry, label_of, tag_of
+
+Word = tuple[str, bool]  # and whether a space follows
 
 
 @dataclass
@@ -33,6 +36,21 @@ class GoldNode:
     needed: bool = False
     returns: str | None = None
     accepted: frozenset[str] = frozenset()
+
+
+class Row(NamedTuple):
+    """A sentence with its gold tree."""
+
+    sentence: Sentence
+    nodes: list[GoldNode]
+    made_up: bool = False
+
+    def words(self) -> list[Word]:
+        return list(zip(self.sentence.words, self.sentence.spaces, strict=True))
+
+
+def moved(node: GoldNode, parent: int, span: Span) -> GoldNode:
+    return replace(node, parent=parent, words=span, spans=[span] if node.spans else [])
 
 
 def list_nodes(
@@ -62,8 +80,8 @@ def list_nodes(
         node.returns = signature.returns if signature else None
         node.accepted = frozenset(param.types if param else ())
         if value is not None and tag.slot is not None:
-            holder = signature or owner
-            node.needed = not (holder and holder.unordered) and bool(signature or not node.optional)
+            holder = (signature, 0) if signature else (owner, place)
+            node.needed = holder[0] is None or holder in rules.needs
             node.spans = _find_spans(value, tag.slot, node.words, sentence, matches)
         index = len(nodes)
         nodes.append(node)

@@ -12,7 +12,7 @@ from ..errors import ProgramError
 from ..graph import CONTAINER_NAMES, Term, Unresolved
 from ..semgraph import SemGraph
 from ..values import Sentence
-from .carriers import concept_name, unused_spans
+from .carriers import concept_name, find_unseen, unused_spans
 from .chart import Chart, Filling
 from .confidence import Calibration, Evidence, measure_doubts
 from .decoding import Choice, Decoder, best_distinct
@@ -112,10 +112,9 @@ class Parser:
         n_unused, spans = unused_spans(
             sentence, used, concepts, self.inventory.carriers, self.stop_words
         )
-        others = (key for word, key in enumerate(sentence.keys) if word not in valued)
-        unseen = (key for key in others if key not in self.inventory.carriers and key.isalnum())
-        n_unseen = sum(key not in self.stop_words for key in unseen)
-        evidence = Evidence(doubts, n_unused, vectors, n_unseen)
+        unseen = find_unseen(sentence, self.inventory.carriers, self.stop_words) - valued
+        guessed = unseen and unseen & {w for c in tree for w in chart.words(c.candidate)}
+        evidence = Evidence(doubts, n_unused, vectors, len(unseen), len(guessed))
         graph = SemGraph(
             chart.program(tree, self.calibration.of_nodes(evidence)),
             self.inventory.style,

@@ -3,42 +3,30 @@
 from __future__ import annotations
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
-from itertools import product
 from typing import NamedTuple
 
 from ..values import Sentence, Span
-from .gold import GoldNode, words_of
+from .cuts import Cutter
+from .gold import GoldNode, Row, Word, moved
 from .inventory import Inventory
 from .rules import Tag
-from .slots import MISSING
 from .targets import Target
 
 _SETTLED = 3  # how often a row has been anchored before its anchors are trusted
 _FROM_CATALOG = 0.3
 _MAX_NODES = 20
-_CUTS = 0.2  # the share of made-up rows that have a needed value cut out
-_CUE = 0.9
+_CUTS = 0.3  # the share of made-up rows that have a needed value cut out
 _GROUNDED = 2.0  # the affinity from which a word is taken to say its concept
 _NESTED = 0.4  # how often a whole program is put in, where its type fits
 _AGAIN = 0.3  # how often a row that has grown gets a second swap
-
-_Word = tuple[str, bool]  # and whether a space follows
-
-
-class Row(NamedTuple):
-    """A sentence with its gold tree."""
-
-    sentence: Sentence
-    nodes: list[GoldNode]
-    made_up: bool = False
 
 
 class _Part(NamedTuple):
     """A subtree that has a stretch of words to itself. Its nodes count from its own start."""
 
-    words: list[_Word]
+    words: list[Word]
     nodes: list[GoldNode]
 
 
@@ -69,8 +57,7 @@ class Recombiner:
         self._programs: dict[str | None, list[tuple[Tag, int]]] = defaultdict(list)
         self._part_index: dict[tuple[str, int], int] = {}
         self._fillers: dict[tuple[Tag, int], list[Tag]] = defaultdict(list)
-        self._word_rows: Counter[str] = Counter()
-        self._word_tags: Counter[tuple[str, Tag]] = Counter()
+        self._cutter = Cutter(inventory, self._random)
         self._entries: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
         for slot, phrase, value in inventory.catalog:
             self._entries[slot].append((phrase, value))
@@ -82,15 +69,13 @@ class Recombiner:
         if self._anchors.setdefault(text, (row.nodes, target.spans))[0] != row.nodes:
             return  # the same sentence with another program
         if not self._visits[text]:
-            keys, tags = set(row.sentence.keys), {node.tag for node in row.nodes}
-            self._word_rows.update(keys)
-            self._word_tags.update(product(keys, tags))
+            self._cutter.count(row)
         self._visits[text] += 1
         self._anchors[text] = row.nodes, target.spans
-        words = _words(row.sentence)
+        words = row.words()
         for first, end, (start, last) in self._sites(row, target.spans, self._is_settled(row)):
             nodes = [
-                _moved(node, node.parent - first, (a - start, b - start))
+                moved(node, node.parent - first, (a - start, b - start))
                 for node, (a, b) in zip(row.nodes[first:end], target.spans[first:end], strict=True)
             ]
             top, parts = nodes[0].tag, self._parts[nodes[0].tag]
@@ -142,43 +127,10 @@ class Recombiner:
         return new if self._inventory.fits(new.sentence, new.nodes) else None
 
     def _cut(self, row: Row, spans: list[Span], sites: list[_Site]) -> Row | None:
-        """The row without the words of a needed value, if what is left still calls for it."""
-        sites = [s for s in sites if s.end == s.first + 1 and row.nodes[s.first].needed]
-        if not sites or not self._is_settled(row):
+        leaves = [s.first for s in sites if s.end == s.first + 1 and row.nodes[s.first].needed]
+        if not leaves or not self._is_settled(row):
             return None
-        index, _, (start, last) = self._random.choice(sites)
-        node, keys = row.nodes[index], row.sentence.keys
-        others = (spans[i] for i in self._worded_nodes(row) if i != index)
-        busy = {word for span in others for word in words_of(span)}
-        free = set(range(len(keys))) - busy
-        cues = {
-            word
-            for word in set(range(max(0, start - 3), min(len(keys), last + 3)))
-            - set(range(start, last + 1))
-            if self._word_tags[keys[word], node.tag]
-            >= max(_SETTLED, _CUE * self._word_rows[keys[word]])
-        }
-        if not free.issuperset(range(start, last + 1)) or (node.optional and not cues):
-            return None
-        if node.optional:
-            free -= cues
-        # "for" and "minutes" may go with the number.
-        start -= start - 1 in free and self._random.random() < 0.5
-        last += last + 1 in free and self._random.random() < 0.3
-        words = _words(row.sentence)
-        del words[start : last + 1]
-        if not words or MISSING not in self._inventory.slots.by_name[str(node.tag.slot)].codes:
-            return None
-        if start:
-            words[start - 1] = (words[start - 1][0], True)
-        shifts = [(last + 1 - start) * (a > last) for a, _ in spans]
-        nodes = [
-            _moved(other, other.parent, (a - shift, b - shift))
-            for other, (a, b), shift in zip(row.nodes, spans, shifts, strict=True)
-        ]
-        beside = max(0, start - 1)
-        nodes[index] = replace(node, value=MISSING, words=(beside, beside), spans=[])
-        return Row(Sentence.of_words(words, row.sentence.lang), nodes, made_up=True)
+        return self._cutter.cut(row, spans, self._random.choice(leaves))
 
     def _sites(self, row: Row, spans: list[Span], settled: bool) -> list[_Site]:
         """The subtrees whose words are known, and that no other node intrudes on.
@@ -234,16 +186,8 @@ class Recombiner:
         return part
 
 
-def _words(sentence: Sentence) -> list[_Word]:
-    return list(zip(sentence.words, sentence.spaces, strict=True))
-
-
-def _moved(node: GoldNode, parent: int, span: Span) -> GoldNode:
-    return replace(node, parent=parent, words=span, spans=[span] if node.spans else [])
-
-
 def _swap(row: Row, spans: list[Span], site: _Site, part: _Part) -> Row:
-    (start, last), words = site.span, _words(row.sentence)
+    (start, last), words = site.span, row.words()
     more_words = len(part.words) - (last + 1 - start)
     more_nodes = len(part.nodes) - (site.end - site.first)
     words[start : last + 1] = [*part.words[:-1], (part.words[-1][0], words[last][1])]
@@ -252,13 +196,13 @@ def _swap(row: Row, spans: list[Span], site: _Site, part: _Part) -> Row:
         return word + more_words if word > last else min(word, start)
 
     nodes = [
-        _moved(node, node.parent + more_nodes * (node.parent >= site.end), (place(a), place(b)))
+        moved(node, node.parent + more_nodes * (node.parent >= site.end), (place(a), place(b)))
         for node, (a, b) in zip(row.nodes, spans, strict=True)
     ]
     inserted = []
     for node in part.nodes:
         a, b = node.words or (0, 0)
-        inserted.append(_moved(node, node.parent + site.first, (a + start, b + start)))
+        inserted.append(moved(node, node.parent + site.first, (a + start, b + start)))
     old = row.nodes[site.first]
     role = {name: getattr(old, name) for name in ("parent", "label", "fixed", "accepted")}
     inserted[0] = replace(inserted[0], **role)

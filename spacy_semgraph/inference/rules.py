@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
@@ -63,12 +63,27 @@ def label_of(signature: Signature, index: int) -> str:
     return str(min(index, signature.n_fixed)) if param.keyword is None else f"{param.keyword}="
 
 
+def _find_needs(signatures: Sequence[Signature]) -> set[tuple[Signature, int]]:
+    """The parameters that a call cannot do without, by any signature of its concept."""
+    known = {(s.kind, s.name, s.returns, s.params) for s in signatures}
+    return {
+        (s, i)
+        for s in signatures
+        for i, param in enumerate(s.params)
+        if param.once and param.default is None and not s.unordered
+        if (s.kind, s.name, s.returns, s.params[:i] + s.params[i + 1 :]) not in known
+    }
+
+
 def _number(table: dict[_Key, int], key: _Key) -> int:
     return table.setdefault(key, len(table))
 
 
 class Rules:
-    """The numbering depends on the grammar alone, and stored weights rely on it."""
+    """The numbering depends on the grammar alone, and stored weights rely on it.
+
+    needs: Each signature with the index of a parameter whose value is missed if it is left out.
+    """
 
     def __init__(self, grammar: Grammar) -> None:
         self.tags: dict[Tag, int] = {}
@@ -89,6 +104,7 @@ class Rules:
         )
         self.variant_tags = np.array([variant.tag for variant in self.variants])
         self.valency = self._valency()
+        self.needs = _find_needs(grammar.signatures)
 
     def literal_params(self, slot: str) -> list[Param]:
         """The parameters whose literals go by this name."""

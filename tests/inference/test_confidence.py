@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spacy_semgraph.inference.confidence import Novelty
+from spacy_semgraph.inference.confidence import Calibration, Doubts, Evidence, Novelty
 
 
 def test_novelty_is_the_mahalanobis_distance():
@@ -13,3 +13,10 @@ def test_novelty_is_the_mahalanobis_distance():
     centred = vectors - words.mean(axis=0)
     squares = (centred @ np.linalg.inv(covariance) * centred).sum(axis=1)
     assert novelty(vectors) == pytest.approx(np.log(squares.mean()), abs=1e-3)
+
+
+def test_a_concept_on_an_unseen_word_costs_more_than_the_word_alone():
+    plain = Evidence(Doubts(0.01, np.array([0.01])), 0, np.zeros((1, 4)))
+    cases = plain, plain._replace(n_unseen=1), plain._replace(n_unseen=1, n_guessed=1)
+    known, unseen, guessed = map(Calibration().of_graph, cases)
+    assert known > unseen > guessed

@@ -1,0 +1,80 @@
+import random
+
+import pytest
+
+from spacy_semgraph import Grammar, SemGraph
+from spacy_semgraph.inference import Inventory, Row
+from spacy_semgraph.inference.cuts import Cutter
+from spacy_semgraph.inference.slots import MISSING
+from spacy_semgraph.values import Sentence
+
+GRAMMAR = """
+root notes | act
+notes() -> notes
+topic(text) -> notes
+tagged(text) -> notes
+both(notes{2,}) -> notes unordered
+latest(notes) -> notes
+latest(notes, number) -> notes
+timer(minutes: number) -> act
+"""
+WORDS = ["cats", "tax", "rain", "jazz"]
+PAIRS = [
+    *((f"timer for {n} please", f"timer(minutes={n})") for n in range(1, 5)),
+    *((f"latest {n} notes", f"latest(notes(), {n})") for n in range(1, 5)),
+    *((f"notes about {w}", f"both(notes(), topic('{w}'))") for w in WORDS),
+    *((f"notes about {w}", f"both(notes(), tagged('{w}'))") for w in ["work", "home"]),
+    *((f"{w} notes", f"both(notes(), topic('{w}'))") for w in WORDS),
+    *((f"{w} tag notes", f"both(notes(), tagged('{w}'))") for w in WORDS),
+    *((f"{start} notes", "notes()") for start in ["all", "my", "for me", "please", "the"]),
+]
+
+
+@pytest.fixture(scope="module")
+def learned():
+    pairs = [
+        (Sentence.of_words([(w, True) for w in text.split()], "en"), SemGraph.from_python(program))
+        for text, program in PAIRS
+    ]
+    trees = [(sentence, graph.term) for sentence, graph in pairs]
+    inventory = Inventory.learn(trees, pairs[0][1].style, grammar=Grammar.from_text(GRAMMAR))
+    rows = {s.text.strip(): Row(s, inventory.gold_nodes(s, term)) for s, term in trees}
+    cutter = Cutter(inventory, random.Random(0))
+    for row in rows.values():
+        cutter.count(row)
+    return cutter, rows
+
+
+def cuts(learned, text):
+    """All that the row's value is cut to, with the other nodes on "notes" or "timer"."""
+    cutter, rows = learned
+    row, found = rows[text], set()
+    home = next(i for i, key in enumerate(row.sentence.keys) if key in ("notes", "timer"))
+    spans = [node.spans[0] if node.spans else (home, home) for node in row.nodes]
+    index = next(i for i, node in enumerate(row.nodes) if node.spans)
+    for cut in filter(None, (cutter.cut(row, spans, index) for _ in range(60))):
+        assert cut.nodes[index].value == MISSING
+        assert cut.sentence.keys[cut.nodes[0].words[0]] == row.sentence.keys[home]
+        found.add(cut.sentence.text.strip())
+    return found
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("timer for 3 please", {"timer for please", "timer please", "timer for", "timer"}),
+        ("jazz tag notes", {"tag notes"}),
+        ("notes about tax", {"notes about"}),
+        ("rain notes", set()),
+        ("latest 2 notes", set()),
+    ],
+    ids=["neighbours may go", "a cue stays", "a leader stays", "no call", "an overload"],
+)
+def test_what_is_left_still_calls_for_the_value(learned, text, expected):
+    assert cuts(learned, text) == expected
+
+
+def test_a_value_is_not_needed_if_another_signature_does_without(learned):
+    _, rows = learned
+    assert [node.needed for node in rows["latest 2 notes"].nodes] == [False] * 3
+    assert [node.needed for node in rows["timer for 3 please"].nodes] == [False, True]
