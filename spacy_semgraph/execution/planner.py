@@ -154,10 +154,10 @@ class Planner:
         if term.kind is Kind.RECORD:
             if isinstance(hint, Named) and hint.fields is not None:
                 return self._apply(hint.key, term, hint.fields, place.label)
-            if not isinstance(hint, Anything | DictOf):
+            hint = DictOf(hint) if hint == _ANYTHING else hint
+            if not isinstance(hint, DictOf) or not all(_is_key(t, hint) for t in term.args):
                 return None
-            value = hint.value if isinstance(hint, DictOf) else hint
-            entries = Argument("entries", value, False, inspect.Parameter.VAR_KEYWORD)
+            entries = Argument("entries", hint.value, False, inspect.Parameter.VAR_KEYWORD)
             return self._apply(dict, term, [entries], place.label)
         if not term.is_leaf:
             return None
@@ -178,8 +178,30 @@ class Planner:
             items, build = list(hint.items), tuple
         else:
             return None
-        pairs = zip(term.args, items, strict=True)
-        return gather(build, (self._argument(arg, item, place) for arg, item in pairs))
+        pairs = list(zip(term.args, items, strict=True))
+        steps = [self._argument(arg, item, place) for arg, item in pairs]
+        if build in (set, frozenset) and not all(_is_hashable(*pair) for pair in pairs):
+            return gather(list, steps, f"{place.label}: The items of {hint} cannot be hashed.")
+        return gather(build, steps)
+
+
+def _is_key(entry: Term, hint: DictOf) -> bool:
+    """A record's keys are text, and reach the function as that."""
+    key = Term(Kind.STRING, entry.keyword or "")
+    steps = (convert(key, option) for option in options_of(hint.key))
+    return any(step is not None and step.run() == key.name for step in steps)
+
+
+def _is_hashable(term: Term, hint: Hint) -> bool:
+    """Whether a list or a record may become a value that a set can hold."""
+    if term.kind not in (Kind.LIST, Kind.RECORD):
+        return True
+    classes = (
+        tuple if isinstance(o, Row) else o.container if isinstance(o, ListOf) else o.key
+        for o in options_of(hint)
+        if isinstance(o, Row | ListOf | Named)
+    )
+    return any(cls.__hash__ is not None and not inspect.isabstract(cls) for cls in classes)
 
 
 def _spell_out(hint: Hint) -> str:

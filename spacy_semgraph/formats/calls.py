@@ -86,6 +86,8 @@ class _Reader:
         given = body[key] if key else None
         encoded = None if given is None else isinstance(given, str)
         arguments = self._decode(given, key) if isinstance(given, str) else given
+        if isinstance(arguments, list) and _POSITIONAL_KEY in body:
+            raise self._error("This call has two arrays of positional arguments.", _POSITIONAL_KEY)
         if isinstance(arguments, list):
             args = self._items(arguments, key, depth)
         elif isinstance(arguments, dict) or arguments is None:

@@ -3,7 +3,7 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from application.home_app import FUNCTIONS, Colour, Lamp, Speed, Task
+from application.home_app import FUNCTIONS, Colour, Lamp, Room, Speed, Task
 
 from spacy_semgraph import SemGraph
 from spacy_semgraph.execution import ExecutionError, execute
@@ -71,6 +71,30 @@ def test_value_types_by_slot():
     assert run("f('x', days=None)", [f], value_types={"days": "date"})[2] is None
     with pytest.raises(ExecutionError, match="unknown value type 'dat'"):
         run("f('x')", [f], value_types={"days": "dat"})
+
+
+@pytest.mark.parametrize(
+    ("annotation", "argument", "result"),
+    [
+        (set[tuple[int, int]], "[[1, 2]]", {(1, 2)}),
+        (set[Task], "[{'title': 'a'}]", "cannot be hashed"),
+        (set, "[[1]]", "cannot be hashed"),
+        (dict[str, int], "{'1': 2}", {"1": 2}),
+        (dict[Room, int], "{'hall': 2}", {"hall": 2}),
+        (dict[Room, int], "{'attic': 2}", "Expected dict"),
+        (dict[Colour, int], "{'red': 2}", "Expected dict"),
+        (dict[int, int], "{'1': 2}", "Expected dict"),
+    ],
+)
+def test_a_container_is_built_as_annotated_or_refused_beforehand(annotation, argument, result):
+    def f(x: annotation):
+        return x
+
+    if isinstance(result, str):
+        with pytest.raises(ExecutionError, match=result):
+            run(f"f({argument})", [f])
+    else:
+        assert run(f"f({argument})", [f]) == result
 
 
 def test_prefer():

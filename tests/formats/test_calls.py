@@ -107,6 +107,7 @@ def test_what_cannot_be_written(text):
         ('{"content": [{"type": "text", "text": "No."}]}', "found none"),
         ('{"type": "text", "content": []}', "found none"),
         ("[1]", "Expected a tool call"),
+        ('{"name": "f", "$positional": [1], "arguments": [2]}', "two arrays"),
     ],
 )
 def test_refused(text, cause):

@@ -84,9 +84,10 @@ class DictOf:
     """A record with any keys."""
 
     value: Hint
+    key: Hint = Anything()
 
     def __str__(self) -> str:
-        return f"dict[str, {self.value}]"
+        return f"dict[{self.key}, {self.value}]"
 
 
 @dataclass(frozen=True)
@@ -228,6 +229,6 @@ def fits(given: Hint, wanted: Hint) -> bool:
             return issubclass(tuple, container) and all(fits(each, item) for each in items)
         case Row(items), Row(others):
             return len(items) == len(others) and all(map(fits, items, others))
-        case DictOf(value), DictOf(other):
-            return fits(value, other)
+        case DictOf(), DictOf():
+            return fits(given.key, wanted.key) and fits(given.value, wanted.value)
     return False

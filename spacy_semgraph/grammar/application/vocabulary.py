@@ -48,7 +48,7 @@ BY_NAME: dict[str, Any] = {cls.__name__: cls for cls in (*PLAIN, *CONTAINERS)}
 def container(cls: type, items: Sequence[Hint], *, open_ended: bool = False) -> Hint:
     """One of ``CONTAINERS`` with its type arguments. ``open_ended``: they end with ``...``."""
     if cls in _DICTS:
-        return DictOf(items[-1] if items else Anything())
+        return DictOf(items[-1], items[0]) if items else DictOf(Anything())
     if cls is tuple and items and not open_ended:
         return Row(tuple(items))
     return ListOf(items[0] if items else Anything(), cls)
