@@ -19,7 +19,7 @@ _CATALOG_BONUS = 1.0  # for each word of a catalog phrase
 _NAME_BONUS = 2.0  # for a name from the call's own catalogs, on top of that
 _TYPO_COST = 1.0
 # Training shows few missing values, and to overlook one is the worse error.
-_MISSING_BONUS = 3.0  # unless a catalog has a phrase of the slot in the sentence
+_MISSING_BONUS = 1.5  # unless a catalog has a phrase of the slot in the sentence
 _CUE_BONUS = 3.0  # on top of that, if a word implies the slot
 _CLAIMED_COST = 8.0  # for words that the call's catalogs give to another slot
 
