@@ -3,10 +3,11 @@ import random
 import pytest
 
 from spacy_semgraph import Grammar, SemGraph
-from spacy_semgraph.inference import Inventory, Row
+from spacy_semgraph.inference import Inventory, Row, Scores
 from spacy_semgraph.inference.cuts import Cutter
+from spacy_semgraph.inference.readings import Readings
 from spacy_semgraph.inference.slots import MISSING
-from spacy_semgraph.values import Sentence
+from spacy_semgraph.values import Match, Sentence
 
 GRAMMAR = """
 root notes | act
@@ -42,12 +43,12 @@ def learned():
     cutter = Cutter(inventory, random.Random(0))
     for row in rows.values():
         cutter.count(row)
-    return cutter, rows
+    return cutter, rows, inventory
 
 
 def cuts(learned, text):
     """All that the row's value is cut to, with the other nodes on "notes" or "timer"."""
-    cutter, rows = learned
+    cutter, rows, _ = learned
     row, found = rows[text], set()
     home = next(i for i, key in enumerate(row.sentence.keys) if key in ("notes", "timer"))
     spans = [node.spans[0] if node.spans else (home, home) for node in row.nodes]
@@ -75,6 +76,20 @@ def test_what_is_left_still_calls_for_the_value(learned, text, expected):
 
 
 def test_a_value_is_not_needed_if_another_signature_does_without(learned):
-    _, rows = learned
+    _, rows, _ = learned
     assert [node.needed for node in rows["latest 2 notes"].nodes] == [False] * 3
     assert [node.needed for node in rows["timer for 3 please"].nodes] == [False, True]
+
+
+def test_a_missing_value_is_favoured_most_by_a_cue_and_not_against_a_catalog(learned):
+    _, rows, inventory = learned
+    opening = [slot for slot, _ in inventory.menu.openings].index("tagged")
+
+    def score(text, matches=()):
+        sentence = rows[text].sentence
+        scores = Scores.full(len(sentence), inventory.sizes, 0.0).masked()
+        found = Readings(scores, sentence, inventory, matches, ())
+        return found.scores[opening][found.missing()[opening]].max()
+
+    listed = [Match((0, 0), "tagged", "jazz", "")]
+    assert score("jazz tag notes") > score("notes about tax") > score("jazz tag notes", listed)
