@@ -84,7 +84,7 @@ class Calibration:
     The defaults serve until there are dev rows, and are the prior when there are few.
     """
 
-    graph: tuple[float, ...] = (0.5, -0.7, -0.7)
+    graph: tuple[float, ...] = (0.5, -0.7, -0.7, 0.0)
     node: tuple[float, ...] = (1.5, -0.6)
     novelty: Novelty | None = None
     usual_novelty: tuple[float, float] = (0.0, 1.0)
@@ -98,23 +98,23 @@ class Calibration:
         """parses: Of dev rows, each with whether its graph and each of its nodes is right."""
         novelty = Novelty.fit(training_vectors) if training_vectors else None
         usual = [novelty(evidence.vectors) if novelty else 0.0 for evidence, _, _ in parses]
-        graphs = np.array([_graph_features(evidence) for evidence, _, _ in parses])
+        mean, spread = float(np.mean(usual)), float(np.std(usual)) + 0.02
+        distances = zip(parses, (np.array(usual) - mean) / spread, strict=True)
+        graphs = np.array([_graph_features(evidence, far) for (evidence, _, _), far in distances])
         nodes = np.concatenate([_node_features(evidence) for evidence, _, _ in parses])
         return cls(
             _fit_logistic(graphs, [right for _, right, _ in parses], cls.graph),
             _fit_logistic(nodes, [right for _, _, own in parses for right in own], cls.node),
             novelty,
-            (float(np.mean(usual)), float(np.std(usual)) + 0.02),
+            (mean, spread),
         )
 
     def of_graph(self, evidence: Evidence) -> float:
-        logit = _graph_features(evidence) @ np.array(self.graph)
+        mean, spread = self.usual_novelty
+        distance = (self.novelty(evidence.vectors) - mean) / spread if self.novelty else 0.0
+        logit = _graph_features(evidence, distance) @ np.array(self.graph)
         logit -= _UNUSED_COST * evidence.n_unused + _UNSEEN_COST * evidence.n_unseen
-        logit -= _GUESSED_COST * evidence.n_guessed
-        if self.novelty is not None:
-            mean, spread = self.usual_novelty
-            excess = (self.novelty(evidence.vectors) - mean) / spread - _MARGIN
-            logit -= _NOVELTY_COST * max(0, excess)
+        logit -= _GUESSED_COST * evidence.n_guessed + _NOVELTY_COST * max(0, distance - _MARGIN)
         return float(_sigmoid(logit))
 
     def of_nodes(self, evidence: Evidence) -> list[float]:
@@ -129,8 +129,9 @@ class Calibration:
         return cls(tuple(data["graph"]), tuple(data["node"]), novelty, tuple(data["usual_novelty"]))
 
 
-def _graph_features(evidence: Evidence) -> np.ndarray:
-    return np.array([1, np.log(max(evidence.doubts.total, 0) + 1e-4), evidence.n_unused])
+def _graph_features(evidence: Evidence, distance: float) -> np.ndarray:
+    """distance: The sentence's novelty, in standard deviations from that of the dev rows."""
+    return np.array([1, np.log(max(evidence.doubts.total, 0) + 1e-4), evidence.n_unused, distance])
 
 
 def _node_features(evidence: Evidence) -> np.ndarray:
@@ -146,7 +147,7 @@ def _sigmoid(logits: np.ndarray) -> np.ndarray:
 def _fit_logistic(
     features: np.ndarray, right: Sequence[bool], prior: tuple[float, ...]
 ) -> tuple[float, ...]:
-    """The most probable weights under a normal prior. More doubt always lowers the confidence."""
+    """The most probable weights under a normal prior. More doubt never raises the confidence."""
     from scipy.optimize import minimize
 
     signs = np.where(right, 1.0, -1.0)

@@ -20,3 +20,14 @@ def test_a_concept_on_an_unseen_word_costs_more_than_the_word_alone():
     cases = plain, plain._replace(n_unseen=1), plain._replace(n_unseen=1, n_guessed=1)
     known, unseen, guessed = map(Calibration().of_graph, cases)
     assert known > unseen > guessed
+
+
+@pytest.mark.parametrize("far_is_wrong", [True, False])
+def test_distance_counts_within_the_usual_range_only_if_dev_errors_lie_far(far_is_wrong):
+    rng = np.random.default_rng(0)
+    doubts = Doubts(0.01, np.array([0.01]))
+    near, far = (Evidence(doubts, 0, np.full((1, 4), size)) for size in (0.5, 1.5))
+    parses = [(near, far_is_wrong, [True]), (far, not far_is_wrong, [True])] * 50
+    fitted = Calibration.fit(parses, [rng.normal(size=(200, 4))])
+    gap = fitted.of_graph(near) - fitted.of_graph(far)
+    assert gap > 0.5 if far_is_wrong else gap == pytest.approx(0, abs=1e-6)
