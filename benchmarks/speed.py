@@ -25,7 +25,7 @@ from transformers import AutoModel, AutoTokenizer
 from spacy_semgraph import ProgramError, SemGraph
 from spacy_semgraph.inference.decoding import decode_cascade, decode_scip
 from spacy_semgraph.inference.graphs import decode_supertags
-from spacy_semgraph.model.linear import cpu_has
+from spacy_semgraph.model.linear import cpu_has_bfloat16
 from spacy_semgraph.pipeline.encoding import batch_by_length
 from spacy_semgraph.pipeline.pairs import to_example
 from spacy_semgraph.pipeline.training import create_batcher
@@ -177,13 +177,13 @@ def training() -> None:
         "ours": lambda batch: nlp.update(batch, sgd=optimizer, drop=0.1),
         "bare": lambda batch: bare(batch, False),
     }
-    if half := cpu_has("avx512_bf16", "amx_bf16"):  # emulated, it takes many times as long
+    if cpu_has_bfloat16():
         things["bare in bfloat16"] = lambda batch: bare(batch, True)
     for batch in batches * 2:  # recombination starts from each row's third visit
         things["ours"](batch)
     times, _ = in_turn(things, batches, warm=len(batches))
     ratio("Training throughput over the bare encoder's", times, "bare", "ours")
-    if half:
+    if cpu_has_bfloat16():
         ratio("The same over its autocast to bfloat16", times, "bare in bfloat16", "ours")
 
 

@@ -9,7 +9,7 @@ import torch
 from common import rows
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from spacy_semgraph.model.linear import cpu_has
+from spacy_semgraph.model.linear import cpu_has_bfloat16
 
 FOLDER = Path("training", "t5-geoquery-iid")
 NAME, SECONDS, RATE = "google-t5/t5-small", 30 * 60, 1e-3
@@ -29,7 +29,7 @@ def fine_tune() -> None:
             texts, programs = [p.text for p in batch], [str(p.graph) for p in batch]
             inputs = tokenizer(texts, text_target=programs, padding=True, return_tensors="pt")
             inputs["labels"][inputs["labels"] == tokenizer.pad_token_id] = -100
-            with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has("avx512_bf16", "amx_bf16")):
+            with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
                 loss = model(**inputs).loss
             loss.backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)

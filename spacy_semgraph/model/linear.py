@@ -17,6 +17,11 @@ def cpu_has(*features: str) -> bool:
     return torch.backends.mkldnn.is_available() and any(map(found.get, features))
 
 
+def cpu_has_bfloat16() -> bool:
+    """Emulated, bfloat16 takes many times as long as float32."""
+    return cpu_has("avx512_bf16", "amx_bf16")
+
+
 class HalfLinear(torch.autograd.Function):
     """Multiplies in bfloat16, with weights in float32. Autocast spends longer on its copies."""
 

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from ..errors import SemGraphError
 from .bert import PackedBert, is_plain_bert
-from .linear import cpu_has
+from .linear import cpu_has_bfloat16
 
 PRECISIONS = ("float32", "int8")
 
@@ -126,7 +126,7 @@ def _encode(
     if first.is_cuda:
         half = settings.mixed and torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        half = settings.mixed and is_train and cpu_has("avx512_bf16", "amx_bf16")
+        half = settings.mixed and is_train and cpu_has_bfloat16()
     if first.is_cpu and is_plain_bert(module):
         if is_train:
             return PackedBert(module, "train_bfloat16" if half else "train")(pieces, lengths)
