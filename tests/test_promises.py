@@ -181,6 +181,24 @@ def test_a_model_of_format_1():
         assert doc._.semgraph.confidence == pytest.approx(graph.confidence, abs=1e-3)
 
 
+def test_a_transformer_model_of_format_1():
+    """It has a written grammar, a connective, a catalog and kept rows, all model-written."""
+    nlp = spacy.load(V1 / "transformer-model")
+    docs = DocBin(store_user_data=True).from_disk(V1 / "transformer.spacy").get_docs(nlp.vocab)
+    stored = [doc._.semgraph for doc in docs]
+    graphs = [nlp(graph.text)._.semgraph for graph in stored]
+    assert list(map(str, graphs)) == [
+        "count(all_of(closed(), bugs()))",
+        "all_of(open(), features(), assigned_to('u2'))",
+        "issue(58)",
+        "all_of(bugs(), assigned_to('ana lee'))",
+        "",
+    ]
+    assert graphs == stored
+    assert [g.confidence for g in graphs] == pytest.approx([g.confidence for g in stored], abs=1e-3)
+    assert nlp.get_pipe("semgraph").threshold == 0
+
+
 def test_a_parser_of_general_graphs_of_format_1():
     graph = spacy.load(V1 / "graph-model")("Did P2 and P3 paint P1")._.semgraph
     assert str(graph) == "SELECT count ( * ) WHERE { P2 paints P1 . P3 paints P1 }"
