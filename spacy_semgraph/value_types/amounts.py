@@ -13,40 +13,49 @@ _LEADING = "at|by|for|of|to|about|around|exactly"
 _SCALES = {"k": 3, "thousand": 3, "grand": 3, "m": 6, "mn": 6, "million": 6}
 _SCALES |= {"b": 9, "bn": 9, "billion": 9, "hundred": 2}
 _CURRENCIES = {
-    "USD": r"(?:us ?)?\$|(?:us |american )?dollars?|bucks?",
+    "USD": r"us ?\$|(?:us|american) dollars?",
+    "NZD": r"nz ?\$|new zealand dollars?",
+    "HKD": r"hk ?\$|hong kong dollars?",
+    "SGD": r"sg? ?\$|singapore dollars?",
     "CAD": r"ca?\$|canadian dollars?",
     "AUD": r"au?\$|australian dollars?",
     "EUR": r"€|euros?",
-    "GBP": r"£|(?:british )?pounds?(?: sterling)?|quid",
+    "GBP": r"british pounds?(?: sterling)?|pounds? sterling|quid",
     "JPY": r"yen",
     "CNY": r"yuan|rmb",
     "INR": r"₹|indian rupees?",
     "CHF": r"swiss francs?",
     "KRW": r"₩",
 }
-_CODES = "brl|czk|dkk|hkd|huf|idr|ils|mxn|nok|nzd|pln|sek|sgd|thb|twd|uah|zar"
-_CURRENCY = "|".join([*_CURRENCIES.values(), *map(str.lower, _CURRENCIES), _CODES])
+_CODES = "ars|brl|clp|cop|czk|dkk|egp|huf|idr|ils|mxn|nok|pln|sek|thb|twd|uah|zar"
+# Many countries have a dollar or a pound, and many write their peso with "$".
+_DOLLARS = {
+    **dict.fromkeys(["US", "PR", "GU", "VI", "AS", "MP", "EC", "SV", "PA", "TL"], "USD"),
+    **{code[:2]: code for code in ["AUD", "BBD", "BMD", "BND", "BSD", "BZD", "CAD", "FJD", "GYD"]},
+    **{code[:2]: code for code in ["HKD", "JMD", "KYD", "NAD", "NZD", "SGD", "TTD", "TWD"]},
+}
+_PESOS = {code[:2]: code for code in ["ARS", "CLP", "COP", "MXN", "UYU"]}
+_POUNDS = {code[:2]: code for code in ["EGP", "FKP", "GIP", "LBP", "SDG", "SHP", "SSP", "SYP"]}
+_ELSEWHERE = "*"
+_SHARED = {
+    r"\$": {**_DOLLARS, **_PESOS},
+    r"dollars?|bucks?": _DOLLARS,
+    r"£|pounds?": {_ELSEWHERE: "GBP", **_POUNDS},
+}
+_CURRENCY = "|".join([*_CURRENCIES.values(), *_SHARED, *map(str.lower, _CURRENCIES), _CODES])
 # These are amounts only before a unit: "half a percent", "a dollar".
 _OF_A_UNIT = {"a": "1", "half": "0.5", "half a": "0.5", "a half": "0.5"}
 _SIGN = r"^(?:-|minus |negative ) ?"
 
 
-def read_money(words: str) -> Money:
-    """Read "$1.5k", "twenty euros" or "5 dollars and 50 cents"."""
+def read_money(words: str, country: str | None) -> Money:
+    """Read "$1.5k", "twenty euros" or "5 dollars and 50 cents", as said in that country."""
     text, negative = re.subn(_SIGN, "", strip_leading(tidy(words), _LEADING))
-    sign = -1 if negative else 1
     if small := re.fullmatch(r"(.+?) ?(?:(cents?|¢)|pence)", text):
-        return _with_small_change(to_digits(small[1]), not small[2], sign)
-    found = re.fullmatch(rf"({_CURRENCY})? ?(.+?) ?({_CURRENCY})?", text)
-    if not found:
-        raise NotUnderstood
-    if not (found[1] or found[3]) and found[2] in _OF_A_UNIT:
-        raise NotUnderstood
-    before, after = _code(found[1]), _code(found[3])
-    dollar_of = found[1] == "$" and after in ("CAD", "AUD", "NZD", "HKD", "SGD", "MXN")
-    if before and after and before != after and not dollar_of:
-        raise ValueError("it names two currencies")
-    return Money(sign * _amount(found[2]), after or before)
+        amount, names = _with_small_change(to_digits(small[1]), not small[2])
+    else:
+        amount, names = _with_names(text)
+    return Money(-amount if negative else amount, _currency(names, country))
 
 
 def read_percent(words: str) -> Decimal:
@@ -58,21 +67,46 @@ def read_percent(words: str) -> Decimal:
     return (-1 if negative else 1) * _amount(text)
 
 
-def _with_small_change(text: str, pence: bool, sign: int) -> Money:
+def _with_names(text: str) -> tuple[Decimal, list[str]]:
+    """The amount, and the signs or names of a currency around it."""
+    found = re.fullmatch(rf"({_CURRENCY})? ?(.+?) ?({_CURRENCY})?", text)
+    if not found or (not (found[1] or found[3]) and found[2] in _OF_A_UNIT):
+        raise NotUnderstood
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", found[2]):
+        raise ValueError("the point could mark thousands or decimals")
+    return _amount(found[2]), [name for name in found.group(1, 3) if name]
+
+
+def _with_small_change(text: str, pence: bool) -> tuple[Decimal, list[str]]:
     found = re.fullmatch(r"(?:(.+?) (?:and )?)?(\d+)", text)
     if not found:
         raise NotUnderstood
-    whole = read_money(found[1]) if found[1] else Money(Decimal(0), "GBP" if pence else None)
-    if (found[1] and not whole.currency) or pence != (whole.currency == "GBP"):
+    whole, names = _with_names(found[1]) if found[1] else (Decimal(0), ["£"] * pence)
+    if (found[1] and not names) or pence != (_currency(names, None) == "GBP"):
         raise NotUnderstood
-    return Money(sign * (whole.amount + Decimal(found[2]) / 100), whole.currency)
+    return whole + Decimal(found[2]) / 100, names
 
 
-def _code(name: str | None) -> str | None:
-    if not name:
+def _currency(names: list[str], country: str | None) -> str | None:
+    """The one currency that all the names can mean, or else the country's own among them."""
+    tables = [_meanings(name) for name in names]
+    if not tables:
         return None
+    common = set.intersection(*(set(table.values()) for table in tables))
+    if not common:
+        raise ValueError("it names two currencies")
+    if len(common) == 1:
+        return common.pop()
+    return tables[-1].get(country or _ELSEWHERE, tables[-1].get(_ELSEWHERE))
+
+
+def _meanings(name: str) -> dict[str, str]:
+    """The code of the currency that has this name, by country."""
+    for names, table in _SHARED.items():
+        if re.fullmatch(names, name):
+            return table
     named = (code for code, names in _CURRENCIES.items() if re.fullmatch(names, name))
-    return next(named, name.upper())
+    return {_ELSEWHERE: next(named, name.upper())}
 
 
 def _amount(text: str) -> Decimal:
@@ -87,6 +121,9 @@ def _amount(text: str) -> Decimal:
     digits = to_digits(text)
     if re.fullmatch(r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+", digits):
         return Decimal(digits.replace(",", ""))
+    # Points and a comma the other way round, where they can be read in no other way.
+    if re.fullmatch(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})|\d+,\d\d", digits):
+        return Decimal(digits.replace(".", "").replace(",", "."))
     scaled = re.fullmatch(rf"(.+?)(?: |(?<=\d))({'|'.join(_SCALES)})", text)
     if not scaled:
         raise NotUnderstood

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timezone, tzinfo
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -16,21 +16,31 @@ class Context:
 
     ``timezone`` is an IANA name or a ``tzinfo``; by default it is the zone of ``now``, or else
     the machine's. A naive ``now`` is a reading of the clock in that zone. After construction
-    ``now`` is aware and in that zone. ``prefer`` says which Friday "Friday" is.
+    ``now`` is aware and in that zone. ``prefer`` says which Friday "Friday" is;
+    without it, words whose value depends on that are refused.
     """
 
     now: datetime = field(default_factory=lambda: datetime.now(_local_zone()))
     timezone: str | tzinfo | None = None
-    prefer: Literal["past", "future"] = "future"
+    prefer: Literal["past", "future"] | None = None
 
     def __post_init__(self) -> None:
-        if self.prefer not in ("past", "future"):
+        if self.prefer not in ("past", "future", None):
             raise SemGraphError(f"prefer must be 'past' or 'future', not {self.prefer!r}.")
         if not isinstance(self.now, datetime):
             raise SemGraphError(f"now must be a datetime, not {self.now!r}.")
-        zone = _find_zone(self.now.tzinfo if self.timezone is None else self.timezone)
+        zone = _find_zone(_zone_of(self.now) if self.timezone is None else self.timezone)
         now = self.now if self.now.tzinfo else self.now.replace(tzinfo=zone)
         object.__setattr__(self, "now", now.astimezone(UTC).astimezone(zone))
+
+
+def _zone_of(now: datetime) -> tzinfo | None:
+    """``astimezone()`` gives the machine's zone as one day's offset, without its rules."""
+    if isinstance(now.tzinfo, timezone) and now.tzinfo is not UTC:
+        local = now.astimezone(_local_zone())
+        if (local.utcoffset(), local.tzname()) == (now.utcoffset(), now.tzname()):
+            return local.tzinfo
+    return now.tzinfo
 
 
 def _find_zone(zone: object) -> tzinfo:
@@ -48,7 +58,9 @@ def _find_zone(zone: object) -> tzinfo:
 
 
 def _local_zone() -> tzinfo:
-    """The machine's zone with its rules; ``astimezone()`` would give only today's offset."""
     from dateutil import tz
 
-    return tz.tzlocal()
+    zone = tz.gettz()
+    if zone is None:
+        raise SemGraphError("The variable TZ names no time zone: mend it, or pass a timezone.")
+    return zone

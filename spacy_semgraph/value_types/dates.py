@@ -12,7 +12,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from re import Match
 
-from .errors import NotUnderstood
+from .errors import NotOnThisSide, NotUnderstood
 from .names import HOLIDAYS, MONTH, MONTHS, SEASON, WEEKDAY, WEEKDAYS, index_of, season_start
 from .spans import Frame, Span
 from .words import strip_leading
@@ -105,6 +105,9 @@ def _month(found: Match[str], frame: Frame) -> list[Span]:
 
 @_form(rf"(?P<month>{MONTH}) (?:the )?(?P<day>\d\d?){_TH}?{_YEAR}")
 @_form(rf"(?P<day>\d\d?){_TH}? (?:of )?(?P<month>{MONTH}){_YEAR}")
+@_form(rf"(?P<day>\d\d?)([-/]) ?(?P<month>{MONTH})(?:\2(?P<year>[12]\d{{3}}|\d\d))?")
+@_form(rf"(?P<month>{MONTH})([-/])(?P<day>\d\d?)\2(?P<year>[12]\d{{3}})")
+@_form(rf"(?P<year>[12]\d{{3}})([-/])(?P<month>{MONTH})\2(?P<day>\d\d?)")
 def _day_of_named_month(found: Match[str], frame: Frame) -> list[Span]:
     month, day = index_of(found["month"], MONTHS) + 1, int(found["day"])
     return _existing(((year, month, day) for year in _years(found, frame)), frame)
@@ -196,12 +199,14 @@ def _third_of_month(found: Match[str], frame: Frame) -> list[Span]:
 @_form(rf"(?:this|next|this coming) (?P<day>{WEEKDAY}) (?P<rest>.*\d.*)")
 def _weekday_within(found: Match[str], frame: Frame) -> list[Span]:
     """As in "Friday next week" and "Friday the 13th". The two must agree."""
+    if found["rest"] == "week":
+        raise ValueError("it counts a week from a day that it leaves open")
     weekday = index_of(found["day"], WEEKDAYS)
     days = _days_of(frame.choose(read_dates(found["rest"], frame)))
     if len(days) > 7:
         raise NotUnderstood
     if weekday not in [day.weekday() for day in days]:
-        raise ValueError(f"{days[0]} is a {days[0]:%A}")
+        raise NotOnThisSide(f"{days[0]} is a {days[0]:%A}")
     return [frame.days(day) for day in days if day.weekday() == weekday]
 
 

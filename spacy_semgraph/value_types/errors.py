@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from ..errors import SemGraphError
 
+_SHOWN = 200  # the most characters of the words in a message
+
 
 class ResolutionError(SemGraphError):
     """Words cannot be read as a value of a type, or can be read as several."""
@@ -15,7 +17,12 @@ class ResolutionError(SemGraphError):
         self.reason = reason
 
     def __str__(self) -> str:
-        return f"Cannot resolve the {self.type_name} {self.words!r}: {self.reason}."
+        shown = self.words if len(self.words) <= _SHOWN else self.words[:_SHOWN] + "..."
+        return f"Cannot resolve the {self.type_name} {shown!r}: {self.reason}."
+
+
+class NotOnThisSide(ValueError):
+    """The words contradict their reading on this side of now, and may fit that on the other."""
 
 
 class NotUnderstood(ValueError):

@@ -7,26 +7,27 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
 from .clock import PARTS, read_clock
 from .dates import read_dates
 from .errors import NotUnderstood
 from .lengths import read_length
-from .names import ZONES
 from .spans import Frame, Span, exact, occurrences
 from .words import strip_leading
+from .zones import NamedZone, take_zone
 
 _LEADING = "at|@|on|for|of|from|to|around|about|exactly|sometime|during|over|within"
 _PART = re.compile(rf"\b(?:(this|last) |(?:in|during|for) the |the |at )?({'|'.join(PARTS)})\b")
-_ZONE = re.compile(rf"(.+?) (?:\( ?)?({'|'.join(ZONES)})(?: time)?(?: ?\))?( .+)?")
 _ISO = r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d)?"
 
 
 def read_span(text: str, frame: Frame) -> Span:
     """The one span that the words name."""
-    if zoned := _ZONE.fullmatch(text):
-        return _in_zone(zoned, frame)
+    text, named = take_zone(text, frame.now)
+    if named:
+        return _in_zone(text, named, frame)
+    if re.match(r"(?:\w+ )?over (?:an? |half |\d)", text):  # "Over" is not "during" here.
+        raise NotUnderstood
     if within := re.fullmatch(r"within (?!the |this )(.+)", text):
         with suppress(NotUnderstood):
             return _from_now(within[1], frame.now, frame.forward)
@@ -47,16 +48,12 @@ def read_bare_clock(text: str) -> list[timedelta] | None:
     return None
 
 
-def _in_zone(found: re.Match[str], frame: Frame) -> Span:
+def _in_zone(text: str, named: NamedZone, frame: Frame) -> Span:
     """As in "5 pm Pacific time". The day, too, is the day in that zone."""
-    zone = ZoneInfo(ZONES[found[2]])
-    there = Frame(frame.now.astimezone(zone), frame.anchor.astimezone(zone), frame.forward)
-    span = read_span(found[1] + (found[3] or ""), there)
+    span = read_span(text, frame.in_zone(named.zone))
     if not span.is_instant:
         raise NotUnderstood
-    if found[2].endswith(("st", "dt")) and found[2].upper() != span.start.tzname():
-        raise ValueError(f"that zone keeps {span.start.tzname()} on that day")
-    moment = span.start.astimezone(frame.now.tzinfo)
+    moment = named.check(span.start).astimezone(frame.now.tzinfo)
     return Span(moment, moment)
 
 
@@ -130,9 +127,12 @@ def _counted(text: str, frame: Frame) -> Span:
         return frame.days(moment.date())
     if not base.is_instant:
         raise ValueError("it counts from something that is not a single moment")
-    if length.seconds or not (length.days or length.months) or base.start != frame.now:
+    on_clock = length.unit in ("hour", "minute", "second")
+    if on_clock or not (length.days or length.months) or base.start != frame.now:
         return Span(exact(moment), moment)
-    return replace(frame.days(moment.date()), moment=moment, unit=length.unit)
+    # "A week and a half ago" names no calendar week.
+    unit = None if length.seconds else length.unit
+    return replace(frame.days(moment.date()), moment=moment, unit=unit)
 
 
 def _take_part(text: str) -> tuple[str, str | None, str]:

@@ -1,12 +1,11 @@
-"""The English names of days, months, seasons, holidays and time zones."""
+"""The English names of days, months, seasons and holidays."""
 
 from __future__ import annotations
 
 import re
-import zoneinfo
 from datetime import datetime, timedelta, tzinfo
-from functools import cache
-from pathlib import Path
+
+from .zones import place_of
 
 WEEKDAYS = (
     "mon(?:day)?",
@@ -44,14 +43,6 @@ HOLIDAYS = {
     "halloween": "october 31",
 }
 
-ZONES = {
-    **dict.fromkeys(["utc", "gmt"], "UTC"),
-    **dict.fromkeys(["eastern", "et", "est", "edt"], "America/New_York"),
-    **dict.fromkeys(["central", "ct", "cdt"], "America/Chicago"),  # CST is also China's.
-    **dict.fromkeys(["mountain", "mt", "mst", "mdt"], "America/Denver"),
-    **dict.fromkeys(["pacific", "pt", "pst", "pdt"], "America/Los_Angeles"),
-}
-
 
 def index_of(word: str, names: tuple[str, ...]) -> int:
     return next(index for index, name in enumerate(names) if re.fullmatch(name, word))
@@ -60,13 +51,5 @@ def index_of(word: str, names: tuple[str, ...]) -> int:
 def season_start(word: str, zone: tzinfo | None) -> int:
     """The first month of a meteorological season in the zone's hemisphere."""
     january, july = (datetime(2020, month, 1, tzinfo=zone).utcoffset() for month in (1, 7))
-    southern = str(zone) in _southern_zones() or (january or timedelta()) > (july or timedelta())
+    southern = place_of(zone).southern or (january or timedelta()) > (july or timedelta())
     return (2 + 3 * index_of(word, SEASONS) + 6 * southern) % 12 + 1
-
-
-@cache
-def _southern_zones() -> frozenset[str]:
-    for table in (Path(folder, "zone.tab") for folder in zoneinfo.TZPATH):
-        if table.is_file():
-            return frozenset(re.findall(r"(?m)^\w\w\t-\S+\t(\S+)", table.read_text("utf-8")))
-    return frozenset()

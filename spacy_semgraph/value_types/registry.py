@@ -8,6 +8,7 @@ import catalogue
 
 from .context import Context
 from .errors import ResolutionError
+from .sides import read_on_side
 
 value_types = catalogue.create("spacy_semgraph", "value_types", entry_points=True)
 
@@ -17,6 +18,7 @@ def resolve(type_name: str, words: str, context: Context) -> Any:
 
     A type is a function ``(words, context) -> value`` in ``value_types``. It refuses words by
     raising ``ValueError``, which leaves here as a ``ResolutionError`` that quotes them.
+    If the context has no side, a type that asks for one is given each in turn.
     """
     try:
         read = value_types.get(type_name)
@@ -24,7 +26,7 @@ def resolve(type_name: str, words: str, context: Context) -> Any:
         known = ", ".join(sorted(value_types.get_all()))
         raise ResolutionError(type_name, words, f"no such value type (known: {known})") from None
     try:
-        return read(words, context)
+        return read_on_side(read, words, context)
     except ResolutionError as error:
         raise ResolutionError(type_name, words, error.reason) from error
     except ArithmeticError as error:

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from .amounts import read_money, read_percent
 from .context import Context
+from .errors import NotOnThisSide
 from .lengths import read_length
 from .moments import read_bare_clock, read_span
 from .periods import read_period
@@ -15,6 +16,7 @@ from .registry import value_types
 from .results import Money, Period
 from .spans import Frame, Span, boundary, exact
 from .words import strip_leading, tidy, to_digits
+from .zones import place_of
 
 _DAY = timedelta(days=1)
 _LINK = re.compile(r"\b(?:from|after|before|of|in|to|until|till?|through|thru)\b| - ")
@@ -39,7 +41,7 @@ def resolve_time(words: str, context: Context) -> time:
     moment = resolve_datetime(words, context)
     ahead = (moment - context.now) * (1 if context.prefer == "future" else -1)
     if moment.date() != context.now.date() and not timedelta() <= ahead < _DAY:
-        raise ValueError("it gives a day, which a time would lose")
+        raise NotOnThisSide("it gives a day, which a time would lose")
     return moment.time()
 
 
@@ -68,7 +70,7 @@ def resolve_duration(words: str, context: Context) -> timedelta:
 
 @value_types.register("money")
 def resolve_money(words: str, context: Context) -> Money:
-    return read_money(words)
+    return read_money(words, place_of(context.now.tzinfo).country)
 
 
 @value_types.register("percent")

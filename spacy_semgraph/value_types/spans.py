@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from dateutil.relativedelta import relativedelta
 
@@ -44,7 +44,12 @@ class Frame:
 
     @classmethod
     def of(cls, context: Context) -> Frame:
+        if context.prefer is None:
+            raise ValueError("the context has no prefer: call the type through resolve")
         return cls(context.now, context.now, context.prefer == "future")
+
+    def in_zone(self, zone: tzinfo) -> Frame:
+        return Frame(self.now.astimezone(zone), self.anchor.astimezone(zone), self.forward)
 
     def looking(self, *, forward: bool, anchor: datetime | None = None) -> Frame:
         return replace(self, forward=forward, anchor=anchor or self.anchor)
@@ -82,6 +87,10 @@ class Frame:
         size = _MONTHS_IN[name]
         year, month = divmod(((day.year * 12 + day.month - 1) // size + shift) * size, 12)
         return self.months(year, month + 1, size)
+
+
+def just_before(moment: datetime) -> datetime:
+    return (moment.astimezone(UTC) - timedelta(microseconds=1)).astimezone(moment.tzinfo)
 
 
 def is_skipped(moment: datetime) -> bool:

@@ -43,7 +43,8 @@ def tidy(words: str) -> str:
 
 def to_digits(text: str) -> str:
     """Write the number words of tidy text in digits."""
-    return str(alpha2digit(text, "en", threshold=0))
+    digits = str(alpha2digit(text, "en", threshold=0))
+    return re.sub(r"(?<=\d) point (\d+)\b(?! \d)", r".\1", digits)
 
 
 def strip_leading(text: str, words: str) -> str:

@@ -5,7 +5,7 @@ import pytest
 
 from spacy_semgraph.value_types import Context, Money, ResolutionError, resolve
 
-CONTEXT = Context()
+CONTEXT = Context(timezone="America/New_York")
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,7 @@ CONTEXT = Context()
         ("forty-five minutes", 2700),
         ("a 10-minute", None),
         ("1.5 days", 129600),
+        ("1 point 5 hours", 5400),
         ("a month", None),
         ("a few minutes", None),
         ("5 minutes 2 hours", None),
@@ -51,10 +52,43 @@ def test_duration(words, seconds):
         ("$5 CAD", "5", "CAD"),
         ("-€3", "-3", "EUR"),
         ("40", "40", None),
+        ("€1.200,50", "1200.50", "EUR"),
+        ("€1.200.000", "1200000", "EUR"),
+        ("€12,50", "12.50", "EUR"),
+        ("$0.125", "0.125", "USD"),
+        ("30 point 5 dollars", "30.5", "USD"),
     ],
 )
 def test_money(words, amount, currency):
     assert resolve("money", words, CONTEXT) == Money(Decimal(amount), currency)
+
+
+@pytest.mark.parametrize(
+    ("words", "zone", "currency"),
+    [
+        ("$20", "Australia/Sydney", "AUD"),
+        ("twenty bucks", "America/Toronto", "CAD"),
+        ("19 dollars and 100 cents", "Asia/Singapore", "SGD"),
+        ("$20", "America/Mexico_City", "MXN"),
+        ("20 dollars", "America/Mexico_City", None),
+        ("$20", "America/Los_Angeles", "USD"),
+        ("$20", "Europe/Berlin", None),
+        ("$20", "UTC", None),
+        ("US$20", "Australia/Sydney", "USD"),
+        ("$20 USD", "Australia/Sydney", "USD"),
+        ("20 pounds", "Africa/Cairo", "EGP"),
+        ("20 pounds sterling", "Africa/Cairo", "GBP"),
+        ("£20", "Europe/Berlin", "GBP"),
+    ],
+)
+def test_a_shared_currency_sign_is_that_of_the_zone(words, zone, currency):
+    assert resolve("money", words, Context(timezone=zone)) == Money(Decimal(20), currency)
+
+
+@pytest.mark.parametrize("words", ["€25.000", "1.200 euros"])
+def test_a_point_that_may_mark_thousands_is_refused(words):
+    with pytest.raises(ResolutionError, match="thousands or decimals"):
+        resolve("money", words, CONTEXT)
 
 
 @pytest.mark.parametrize(

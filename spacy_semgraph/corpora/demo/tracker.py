@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Callable
-from typing import Any, Literal, NewType
+from typing import Annotated, Any, Literal, NewType
 
 from ...value_types import Period
 
@@ -148,7 +148,7 @@ class Tracker:
     def team(self, name: str) -> Team:
         return Team(name)
 
-    def period(self, words: Period) -> Period:
+    def period(self, words: Annotated[Period, "past"]) -> Period:
         return words
 
     def count(self, rows: Issues | People) -> int:
