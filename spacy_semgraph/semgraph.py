@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from .grammar.application import Functions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 PARSED = ("optimal", "feasible")
 REASONS = {
@@ -244,7 +244,7 @@ class SemGraph:
         *,
         now: datetime | None = None,
         timezone: str | tzinfo | None = None,
-        prefer: Literal["past", "future"] = "future",
+        prefer: Literal["past", "future"] | None = None,
         value_types: Mapping[str, str] | None = None,
     ) -> Any:
         """Check the whole program against these functions, then run it. See docs/execution.md."""

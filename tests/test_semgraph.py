@@ -86,7 +86,7 @@ def test_storage_keeps_everything(graph):
 
 def test_newer_data_is_refused():
     with pytest.raises(FormatVersionError):
-        SemGraph.from_dict({"version": 2})
+        SemGraph.from_dict({"version": 3})
 
 
 def paths(data):

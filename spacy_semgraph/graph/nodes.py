@@ -26,6 +26,8 @@ class Node:
     start, end: Token indices, the end excluded. None where they are not known.
     start_char, end_char: The same in characters.
     confidence: How sure the parser is of this node, from 0 to 1. None if none made it.
+    copied: Whether a parser took the name from the user's text: that of the literal, or with no
+        literal the concept.
     """
 
     concept: str
@@ -38,6 +40,7 @@ class Node:
     start_char: int | None = None
     end_char: int | None = None
     confidence: float | None = None
+    copied: bool = field(default=False, repr=False)
 
     @property
     def value(self) -> str | int | float | bool | None:
@@ -107,6 +110,7 @@ def flatten(program: Term) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
                 literal_kind=literal.kind if literal else None,
                 unordered=term.unordered,
                 confidence=term.confidence,
+                copied=(literal or term).copied,
                 **(anchor._asdict() if anchor else {}),
             )
         )
@@ -143,10 +147,11 @@ def unflatten(nodes: Sequence[Node], edges: Sequence[Edge]) -> Term:
             for edge in edges_from[index]
         ]
         if node.literal is not None and node.literal_kind is not None:
-            args.insert(0, Term(node.literal_kind, node.literal, anchor=anchor))
+            args.insert(0, Term(node.literal_kind, node.literal, anchor=anchor, copied=node.copied))
         if node.kind not in LEAF_KINDS:
             term = Term(node.kind, node.concept, tuple(args), keyword, node.unordered, anchor)
-            return replace(term, confidence=node.confidence)
+            copied = node.copied and node.literal is None
+            return replace(term, confidence=node.confidence, copied=copied)
         return replace(args[0], keyword=keyword, confidence=node.confidence)
 
     return build(0, None, 0)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral, Real
 from types import NoneType
 from typing import Any
 
 from .net import Net, plain_node
 from .nodes import Edge, Node, Unresolved, UnusedSpan, unflatten
-from .term import Kind, Term
+from .term import CONSTANTS, CONTAINER_NAMES, Kind, Term
 
 _TYPES: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(["concept", "label", "status"], str),
     **dict.fromkeys(["literal", "text"], (str, NoneType)),
-    **dict.fromkeys(["unordered", "is_keyword"], bool),
+    **dict.fromkeys(["unordered", "is_keyword", "copied"], bool),
     **dict.fromkeys(["head", "child", "offset"], (int, Integral)),
     **dict.fromkeys(["start", "end", "start_char", "end_char", "top"], (int, Integral, NoneType)),
     **dict.fromkeys(["nodes", "edges", "alternatives"], (list, tuple)),
@@ -35,11 +36,23 @@ def check_fields(data: Mapping[str, Any]) -> Mapping[str, Any]:
 
 def read_program(data: Mapping[str, Any]) -> Term | Net | None:
     """Read the program, if any, from the data of a graph."""
-    if "net" in data:
-        return read_net(data["net"])
-    nodes = [read_node(node) for node in data["nodes"]]
+    net = read_net(data["net"]) if "net" in data else None
+    nodes = net.nodes if net else tuple(map(read_node, data["nodes"]))
+    if data["version"] == 1:
+        nodes = tuple(replace(node, copied=_may_be_copied(node, bool(net))) for node in nodes)
+    if net:
+        return replace(net, nodes=nodes)
     edges = [read_edge(edge) for edge in data["edges"]]
     return unflatten(nodes, edges) if nodes or edges else None
+
+
+def _may_be_copied(node: Node, in_net: bool) -> bool:
+    """Format 1 does not say which names came from the text, so any that a parser made may have."""
+    if node.confidence is None:
+        return False
+    if node.literal is None:
+        return in_net and node.concept not in CONTAINER_NAMES.values()
+    return node.literal_kind is Kind.SYMBOL and node.literal not in CONSTANTS
 
 
 def write_node(node: Node) -> dict[str, Any]:
@@ -68,6 +81,8 @@ def write_net(net: Net) -> dict[str, Any]:
         for name in _NODE_EXTRAS:
             if (value := getattr(node, name)) is not None:
                 fields[name] = value
+        if node.copied:
+            fields["copied"] = True
         nodes.append(fields)
     data = {"nodes": nodes, "edges": [[edge.head, edge.child, edge.label] for edge in net.edges]}
     return data if net.top is None else {**data, "top": net.top}

@@ -30,6 +30,9 @@ CONTAINER_NAMES = {Kind.LIST: "[]", Kind.RECORD: "{}", Kind.SEQUENCE: ";"}
 
 LEAF_KINDS = (Kind.SYMBOL, Kind.STRING, Kind.NUMBER)
 
+CONSTANTS = {"True": True, "False": False, "None": None}
+"""The symbols that stand for Python's own values."""
+
 
 class Anchor(NamedTuple):
     """The part of a sentence that a term stands on. Ends are exclusive."""
@@ -51,6 +54,7 @@ class Term:
     unordered: Whether the order of the positional arguments is free.
     anchor: Where in the sentence the term stands, if that is known.
     confidence: How sure a parser is of this term's own node, from 0 to 1.
+    copied: Whether a parser took the name from the user's text. Such a name is never called.
     """
 
     kind: Kind
@@ -60,6 +64,7 @@ class Term:
     unordered: bool = False
     anchor: Anchor | None = field(default=None, repr=False)
     confidence: float | None = field(default=None, repr=False)
+    copied: bool = field(default=False, repr=False, kw_only=True)
 
     @property
     def is_leaf(self) -> bool:

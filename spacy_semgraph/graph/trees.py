@@ -22,7 +22,7 @@ def to_net(program: Term) -> Net:
         index = len(nodes)
         node = plain_node(term.name, term.kind if term.is_leaf else Kind.CALL)
         anchor = term.anchor._asdict() if term.anchor else {}
-        nodes.append(replace(node, confidence=term.confidence, **anchor))
+        nodes.append(replace(node, confidence=term.confidence, copied=term.copied, **anchor))
         position = 0
         for arg in term.args:
             label = str(position) if arg.keyword is None else arg.keyword
@@ -63,8 +63,8 @@ def to_term(net: Net) -> Term:
         misplaced = kind is Kind.SEQUENCE and (index != root or len(args) < 2)
         if misplaced or (groups and kind in (Kind.LIST, Kind.SEQUENCE)):
             kind = Kind.CALL
-        anchor = anchor_of(node)
-        return Term(kind, node.concept, tuple(args), keyword, False, anchor, node.confidence)
+        marks = anchor_of(node), node.confidence
+        return Term(kind, node.concept, tuple(args), keyword, False, *marks, copied=node.copied)
 
     term = build(root, None, 1)
     if len(reached) < len(net.nodes):
