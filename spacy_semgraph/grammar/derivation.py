@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import GrammarError
 from ..graph import Kind, Term
+from .bounds import Bound, unmet
 from .matching import share_out
 from .signature import Param, Signature
 from .syntax import show_accepted, show_signature, show_term
@@ -23,12 +24,28 @@ class Derivation:
     signature: Signature | None = None
     args: tuple[tuple[int, Derivation], ...] = ()
 
+    def breaches(self, param: Param, place: str) -> Iterator[str]:
+        """Say which bounds are broken by this term, as an argument of ``param``, and below it."""
+        own, term = self.signature, self.term
+        broken: Sequence[Bound | None] = [unmet(own.bounds, term)] if own else param.unmet(term)
+        if any(broken):
+            yield f"{place}: Expected {' or '.join(map(str, broken))}, got {show_term(term):.80}."
+        if own is not None:
+            for index, arg in self.args:
+                name = own.params[index].keyword or f"argument {index + 1}"
+                owner = own.name if own.kind is Kind.CALL else place
+                inner = place if own.kind is Kind.LIST else f"{owner}, {name}"
+                yield from arg.breaches(own.params[index], inner)
+
 
 class Checker:
-    """Checks the terms of one program, each of them once."""
+    """Checks the terms of one program, each of them once. ``bounded``: Whether bounds count."""
 
-    def __init__(self, signatures: Mapping[tuple[Kind, str], Sequence[Signature]]) -> None:
+    def __init__(
+        self, signatures: Mapping[tuple[Kind, str], Sequence[Signature]], bounded: bool
+    ) -> None:
         self._signatures = signatures
+        self._bounded = bounded
         self._known: dict[int, list[Derivation]] = {}
 
     def readings(self, term: Term) -> list[Derivation]:
@@ -43,7 +60,9 @@ class Checker:
         for reading in self.readings(term):
             if reading.signature is not None and reading.signature.returns in param.types:
                 return reading
-        return Derivation(term) if term.is_leaf and param.admits(term) else None
+        if not term.is_leaf or not param.admits(term) or (self._bounded and param.unmet(term)):
+            return None
+        return Derivation(term)
 
     def culprit(self, term: Term) -> Term | None:
         """The innermost term that fits no signature, if the program has one."""
@@ -77,6 +96,8 @@ class Checker:
         return " | ".join(self.types(term)) or show_term(term)
 
     def _fit(self, term: Term, signature: Signature) -> Derivation | None:
+        if self._bounded and signature.bounds and unmet(signature.bounds, term):
+            return None
         params = signature.params
         choices = []
         place = 0

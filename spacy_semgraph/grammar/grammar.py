@@ -44,6 +44,7 @@ class Grammar:
         self._by_concept: dict[tuple[Kind, str], list[Signature]] = {}
         for signature in self.signatures:
             self._by_concept.setdefault((signature.kind, signature.name), []).append(signature)
+        self._bounded = bool(self.root.bounds) or any(s.is_bounded for s in self.signatures)
 
     @classmethod
     def from_text(cls, text: str, source: str = "<grammar>") -> Grammar:
@@ -109,7 +110,7 @@ class Grammar:
 
     def to_text(self) -> str:
         """The grammar as a file that ``from_text`` reads."""
-        lines = [f"version {FORMAT_VERSION}"]
+        lines = [f"version {FORMAT_VERSION if self._bounded else 1}"]  # 2 only added bounds
         if self.wrappers:
             lines.append("wrap " + ", ".join(map(show_name, self.wrappers)))
         lines += [f"root {show_accepted(self.root)}", ""]
@@ -125,8 +126,8 @@ class Grammar:
         """The names of the types, sorted."""
         return sorted({signature.returns for signature in self.signatures})
 
-    def checker(self) -> Checker:
-        return Checker(self._by_concept)
+    def checker(self, *, bounded: bool = False) -> Checker:
+        return Checker(self._by_concept, bounded)
 
     def unwrap(self, program: Term) -> Term:
         for name in self.wrappers:
@@ -143,11 +144,27 @@ class Grammar:
 
     def derive(self, program: Term) -> Derivation:
         """Type the program within its wrappers, or raise an error that says what is wrong."""
-        body, checker = self.unwrap(program), self.checker()
+        body = self.unwrap(program)
+        derivation = self.checker(bounded=self._bounded).fill(self.root, body)
+        if derivation is not None:
+            return derivation
+        checker = self.checker()
         derivation = checker.fill(self.root, body)
         if derivation is None:
             raise checker.explain(body, self.root)
-        return derivation
+        raise GrammarError("\n".join(derivation.breaches(self.root, "The program")))
+
+    def breaches(self, program: Term) -> list[str]:
+        """Why a well-typed program is out of bounds: a line for each value, or none.
+
+        A decoder does not see bounds, or it would put another value for the one that was said.
+        """
+        try:
+            if self._bounded:
+                self.derive(program)
+        except GrammarError as error:
+            return str(error).split("\n")
+        return []
 
     def mark_unordered(self, program: Term) -> Term:
         """Check the program, and free the order of arguments where its signatures do."""

@@ -17,6 +17,7 @@ def mend(grammar: Grammar, programs: Iterable[Term]) -> Grammar:
 
     It takes exactly the arguments seen, and gives the type that the concept already
     gives. An unknown concept gives the type that lets the most programs through.
+    Bounds are never widened: an argument keeps those that the concept has for it.
     """
     bodies = [grammar.unwrap(program) for program in programs]
     for body in bodies:
@@ -40,6 +41,7 @@ def _best_signature(
     defaults = {param.default for signature in grammar.signatures for param in signature.params}
     args = sorted(term.args, key=lambda arg: arg.keyword is not None)
     params = tuple(replace(_param_for(a, checker, defaults), keyword=a.keyword) for a in args)
+    params = tuple(_with_bounds(param, place, known) for place, param in enumerate(params))
     unordered = term.unordered or any(signature.unordered for signature in known)
     users = [body for body in bodies if any(part.name == term.name for part in body.walk())]
 
@@ -52,7 +54,19 @@ def _best_signature(
         Signature(name=term.name, kind=term.kind, params=params, returns=name, unordered=unordered)
         for name in types
     )
-    return max(candidates, key=passing)
+    return replace(max(candidates, key=passing), bounds=known[0].bounds if known else ())
+
+
+def _with_bounds(param: Param, place: int, known: list[Signature]) -> Param:
+    peers = [
+        peer
+        for signature in known
+        for index, peer in enumerate(signature.params)
+        if peer.keyword == param.keyword and peer.kinds & param.kinds
+        if param.keyword is not None or index == place or (index < place and not peer.once)
+    ]
+    bounds = (choice for peer in peers for choice in peer.bounds if choice[0] in param.kinds)
+    return replace(param, bounds=tuple(dict.fromkeys(bounds)))
 
 
 def _param_for(arg: Term, checker: Checker, defaults: set[Term | None]) -> Param:

@@ -6,14 +6,16 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
 from ..errors import GrammarError, ProgramError, check_format_version
 from ..graph import CONTAINER_NAMES, MAX_DEPTH, Kind, Term
-from .signature import Param, Signature
+from .bounds import FLAGS, NAMES, Bound, Bounds, bounds_for, make_bound
+from .signature import Param, Signature, literal_param
 from .syntax import BRACKETS, COUNT_MARKS, ESCAPES, LITERAL_TYPES, NAME, NUMBER
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_COUNT = 1000
 
 _TOKEN = re.compile(
@@ -180,6 +182,7 @@ class _Line:
         names = [CONTAINER_NAMES[kind]] if kind else self._several(self._name)
         kind = kind or (Kind.CALL if self._next[:2] == ("mark", "(") else Kind.SYMBOL)
         params = [] if kind is Kind.SYMBOL else self._bracketed(kind, self._param)
+        bounds = self._bounds(kind)
         self._expect("->")
         if self._next.kind == "name" and self._next.text in LITERAL_TYPES:
             raise self.error(f"'{self._next.text}' stands for literals: name the type otherwise.")
@@ -190,10 +193,27 @@ class _Line:
         if kind is Kind.RECORD and len(keywords) < len(params):
             raise self.error("Every field of a record needs a keyword.", start)
         ordered = tuple(sorted(params, key=lambda param: param.keyword is not None))
-        return [
-            Signature(name=name, kind=kind, params=ordered, returns=returns, unordered=unordered)
-            for name in names
-        ]
+        shared = Signature(name="", kind=kind, params=ordered, returns=returns, bounds=bounds)
+        return [replace(shared, name=name, unordered=unordered) for name in names]
+
+    def _bounds(self, kind: Kind) -> Bounds:
+        """The bounds in brackets after ``number``, ``text`` or a list, if there are any."""
+        if kind not in NAMES or self._next[:2] != ("mark", "("):
+            return ()
+        return bounds_for(kind, self._bracketed(Kind.CALL, lambda: self._bound(NAMES[kind])))
+
+    def _bound(self, names: tuple[str, ...]) -> Bound:
+        if self._next.text not in names:
+            raise self.error(f"Expected one of {', '.join(names)}.")
+        name = self._name()
+        if name in FLAGS:
+            return Bound(name)
+        self._expect("=")
+        token, text = self._next, self._name("string", "number")
+        try:
+            return make_bound(name, Decimal(text) if token.kind == "number" else text)
+        except ValueError as error:
+            raise self.error(f"{name}: {error}.", token) from None
 
     def _param(self) -> Param:
         start = self._next
@@ -222,7 +242,7 @@ class _Line:
         return low, high
 
     def _accepted(self) -> Param:
-        types, kinds, values = set(), set(), []
+        types, kinds, values = set(), [], []
         while True:
             token = self._next
             if token.kind in ("string", "number"):
@@ -233,12 +253,13 @@ class _Line:
                     values += [Term(Kind.SYMBOL, name) for name in self._several(self._name)]
                     self._expect(")")
                 else:
-                    kinds.add(LITERAL_TYPES[token.text])
+                    kind = LITERAL_TYPES[token.text]
+                    kinds.append((kind, self._bounds(kind)))
             else:
                 types.add(self._name())
                 self.types.append(token)
             if not self._take("|"):
-                return Param(types=frozenset(types), kinds=frozenset(kinds), values=tuple(values))
+                return replace(literal_param(kinds), types=frozenset(types), values=tuple(values))
 
     def _term(self, depth: int) -> Term:
         if depth > MAX_DEPTH:

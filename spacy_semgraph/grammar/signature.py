@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..graph import Kind, Term
+from .bounds import Bound, Bounds, unmet
 
 LIST_SUFFIX = "_list"
 
@@ -19,6 +21,7 @@ class Param:
     values: Further literals that it accepts, one by one.
     min, max: How many arguments it holds. A ``max`` of None sets no limit.
     default: What the program holds here when the sentence does not say.
+    bounds: For some of ``kinds``, the sets of bounds of which a literal must keep to one.
     """
 
     types: frozenset[str] = frozenset()
@@ -28,6 +31,7 @@ class Param:
     min: int = 1
     max: int | None = 1
     default: Term | None = None
+    bounds: tuple[tuple[Kind, Bounds], ...] = ()
 
     @property
     def once(self) -> bool:
@@ -39,19 +43,42 @@ class Param:
         return bool(self.kinds or self.values)
 
     def admits(self, literal: Term) -> bool:
-        """Whether it accepts this term as a literal."""
+        """Whether it accepts this term as a literal, within its bounds or not."""
         return literal.kind in self.kinds or literal in self.values
+
+    def unmet(self, literal: Term) -> list[Bound]:
+        """If the literal is out of bounds, one that it breaks of each set."""
+        if not self.bounds or literal in self.values:
+            return []
+        broken = [unmet(bounds, literal) for kind, bounds in self.bounds if kind is literal.kind]
+        return [] if None in broken else [bound for bound in broken if bound]
+
+
+def literal_param(choices: Iterable[tuple[Kind, Bounds]]) -> Param:
+    """The parameter that takes a literal of any of these kinds, each within its bounds."""
+    distinct = dict.fromkeys(choices)
+    bounded = (choice for choice in distinct if (choice[0], ()) not in distinct)
+    ordered = sorted(bounded, key=lambda choice: choice[0] is Kind.NUMBER)
+    return Param(kinds=frozenset(kind for kind, _ in distinct), bounds=tuple(ordered))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Signature:
-    """One way to use a concept. Positional parameters come before those with keywords."""
+    """One way to use a concept. Positional parameters come before those with keywords.
+
+    bounds: What a list must keep to as a whole.
+    """
 
     name: str
     kind: Kind = Kind.CALL
     params: tuple[Param, ...] = ()
     returns: str
     unordered: bool = False
+    bounds: Bounds = ()
+
+    @property
+    def is_bounded(self) -> bool:
+        return bool(self.bounds) or any(param.bounds for param in self.params)
 
     @cached_property
     def n_positional(self) -> int:

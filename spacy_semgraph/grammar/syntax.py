@@ -6,6 +6,7 @@ import re
 from decimal import Decimal
 
 from ..graph import Kind, Term
+from .bounds import Bounds
 from .signature import Param, Signature
 
 LITERAL_TYPES = {"text": Kind.STRING, "number": Kind.NUMBER, "symbol": Kind.SYMBOL}
@@ -59,9 +60,20 @@ def show_term(term: Term) -> str:
     return _show_bracketed(term.kind, term.name, args)
 
 
+def _show_bounds(bounds: Bounds) -> str:
+    parts = []
+    for name, limit in bounds:
+        term = Term(Kind.STRING if isinstance(limit, str) else Kind.NUMBER, str(limit))
+        parts.append(name if limit is None else f"{name}={show_term(term)}")
+    return f"({', '.join(parts)})" if parts else ""
+
+
 def show_accepted(param: Param) -> str:
     choices = [show_type(name) for name in sorted(param.types)]
-    choices += [word for word, kind in LITERAL_TYPES.items() if kind in param.kinds]
+    for word, kind in LITERAL_TYPES.items():
+        if kind in param.kinds:
+            own = [bounds for bounded, bounds in param.bounds if bounded is kind]
+            choices += [word + _show_bounds(bounds) for bounds in own or [()]]
     choices += [show_term(value) for value in param.values if value.kind is not Kind.SYMBOL]
     symbols = [show_term(value) for value in param.values if value.kind is Kind.SYMBOL]
     if symbols:
@@ -84,4 +96,4 @@ def show_signature(signature: Signature) -> str:
     if signature.kind is Kind.SYMBOL:
         return show_name(signature.name)
     params = [_show_param(param) for param in signature.params]
-    return _show_bracketed(signature.kind, signature.name, params)
+    return _show_bracketed(signature.kind, signature.name, params) + _show_bounds(signature.bounds)

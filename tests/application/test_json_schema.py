@@ -9,6 +9,7 @@ TOOL = {"name": "f", "parameters": CITY}
 DEFS = {
     "node": {"properties": {"next": {"anyOf": [{"$ref": "#/$defs/node"}, {"type": "null"}]}}},
     "a/b": {"enum": ["c"]},
+    "small": {"type": "integer", "maximum": 9},
     "loop": {"$ref": "#/$defs/loop"},
     "broken": {"type": "text"},
 }
@@ -72,6 +73,41 @@ def test_schemas(schema, good, bad):
     assert [v for v in good + bad if accepts(grammar, f"f(x={v})")] == good
 
 
+SMALL = {"$ref": "#/$defs/small"}
+ENDS = {"anyOf": [{"maximum": 1}, {"minimum": 9}]}
+
+
+@pytest.mark.parametrize(
+    ("schema", "good", "bad"),
+    [
+        ({"type": "integer", "minimum": 0, "maximum": 100}, ["0", "100"], ["-1", "99999", "2.5"]),
+        ({"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}, ["0.5"], ["0", "1"]),
+        ({"type": "number", "maximum": 1, "exclusiveMaximum": True}, ["0.5"], ["1"]),
+        ({"type": "number", "minimum": 1, "exclusiveMinimum": False}, ["1"], ["0"]),
+        ({"type": "number", "multipleOf": 0.01}, ["19.99"], ["19.995"]),
+        ({"maximum": 1, "maxLength": 1}, ["1", "'a'", "None"], ["2", "'ab'"]),
+        ({"type": "STRING", "min_length": "2", "max_length": None}, ["'ab'"], ["'a'"]),
+        ({"type": "string", "pattern": "^(?!\\.)\\p{L}+'s$"}, ['"Zoë\'s"'], ["'Zoë'"]),
+        ({"enum": [1, 5], "maximum": 3}, ["1"], ["5"]),
+        ({"items": SMALL, "uniqueItems": True}, ["[1, 2]"], ["[1, 1.0]", "[10]"]),
+        ({"type": "array", "minItems": 2, "maxItems": 2}, ["[1, 2]"], ["[1]", "[1, 2, 3]"]),
+        ({**SMALL, "maximum": 99, "minimum": 5}, ["5", "9"], ["4", "10"]),
+        ({"allOf": [SMALL, SMALL, {"type": "number", "maximum": 99}]}, ["9"], ["10", "1.5"]),
+        ({"type": "integer", **ENDS}, ["1", "9"], ["5", "0.5"]),
+        ({"allOf": [ENDS, {"anyOf": [SMALL, {"type": "null"}]}]}, ["9", "None"], ["5", "10"]),
+        ({"allOf": [{"items": SMALL}, {"items": {"minimum": 5}}]}, ["[5]"], ["[4]", "[10]"]),
+        (
+            {"properties": {"n": SMALL}, "anyOf": [{"properties": {"n": {"minimum": 5}}}]},
+            ["{'n': 5}"],
+            ["{'n': 4}", "{'n': 10}"],
+        ),
+        ({"allOf": [{"enum": ["a", "b"]}, {"enum": ["b", "c"]}]}, ["'b'"], ["'a'", "'c'"]),
+    ],
+)
+def test_bounds(schema, good, bad):
+    test_schemas(schema, good, bad)
+
+
 def test_alternative_requirements_and_no_parameters():
     either = {"properties": {"a": {}, "b": {}}, "anyOf": [{"required": [k]} for k in "ab"]}
     grammar = Grammar.from_json_schema([{"name": "f", "parameters": either}, {"name": "g"}])
@@ -99,6 +135,9 @@ def test_lists_of_one_name_keep_their_own_items():
         ({"enum": "ab"}, "x.enum: Expected an array"),
         ({"enum": [[1]]}, "is not a string"),
         ({"type": "array", "minItems": 3, "maxItems": 2}, "x.minItems"),
+        ({"maximum": "many"}, "x.maximum: Expected a number"),
+        ({"pattern": "("}, "x.pattern: '(' is no regular expression"),
+        ({"allOf": [ENDS] * 10}, "over 1000 alternatives"),
         ({"$ref": "#"}, "No program can give"),
         ("string", "x: Expected a schema"),
     ],

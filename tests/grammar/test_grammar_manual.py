@@ -37,3 +37,9 @@ def test_every_construct_in_the_tables_is_read(table, line):
         text = "f() -> A\nb -> B\n" + line.format(code.replace("\\|", "|"))
         stored = Grammar.from_text(text).to_text()
         assert Grammar.from_text(stored).to_text() == stored
+
+
+def test_the_bounded_example():
+    grammar = Grammar.from_text(BLOCKS["bounded"])
+    assert grammar.to_text().endswith(BLOCKS["bounded"])
+    assert SemGraph.from_text("book(code='OSL', seats=[-1, 15])", grammar=grammar)

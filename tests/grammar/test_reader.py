@@ -73,7 +73,7 @@ def test_all_faults_come_at_once():
 
 def test_a_newer_version_is_refused_before_its_syntax():
     with pytest.raises(FormatVersionError, match=r"g\.txt.*Upgrade"):
-        Grammar.from_text("version 2\nf <- new syntax", "g.txt")
+        Grammar.from_text("version 3\nf <- new syntax", "g.txt")
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,23 @@ from functools import partial
 from types import UnionType
 from typing import Annotated, Any, ForwardRef, Literal, NewType, NotRequired, Required
 
+from pydantic.fields import FieldInfo
+
 from ...errors import GrammarError
 from ...value_types import value_types
-from .hints import NONE, Anything, Argument, Function, Hint, Named, choice, enumeration, one_of
+from .constraints import noted
+from .hints import (
+    NONE,
+    Anything,
+    Argument,
+    Function,
+    Hint,
+    Named,
+    bounded,
+    choice,
+    enumeration,
+    one_of,
+)
 from .vocabulary import BY_NAME, CONTAINERS, PLAIN, annotated, container
 
 Functions = Mapping[str, Callable[..., Any]] | Iterable[Callable[..., Any]]
@@ -99,15 +113,30 @@ class _Reader:
         self._classes: dict[type, Named] = {}
 
     def arguments(self, signature: inspect.Signature, scope: _Scope) -> list[Argument]:
-        arguments = []
-        for name, parameter in signature.parameters.items():
-            hint = self.hint(parameter.annotation, scope)
-            if parameter.default is None:
-                hint = one_of([hint, NONE])
-            starred = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-            required = parameter.default is parameter.empty and not starred
-            arguments.append(Argument(name, hint, required, parameter.kind))
-        return arguments
+        return [self._argument(parameter, scope) for parameter in signature.parameters.values()]
+
+    def _argument(self, parameter: inspect.Parameter, scope: _Scope) -> Argument:
+        annotation, default = parameter.annotation, parameter.default
+        if isinstance(annotation, str | ForwardRef):
+            annotation = _evaluate(annotation, scope)
+        hint = bounded(
+            self.hint(annotation, scope), noted([default] * isinstance(default, FieldInfo))
+        )
+        supply = None
+        if default is parameter.empty or isinstance(default, FieldInfo):
+            notes = (default, *getattr(annotation, "__metadata__", ()))
+            field = next(
+                (n for n in notes if isinstance(n, FieldInfo) and not n.is_required()), None
+            )
+            default = field.default if field else parameter.empty
+            if field:
+                supply = partial(field.get_default, call_default_factory=True, validated_data={})
+        elif parameter.kind is parameter.POSITIONAL_ONLY:  # a later one may have to be passed
+            supply = partial(getattr, parameter, "default")
+        starred = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        required = default is parameter.empty and not starred
+        hint = one_of([hint, NONE]) if default is None else hint
+        return Argument(parameter.name, hint, required, parameter.kind, None if starred else supply)
 
     def hint(self, annotation: Any, scope: _Scope) -> Hint:
         if isinstance(annotation, str | ForwardRef):
@@ -125,7 +154,9 @@ class _Reader:
             parent = self.hint(annotation.__supertype__, scope)
             return Named(annotation, getattr(annotation, "__name__", ""), (parent,))
         if origin is Annotated:
-            return annotated(self.hint(args[0], scope), args[1:], value_types)
+            return bounded(
+                annotated(self.hint(args[0], scope), args[1:], value_types), noted(args[1:])
+            )
         if origin is Literal:
             return _literals(args)
         if origin in (typing.Union, UnionType, Required, NotRequired):
@@ -159,7 +190,12 @@ class _Reader:
             fields += self._keys(cls)
         elif is_record:
             arguments = self.arguments(inspect.signature(cls), _scope_of(cls))
-            fields += [Argument(a.name, a.hint, a.required) for a in arguments if a.by_keyword]
+            declared = _declared_fields(cls)
+            for argument in (a for a in arguments if a.by_keyword):
+                hint = bounded(argument.hint, noted([declared.get(argument.name)]))
+                fields.append(
+                    Argument(argument.name, hint, argument.required, default=argument.default)
+                )
         return named
 
     def _keys(self, cls: Any) -> Iterable[Argument]:
@@ -173,6 +209,11 @@ class _Reader:
                 mark is not NotRequired and name in cls.__required_keys__
             )
             yield Argument(name, self.hint(annotation, scope), required)
+
+
+def _declared_fields(cls: type) -> dict[str, FieldInfo]:
+    """The fields of one of pydantic's dataclasses, whose signature leaves their bounds out."""
+    return getattr(cls, "__pydantic_fields__", {})
 
 
 def _literals(values: tuple[Any, ...]) -> Hint:

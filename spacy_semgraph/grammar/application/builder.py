@@ -8,7 +8,8 @@ from inspect import Parameter
 
 from ...errors import GrammarError
 from ...graph import CONTAINER_NAMES, Kind, Term
-from ..signature import LIST_SUFFIX, Param, Signature
+from ..bounds import WHOLE, Bound, Bounds, bounds_for
+from ..signature import LIST_SUFFIX, Param, Signature, literal_param
 from .hints import (
     BOOL,
     NONE,
@@ -22,15 +23,20 @@ from .hints import (
     Row,
     Scalar,
     Words,
+    bare,
     fits,
     options_of,
+    unbounded,
 )
+
+_SAID_BY_COUNT = (Bound("min_length", 0), Bound("min_length", 1))
 
 
 def build_signatures(functions: Sequence[Function]) -> tuple[list[Signature], Param]:
     """The signatures, and the root: a call of any function, or a sequence of such calls."""
     if not functions:
         raise GrammarError("There are no functions to make a grammar from.")
+    functions = [replace(function, returns=unbounded(function.returns)) for function in functions]
     builder = _Builder(functions)
     calls = [signature for function in functions for signature in builder.calls(function)]
     filled = _fillable([*calls, *builder.containers])
@@ -53,7 +59,7 @@ class _Builder:
     def __init__(self, functions: Sequence[Function]) -> None:
         self.containers: list[Signature] = []
         self._taken: set[str] = set()
-        self._container_types: dict[tuple[str, Hint], str] = {}
+        self._container_types: dict[tuple[str, Hint, Bounds], str] = {}
         self._command = self.new_name("command")
         results = dict.fromkeys(f.returns for f in functions if f.returns not in (NONE, Anything()))
         self._results = {hint: self.new_name(str(hint)) for hint in results}
@@ -103,42 +109,46 @@ class _Builder:
     def _param(self, hint: Hint, slot: str, owner: str) -> Param:
         """What fills a place of this type. ``slot`` and ``owner`` name its lists and records."""
         types = {name for result, name in self._results.items() if fits(result, hint)}
-        kinds: set[Kind] = set()
+        kinds: list[tuple[Kind, Bounds]] = []
         values: list[Term] = []
-        for option in options_of(hint):
+        for option, bounds in map(bare, options_of(hint)):
             if isinstance(option, Anything):
-                kinds |= {Kind.STRING, Kind.NUMBER}
+                kinds += [(kind, bounds_for(kind, bounds)) for kind in (Kind.STRING, Kind.NUMBER)]
                 values += BOOL.terms + NONE.terms
             elif isinstance(option, Scalar):
-                kinds.add(Kind.STRING if option.cls is str else Kind.NUMBER)
-            elif isinstance(option, Words):
-                kinds.add(Kind.STRING)
+                kind = Kind.STRING if option.cls is str else Kind.NUMBER
+                kinds.append((kind, bounds_for(kind, (*bounds, *[WHOLE] * (option.cls is int)))))
+            elif isinstance(option, Words):  # its bounds are on what the words resolve to
+                kinds.append((Kind.STRING, ()))
             elif isinstance(option, Choice):
                 values += option.terms
             elif not isinstance(option, Named) or option.fields is not None:
-                types.add(self._container(option, slot, owner))
+                types.add(self._container(option, bounds, slot, owner))
         listed = sorted(dict.fromkeys(values), key=lambda term: term.kind is Kind.SYMBOL)
-        return Param(types=frozenset(types), kinds=frozenset(kinds), values=tuple(listed))
+        return replace(literal_param(kinds), types=frozenset(types), values=tuple(listed))
 
-    def _container(self, hint: Hint, slot: str, owner: str) -> str:
+    def _container(self, hint: Hint, bounds: Bounds, slot: str, owner: str) -> str:
         kind = Kind.LIST if isinstance(hint, ListOf | Row) else Kind.RECORD
-        key = (slot if kind is Kind.LIST else "", hint)
+        key = (slot, hint, bounds_for(kind, bounds)) if kind is Kind.LIST else ("", hint, ())
         if key in self._container_types:
             return self._container_types[key]
         stem = hint.name or slot if isinstance(hint, Named) else slot
         name = self.new_name(stem + (LIST_SUFFIX if kind is Kind.LIST else "_record"), owner)
         self._container_types[key] = name
         params: list[Param] = []
+        bounds = key[2]
         if isinstance(hint, ListOf):
             item = self._param(hint.item, f"{slot}_item", owner)
-            params = [replace(item, min=hint.min, max=hint.max)]
+            # A count would make the decoder drop or split items to fit, so it only bars "none".
+            filled = any(bound.name == "min_length" and bound.limit for bound in bounds)
+            params = [replace(item, min=int(filled), max=None)]
+            bounds = tuple(bound for bound in bounds if bound not in _SAID_BY_COUNT)
         elif isinstance(hint, Row):
             params = [self._param(item, f"{slot}_item", owner) for item in hint.items]
         elif isinstance(hint, Named):
             params = [self._keyword(field, owner) for field in hint.fields or ()]
-        self.containers.append(
-            Signature(name=CONTAINER_NAMES[kind], kind=kind, params=tuple(params), returns=name)
-        )
+        signature = Signature(name=CONTAINER_NAMES[kind], kind=kind, returns=name, bounds=bounds)
+        self.containers.append(replace(signature, params=tuple(params)))
         return name
 
 

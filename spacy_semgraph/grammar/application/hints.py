@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from inspect import Parameter
-from typing import Any
+from typing import Any, Literal
 
 from ...graph import Kind, Term
+from ..bounds import Bound, Bounds, unmet
 from ..syntax import show_term
 
 
@@ -47,10 +48,14 @@ class Choice:
 
 @dataclass(frozen=True)
 class Words:
-    """Text that a value type resolves. ``base`` is the type that an annotation gives the result."""
+    """Text that a value type resolves. ``base`` is the type that an annotation gives the result.
+
+    prefer: The side of now that an annotation chose.
+    """
 
     value_type: str
     base: Hint | None = None
+    prefer: Literal["past", "future"] | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return self.value_type
@@ -62,8 +67,6 @@ class ListOf:
 
     item: Hint
     container: type = list
-    min: int = 0
-    max: int | None = None
 
     def __str__(self) -> str:
         return f"{self.container.__name__}[{self.item}]"
@@ -109,6 +112,17 @@ class Named:
 
 
 @dataclass(frozen=True)
+class Bounded:
+    """The values of ``base``, which is no union, that keep to some bounds."""
+
+    base: Hint
+    bounds: Bounds
+
+    def __str__(self) -> str:
+        return str(self.base)
+
+
+@dataclass(frozen=True)
 class OneOf:
     """A union of two or more types that are not unions."""
 
@@ -118,17 +132,21 @@ class OneOf:
         return " | ".join(map(str, self.options))
 
 
-Hint = Anything | Scalar | Choice | Words | ListOf | Row | DictOf | Named | OneOf
+Hint = Anything | Scalar | Choice | Words | ListOf | Row | DictOf | Named | Bounded | OneOf
 
 
 @dataclass(frozen=True)
 class Argument:
-    """A parameter of a function or a field of a record. ``kind`` is as in ``inspect``."""
+    """A parameter of a function or a field of a record. ``kind`` is as in ``inspect``.
+
+    default: Gives the value to pass if a program has none, where Python's own would not do.
+    """
 
     name: str
     hint: Hint
     required: bool = True
     kind: Any = Parameter.KEYWORD_ONLY
+    default: Callable[[], Any] | None = None
 
     @property
     def by_place(self) -> bool:
@@ -200,8 +218,54 @@ def one_of(hints: Iterable[Hint]) -> Hint:
     return options[0] if len(options) == 1 else OneOf(options)
 
 
+def bare(hint: Hint) -> tuple[Hint, Bounds]:
+    """A type without its own bounds, and those."""
+    return (hint.base, hint.bounds) if isinstance(hint, Bounded) else (hint, ())
+
+
+def bounded(hint: Hint, bounds: Iterable[Bound]) -> Hint:
+    """The values of a type that keep to these bounds too."""
+    added = tuple(bounds)
+    if not added:
+        return hint
+    if isinstance(hint, OneOf):
+        return one_of(bounded(option, added) for option in hint.options)
+    if isinstance(hint, Choice):
+        pairs = list(zip(hint.terms, hint.values, strict=True))
+        # A member of an enum that is out by its number is out by its name too.
+        out = [v for t, v in pairs if t.kind is not Kind.SYMBOL and unmet(added, t)]
+        kept = {t: v for t, v in pairs if not any(v is value for value in out)}
+        return Choice(tuple(kept), tuple(kept.values()), hint.name)
+    base, own = bare(hint)
+    return Bounded(base, tuple(dict.fromkeys((*own, *added))))
+
+
+def rewrite(hint: Hint, change: Callable[[Hint], Hint]) -> Hint:
+    """Apply ``change`` to a type and to all in it, the innermost first. Classes are not entered."""
+    match hint:
+        case OneOf(options):
+            return one_of(rewrite(option, change) for option in options)
+        case Bounded(base, bounds):
+            hint = bounded(rewrite(base, change), bounds)
+        case ListOf(item):
+            hint = replace(hint, item=rewrite(item, change))
+        case Row(items):
+            hint = Row(tuple(rewrite(item, change) for item in items))
+        case DictOf(value):
+            hint = replace(hint, value=rewrite(value, change))
+    return change(hint)
+
+
+def unbounded(hint: Hint) -> Hint:
+    return rewrite(hint, lambda part: bare(part)[0])
+
+
 def fits(given: Hint, wanted: Hint) -> bool:
-    """Whether a result of one type may fill a parameter of the other, as far as both are known."""
+    """Whether a result of one type may fill a parameter of the other, as far as both are known.
+
+    Bounds do not count: they are checked on the result itself.
+    """
+    given, wanted = bare(given)[0], bare(wanted)[0]
     if given == wanted or isinstance(given, Anything) or isinstance(wanted, Anything):
         return True
     match given, wanted:

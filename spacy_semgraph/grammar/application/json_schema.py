@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
-from urllib.parse import unquote
 
 from ...errors import GrammarError
-from ..reader import MAX_COUNT
+from ..bounds import UNIQUE, Bound
+from .facets import Case, Facet, cases
 from .hints import (
     BOOL,
     NONE,
     Anything,
     Argument,
+    Choice,
     DictOf,
     Function,
     Hint,
@@ -21,6 +23,8 @@ from .hints import (
     Named,
     Row,
     Scalar,
+    bare,
+    bounded,
     choice,
     one_of,
     options_of,
@@ -41,6 +45,9 @@ _SIMPLE: dict[str, Hint] = {
     "boolean": BOOL,
     "null": NONE,
 }
+_TYPES = (*_SIMPLE, "array", "object")
+_NUMBERS = {"integer", "number"}  # the first is what both allow
+_OF_ARRAYS = {"items", "minItems", "maxItems", "uniqueItems"}
 _Schema = Mapping[str, Any]
 
 
@@ -92,7 +99,8 @@ def _read_tool(tool: _Schema, path: str) -> Iterator[Function]:
     if set(schema) == {"json"}:
         schema, key = schema["json"], f"{key}.json"
     place = f"{path}.{key}"
-    for option in options_of(_Reader(schema, place).hint(schema, place)):
+    root = Facet(schema, place)
+    for option, _ in map(bare, options_of(_Reader(root).hint([root]))):
         if isinstance(option, Named):
             yield Function(tool["name"], option.fields or [], origin=path)
         elif isinstance(option, Anything) and any(isinstance(v, Mapping) for v in schema.values()):
@@ -106,154 +114,105 @@ def _read_tool(tool: _Schema, path: str) -> Iterator[Function]:
 class _Reader:
     """Reads the schema of one tool, to which its references are relative."""
 
-    def __init__(self, root: object, path: str) -> None:
+    def __init__(self, root: Facet) -> None:
         self._root = root
-        self._paths = dict(_locate(root, path))
         self._records: dict[object, Named] = {}
 
-    def hint(self, schema: object, path: str, followed: tuple[str, ...] = ()) -> Hint:
-        """``followed`` holds the references taken since the last object, to notice a loop."""
-        path = self._paths.get(id(schema), path)
-        if schema is True:
-            return Anything()
-        if not isinstance(schema, Mapping):
-            raise GrammarError(f"{path}: Expected a schema, got {schema!r}.")
-        if "$ref" in schema:
-            ref = _get(schema, "$ref", str, path)
-            if ref in followed:
-                raise GrammarError(f"{path}: {ref!r} leads back to itself through no object.")
-            target = self._follow(ref, path)
-            merged = _merge(target, _without(schema, "$ref"), path)
-            return self.hint(merged, self._paths.get(id(target), path), (*followed, ref))
-        if "allOf" in schema:
-            first, *rest = _get(schema, "allOf", list, path) or [{}]
-            others = _without(schema, "allOf") | ({"allOf": rest} if rest else {})
-            return self.hint(_merge(first, others, f"{path}.allOf"), path, followed)
-        key = next((key for key in ("anyOf", "oneOf", "any_of") if key in schema), None)
-        if key is not None:
-            options = []
-            for index, branch in enumerate(_get(schema, key, list, path)):
-                place = f"{path}.{key}[{index}]"
-                merged = _merge(_without(schema, key), branch, place)
-                options.append(self.hint(merged, place, followed))
-        elif "const" in schema or "enum" in schema:
-            values = [schema["const"]] if "const" in schema else _get(schema, "enum", list, path)
-            try:
-                options = [choice(values)] if values else []
-            except TypeError as error:
-                raise GrammarError(f"{path}: {error}.") from None
-        else:
-            options = [self._typed(name, schema, path, followed) for name in _types(schema)]
+    def hint(self, facets: Sequence[Facet]) -> Hint:
+        """The values that meet all of these schemas."""
+        options = [hint for case in cases(facets, self._root) for hint in self._options(case)]
         if not options:
-            raise GrammarError(f"{path}: The schema allows no value.")
-        return one_of([*options, NONE] if schema.get("nullable") is True else options)
+            raise GrammarError(f"{facets[0].path}: The schema allows no value.")
+        return one_of(options)
 
-    def _typed(self, name: object, schema: _Schema, path: str, followed: tuple[str, ...]) -> Hint:
-        kind = str(name).lower()
-        if kind == "object":
-            return self._object(schema, path)
-        if kind == "array":
-            return self._array(schema, path, followed)
-        if kind == "any":
-            return Anything()
-        if kind not in _SIMPLE:
-            known = ", ".join([*_SIMPLE, "array", "object"])
-            raise GrammarError(f"{path}.type: Expected one of {known}; got {name!r}.")
-        return _SIMPLE[kind]
+    def _options(self, case: Case) -> Iterator[Hint]:
+        types, listed = _types(case), _listed(case)
+        if listed is None:
+            yield from (self._typed(name, case) for name in types)
+        elif (kept := bounded(listed, _bounds(case, "any"))) != choice([]):
+            yield kept
+        if any(facet.schema.get("nullable") is True for facet in case):
+            yield NONE
 
-    def _array(self, schema: _Schema, path: str, followed: tuple[str, ...]) -> Hint:
-        items = schema.get("prefixItems", schema.get("items", True))
-        if isinstance(items, list):
-            return Row(tuple(self.hint(item, f"{path}.items", followed) for item in items))
-        low, high = _count(schema, "minItems", path) or 0, _count(schema, "maxItems", path)
-        if low > MAX_COUNT or (high is not None and low > high):
-            raise GrammarError(f"{path}.minItems: It is above maxItems, or above {MAX_COUNT}.")
-        if high == 0:
-            return Row(())
-        item = self.hint(items, f"{path}.items", followed)
-        return ListOf(item, list, low, high if high and high <= MAX_COUNT else None)
+    def _typed(self, name: str, case: Case) -> Hint:
+        if name == "object":
+            return self._object(case)
+        if name == "array":
+            return self._array(case)
+        return bounded(_SIMPLE.get(name, Anything()), _bounds(case, name))
 
-    def _object(self, schema: _Schema, path: str) -> Hint:
-        properties = _get(schema, "properties", Mapping, path)
-        required = [str(name) for name in _get(schema, "required", list, path)]
-        if not properties and not required:
+    def _array(self, case: Case) -> Hint:
+        bounds, shared, rows = _bounds(case, "array"), [], []
+        for facet in case:
+            items = facet.schema.get("prefixItems", facet.schema.get("items"))
+            if isinstance(items, list):
+                rows.append([facet.inner(item, f"items[{i}]") for i, item in enumerate(items)])
+            elif items is not None:
+                shared.append(facet.inner(items, "items"))
+        low = max((b.limit for b in bounds if b.name == "min_length"), default=0)
+        high = min((b.limit for b in bounds if b.name == "max_length"), default=math.inf)
+        if low > high:
+            raise GrammarError(f"{case[-1].path}.minItems: It is above maxItems.")
+        if rows:
+            places = range(max(map(len, rows)))
+            parts = ([*shared, *(row[i] for row in rows if i < len(row))] for i in places)
+            return bounded(Row(tuple(map(self.hint, parts))), [UNIQUE] * (UNIQUE in bounds))
+        return bounded(ListOf(self.hint(shared)), bounds) if high else Row(())
+
+    def _object(self, case: Case) -> Hint:
+        required = [str(name) for facet in case for name in facet.get("required", list)]
+        properties: dict[str, dict[int, Facet]] = {}
+        for facet in case:
+            for name, part in facet.get("properties", Mapping).items():
+                mention = Facet(part, f"{facet.path}.properties.{name}")
+                properties.setdefault(str(name), {})[id(part)] = mention
+        properties |= {name: {} for name in required if name not in properties}
+        if not properties:
             return DictOf(Anything())
-        properties = {**properties, **{name: True for name in required if name not in properties}}
-        key = tuple((name, id(part), name in required) for name, part in properties.items())
+        key = tuple((name, *parts, name in required) for name, parts in properties.items())
         if key not in self._records:
             fields: list[Argument] = []
             self._records[key] = Named(object(), "", fields=fields)
             fields += [
-                Argument(str(name), self.hint(part, f"{path}.properties.{name}"), name in required)
-                for name, part in properties.items()
-                if part is not False
+                Argument(name, self.hint(list(parts.values())), name in required)
+                for name, parts in properties.items()
+                if id(False) not in parts
             ]
         return self._records[key]
 
-    def _follow(self, ref: str, path: str) -> object:
-        if ref != "#" and not ref.startswith("#/"):
-            raise GrammarError(f"{path}: Only references that start with '#/' are read: {ref!r}.")
-        node: Any = self._root
-        for step in unquote(ref).split("/")[1:]:
-            step = step.replace("~1", "/").replace("~0", "~")
+
+def _bounds(case: Case, type_name: str) -> list[Bound]:
+    return [bound for facet in case for bound in facet.bounds(type_name)]
+
+
+def _types(case: Case) -> list[str]:
+    """The types that all the schemas allow."""
+    common = None
+    for facet in (facet for facet in case if facet.schema.get("type") is not None):
+        given = facet.schema["type"]
+        names = [str(n).lower() for n in (given if isinstance(given, list | tuple) else [given])]
+        if not set(names) <= {*_TYPES, "any"}:
+            known = ", ".join(_TYPES)
+            raise GrammarError(f"{facet.path}.type: Expected one of {known}; got {given!r}.")
+        if "any" not in names:
+            pairs = ({a, b} for a in (names if common is None else common) for b in names)
+            common = [min(pair) for pair in pairs if len(pair) == 1 or pair == _NUMBERS]
+    if common is not None:
+        return list(dict.fromkeys(common))
+    keys = {key for facet in case for key in facet.schema}
+    return ["object" if "properties" in keys else "array" if keys & _OF_ARRAYS else "any"]
+
+
+def _listed(case: Case) -> Choice | None:
+    """The values that every ``enum`` and ``const`` has, if there is one."""
+    common = None
+    for facet in case:
+        if "const" in facet.schema or facet.schema.get("enum") is not None:
+            const = "const" in facet.schema
             try:
-                node = node[int(step) if isinstance(node, list) else step]
-            except (LookupError, TypeError, ValueError):
-                raise GrammarError(f"{path}: The reference {ref!r} leads nowhere.") from None
-        return node
-
-
-def _locate(node: object, path: str) -> Iterator[tuple[int, str]]:
-    """The path of every object, by identity, so that errors name the place behind a reference."""
-    if isinstance(node, Mapping):
-        yield id(node), path
-        for key, value in node.items():
-            yield from _locate(value, f"{path}.{key}")
-    elif isinstance(node, list):
-        for index, item in enumerate(node):
-            yield from _locate(item, f"{path}[{index}]")
-
-
-def _get(schema: _Schema, key: str, kind: type, path: str) -> Any:
-    value = schema.get(key)
-    if value is None:
-        return {} if kind is Mapping else kind()
-    if not isinstance(value, list | tuple if kind is list else kind):
-        expected = "a string" if kind is str else "an array" if kind is list else "an object"
-        raise GrammarError(f"{path}.{key}: Expected {expected}, got {value!r}.")
-    return value
-
-
-def _count(schema: _Schema, key: str, path: str) -> int | None:
-    """A bound on an array's length. Gemini writes these as strings."""
-    value = schema.get(key)
-    if value is not None and not str(value).isdecimal():
-        raise GrammarError(f"{path}.{key}: Expected a whole number, got {value!r}.")
-    return None if value is None else int(str(value)[:20])
-
-
-def _types(schema: _Schema) -> list[object]:
-    implied = "object" if "properties" in schema else "array" if "items" in schema else "any"
-    names = schema.get("type", implied)
-    return list(names) if isinstance(names, list | tuple) else [names]
-
-
-def _without(schema: _Schema, key: str) -> dict[str, Any]:
-    return {name: value for name, value in schema.items() if name != key}
-
-
-def _merge(first: object, second: object, path: str) -> _Schema:
-    """Both schemas at once. Properties and requirements add up; otherwise the second wins."""
-    merged: dict[str, Any] = {}
-    for schema in (first, second):
-        if schema is True:
-            continue
-        if not isinstance(schema, Mapping):
-            raise GrammarError(f"{path}: Expected a schema, got {schema!r}.")
-        for key, value in schema.items():
-            if key == "properties":
-                value = {**merged.get(key, {}), **_get(schema, key, Mapping, path)}
-            elif key in ("required", "allOf"):
-                value = [*merged.get(key, []), *_get(schema, key, list, path)]
-            merged[key] = value
-    return merged
+                own = choice([facet.schema["const"]] if const else facet.get("enum", list))
+            except TypeError as error:
+                raise GrammarError(f"{facet.path}: {error}.") from None
+            pairs = zip(own.terms, own.values, strict=True)
+            common = choice(v for term, v in pairs if common is None or term in common.terms)
+    return common

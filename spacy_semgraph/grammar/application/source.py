@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from inspect import Parameter
 
 from ...errors import GrammarError
-from .hints import NONE, Anything, Argument, Function, Hint, ListOf, Named, fits, one_of, options_of
-from .source_types import Module, Unreadable
+from .hints import Anything, Argument, Function, Hint, ListOf, Named, bare, fits, options_of
+from .source_names import Unreadable
+from .source_types import Module
 
 _Def = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -56,7 +58,7 @@ def read_source(text: str, source: str) -> list[Function]:
 
 def _foreign(hint: Hint, module: Module) -> Iterator[Named]:
     """The types in a hint that come from other files. Any of them might be an enum."""
-    for option in options_of(hint):
+    for option, _ in map(bare, options_of(hint)):
         if isinstance(option, ListOf):
             yield from _foreign(option.item, module)
         elif isinstance(option, Named) and not module.defines(option.key):
@@ -65,10 +67,8 @@ def _foreign(hint: Hint, module: Module) -> Iterator[Named]:
 
 def _arguments(args: ast.arguments, module: Module) -> Iterator[Argument]:
     def read(arg: ast.arg, kind: object, default: ast.expr | None) -> Argument:
-        hint = Anything() if arg.annotation is None else module.hint(arg.annotation)
-        if isinstance(default, ast.Constant) and default.value is None:
-            hint = one_of([hint, NONE])
-        return Argument(arg.arg, hint, default is None and arg is not args.vararg, kind)
+        argument = module.argument(arg.arg, arg.annotation, default)
+        return replace(argument, required=argument.required and arg is not args.vararg, kind=kind)
 
     placed = [*args.posonlyargs, *args.args]
     defaults = [None] * (len(placed) - len(args.defaults)) + args.defaults

@@ -4,70 +4,81 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from ...value_types import value_types
-from .hints import NONE, Anything, Argument, Hint, Named, choice, enumeration, one_of
+from ..bounds import Bound
+from .constraints import declared
+from .hints import (
+    NONE,
+    Anything,
+    Argument,
+    Hint,
+    Named,
+    Words,
+    bare,
+    bounded,
+    choice,
+    enumeration,
+    one_of,
+    options_of,
+)
+from .source_bounds import CONSTRAINED, SIGNED, field_default, limits_in, read_limit
+from .source_names import Names, Unreadable
 from .vocabulary import BY_NAME, CONTAINERS, PLAIN, annotated, container
 
-_STANDARD_MODULES = {
-    *("builtins", "collections", "dataclasses", "datetime", "decimal", "enum"),
-    *("spacy_semgraph", "typing", "typing_extensions"),
-}
 _OLD_NAMES = {"List": list, "Tuple": tuple, "Set": set, "FrozenSet": frozenset, "Dict": dict}
 _TYPES = BY_NAME | _OLD_NAMES | {"AbstractSet": BY_NAME["Set"]}
 _ENUMS = {"Enum", "IntEnum", "StrEnum"}
 
 
-class Unreadable(Exception):
-    """Something that only running the file would tell. The message starts with the line."""
-
-    def __init__(self, node: ast.expr, cause: str = "") -> None:
-        cause = cause or "only running the file would tell what it is"
-        super().__init__(
-            f"{node.lineno}: Cannot read {ast.unparse(node)!r}: {cause}. Spell it out in this "
-            "file, or import the functions and call Grammar.from_functions."
-        )
-
-
-class Module:
-    """The names that a module defines and imports."""
+class Module(Names):
+    """The types that a module's annotations stand for."""
 
     def __init__(self, tree: ast.Module) -> None:
-        self._imported: dict[str, str] = {}
-        self._defined: dict[str, ast.ClassDef | ast.expr] = {}
+        super().__init__(tree)
         self._classes: dict[str, Hint] = {}
-        for node in _top_level(tree.body):
-            self._note(node)
-        self._registered = {name for node in ast.walk(tree) if (name := _registered_name(node))}
 
-    def _note(self, node: ast.AST) -> None:
-        match node:
-            case ast.Import(names):
-                self._imported.update({alias.asname: alias.name for alias in names if alias.asname})
-            case ast.ImportFrom(module, names, level):
-                path = "." * level + (module or "")
-                self._imported.update({a.asname or a.name: f"{path}.{a.name}" for a in names})
-            case ast.ClassDef(name):
-                self._defined[name] = node
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                if value is not None:
-                    self._defined[name] = value
-            case _ if type(node).__name__ == "TypeAlias":
-                self._defined[vars(node)["name"].id] = vars(node)["value"]
+    def argument(
+        self, name: str, annotation: ast.expr | None, default: ast.expr | None
+    ) -> Argument:
+        """A parameter or a field, whose bounds and default may be in a ``Field``."""
+        hint = Anything() if annotation is None else self.hint(annotation)
+        notes = [] if default is None else [self._look_up(default)]
+        if not notes or self._is_field(notes[0]):
+            hint = bounded(hint, self._bounds(notes, hint))
+            match annotation and self._look_up(annotation):
+                case ast.Subscript(head, ast.Tuple(args)) if self._std(head) == "Annotated":
+                    notes += map(self._look_up, args[1:])
+            fields = (note for note in notes if isinstance(note, ast.Call) and self._is_field(note))
+            default = next(filter(None, map(field_default, fields)), None)
+        if isinstance(default, ast.Constant) and default.value is None:
+            hint = one_of([hint, NONE])
+        return Argument(name, hint, default is None)
 
-    def exported(self) -> list[object] | None:
-        """The items of ``__all__``, if the module spells it out."""
-        node = self._defined.get("__all__")
-        if not isinstance(node, ast.List | ast.Tuple):
-            return None
-        return [item.value for item in node.elts if isinstance(item, ast.Constant)]
+    def _is_field(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Call) and (
+            self._std(node.func) == "field" or self._last_name(node.func) == "Field"
+        )
 
-    def defines(self, name: str) -> bool:
-        return name in self._defined
-
-    def registers_value_type(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-        return any(map(_registered_name, node.decorator_list))
+    def _bounds(self, notes: Iterable[ast.expr], hint: Hint) -> Iterator[Bound]:
+        """The bounds that calls such as ``Field(le=9)`` put on a type that literals spell."""
+        if all(isinstance(bare(o)[0], Words) or o == NONE for o in options_of(hint)):
+            return
+        for call in (note for note in map(self._look_up, notes) if isinstance(note, ast.Call)):
+            limits = {}
+            for keyword, node in limits_in(call, self._last_name(call.func)):
+                if keyword is None:
+                    raise Unreadable(call)
+                try:
+                    limits[keyword] = read_limit(node, self._look_up)
+                except (ArithmeticError, TypeError, ValueError):
+                    raise Unreadable(node) from None
+            try:
+                yield from declared(limits)
+            except TypeError as error:
+                raise Unreadable(call, str(error)) from None
 
     def result(self, node: ast.expr) -> Hint:
         """A return annotation. One that cannot be read only keeps the call from being nested."""
@@ -90,6 +101,12 @@ class Module:
                 return Named(name, name, (self.result(base),))
             case ast.Call(head) if self._std(head) == "TypeVar":
                 return Anything()
+            case ast.Call(head, args) if cls := CONSTRAINED.get(self._std(head)):
+                plain = PLAIN.get(cls) or container(cls, [self.hint(arg) for arg in args[:1]])
+                return bounded(plain, self._bounds([node], plain))
+            case ast.Name() | ast.Attribute() if self._std(node) in SIGNED:
+                cls, limits = SIGNED[self._std(node)]
+                return bounded(PLAIN[cls], declared(limits))
             case ast.Name(name) if name in self._defined:
                 found = self._defined[name]
                 return self._class(found) if isinstance(found, ast.ClassDef) else self.hint(found)
@@ -101,18 +118,6 @@ class Module:
                 return PLAIN.get(cls) or Named(path, path.rpartition(".")[2])
         raise Unreadable(node)
 
-    def _path(self, node: ast.expr) -> str:
-        if isinstance(node, ast.Attribute):
-            return f"{self._path(node.value)}.{node.attr}"
-        return self._imported.get(node.id, node.id) if isinstance(node, ast.Name) else "?"
-
-    def _std(self, node: ast.expr) -> str:
-        """The name of what the node refers to, if that is from a module with known types."""
-        first, *rest = self._path(node).split(".")
-        if not rest:
-            return "" if first in self._defined else first
-        return rest[-1] if first in _STANDARD_MODULES else ""
-
     def _generic(self, head: ast.expr, args: list[ast.expr]) -> Hint:
         name = self._std(head)
         if not args:
@@ -120,9 +125,11 @@ class Module:
         if name == "Literal":
             return one_of(self._literals(args))
         if name == "Annotated":
-            notes = [arg.value for arg in args[1:] if isinstance(arg, ast.Constant)]
+            found = map(self._look_up, args[1:])
+            notes = [note.value for note in found if isinstance(note, ast.Constant)]
             known = {note for note in notes if isinstance(note, str) and note in value_types}
-            return annotated(self.hint(args[0]), notes, known | self._registered)
+            hint = annotated(self.hint(args[0]), notes, known | self._registered)
+            return bounded(hint, self._bounds(args[1:], hint))
         if name in ("Optional", "Union", "Required", "NotRequired", "InitVar"):
             return one_of([*map(self.hint, args), *[NONE] * (name == "Optional")])
         if _TYPES.get(name) in CONTAINERS:
@@ -210,38 +217,18 @@ class Module:
                 continue
             annotation, default = statement.annotation, statement.value
             mark = self._std(getattr(annotation, "value", annotation))
-            required = mark == "Required" or (total and mark != "NotRequired" and default is None)
-            if isinstance(default, ast.Call) and self._std(default.func) == "field":
-                if _sets_false(default.keywords, "init"):
-                    continue
-                required = not any(str(k.arg).startswith("default") for k in default.keywords)
+            if (
+                isinstance(default, ast.Call)
+                and self._is_field(default)
+                and _sets_false(default.keywords, "init")
+            ):
+                continue
             if mark != "ClassVar" and self._std(annotation) != "KW_ONLY":
-                hint = self.hint(annotation)
-                if isinstance(default, ast.Constant) and default.value is None:
-                    hint = one_of([hint, NONE])
-                yield Argument(statement.target.id, hint, required)
-
-
-def _top_level(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements, with those in the first branch of an ``if`` or a ``try``."""
-    for node in body:
-        if isinstance(node, ast.If | ast.Try):
-            yield from (inner for inner in _top_level(node.body) if not _is_variable(inner))
-        else:
-            yield node
-
-
-def _is_variable(node: ast.stmt) -> bool:
-    """Whether this assigns a name in lower case, such as a ``date`` in a script's main block."""
-    return isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).islower()
-
-
-def _registered_name(node: ast.AST) -> str | None:
-    """The name in ``value_types.register("name")``."""
-    match node:
-        case ast.Call(ast.Attribute(owner, "register"), [ast.Constant(str(name)), *_]):
-            return name if ast.unparse(owner).endswith("value_types") else None
-    return None
+                field = self.argument(statement.target.id, annotation, default)
+                required = mark == "Required" or (
+                    total and mark != "NotRequired" and field.required
+                )
+                yield replace(field, required=required)
 
 
 def _sets_false(keywords: list[ast.keyword], name: str) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import abc
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from ...value_types import Money, Period
 from .hints import (
@@ -19,8 +20,11 @@ from .hints import (
     Row,
     Scalar,
     Words,
+    bare,
+    bounded,
     one_of,
     options_of,
+    rewrite,
 )
 
 PLAIN: dict[Any, Hint] = {
@@ -38,6 +42,7 @@ PLAIN: dict[Any, Hint] = {
 }
 _LISTS = (list, tuple, set, frozenset, abc.Sequence, abc.MutableSequence)
 _LOOSE_LISTS = (abc.Iterable, abc.Collection, abc.Set)
+_SIDES: tuple[Literal["past", "future"], ...] = ("past", "future")
 _DICTS = (dict, abc.Mapping, abc.MutableMapping)
 CONTAINERS: tuple[type, ...] = (*_LISTS, *_LOOSE_LISTS, *_DICTS)
 
@@ -55,15 +60,23 @@ def container(cls: type, items: Sequence[Hint], *, open_ended: bool = False) -> 
 
 
 def annotated(base: Hint, notes: Iterable[object], value_types: Container[str]) -> Hint:
-    """``Annotated[base, *notes]``. Notes other than the name of a value type are ignored."""
-    name = next((note for note in notes if isinstance(note, str) and note in value_types), None)
-    return base if name is None else _in_words(base, name)
+    """``Annotated[base, *notes]``. A note may name a value type, or a side of now."""
+    names = [note for note in notes if isinstance(note, str)]
+    value_type = next((name for name in names if name in value_types), None)
+    hint = base if value_type is None else _in_words(base, value_type)
+    if sides := [side for side in _SIDES if side in names]:
+        side = sides[0] if len(sides) == 1 else None
+        hint = rewrite(hint, lambda h: replace(h, prefer=side) if isinstance(h, Words) else h)
+    return hint
 
 
 def _in_words(hint: Hint, value_type: str) -> Hint:
-    if isinstance(hint, ListOf):
-        return ListOf(_in_words(hint.item, value_type), hint.container)
     options = options_of(hint)
     if len(options) > 1:
         return one_of(_in_words(option, value_type) for option in options)
-    return hint if hint == NONE else Words(value_type, hint)
+    hint, bounds = bare(hint)
+    if isinstance(hint, ListOf):
+        hint = ListOf(_in_words(hint.item, value_type), hint.container)
+    elif hint != NONE:
+        hint = Words(value_type, hint, hint.prefer if isinstance(hint, Words) else None)
+    return bounded(hint, bounds)
