@@ -8,7 +8,10 @@ from ..errors import SemGraphError
 
 
 class ExecutionError(SemGraphError):
-    """A program does not fit the functions, so none was called. ``faults`` holds every reason."""
+    """A program does not fit the functions. ``faults`` holds every reason.
+
+    None was called, unless the fault is in what one returned.
+    """
 
     def __init__(self, faults: Sequence[str]) -> None:
         super().__init__(faults)

@@ -5,15 +5,22 @@ from __future__ import annotations
 from decimal import Decimal
 from enum import Enum
 
-from ..grammar.application.hints import Anything, Choice, Hint, Scalar
-from ..graph import Kind, Term
+from ..grammar.application.hints import Anything, Choice, Hint, Scalar, Words, bare, options_of
+from ..graph import CONSTANTS, Kind, Term
 from .steps import Step, constant
-
-_CONSTANTS = {"True": True, "False": False, "None": None}
 
 
 def is_constant(term: Term) -> bool:
-    return term.kind is Kind.SYMBOL and term.name in _CONSTANTS
+    return term.kind is Kind.SYMBOL and term.name in CONSTANTS
+
+
+def takes_text(hint: Hint, name: str) -> bool:
+    """Whether the type asks for text, of which this is one."""
+    text = Term(Kind.STRING, name)
+    return any(
+        isinstance(option, Words) or (option != Anything() and convert(text, option) is not None)
+        for option, _ in map(bare, options_of(hint))
+    )
 
 
 def convert(term: Term, hint: Hint) -> Step | None:
@@ -24,7 +31,7 @@ def convert(term: Term, hint: Hint) -> Step | None:
     if isinstance(hint, Anything):
         if term.kind is Kind.NUMBER:
             return convert(term, Scalar(int if term.name.lstrip("+-").isdigit() else float))
-        return constant(term.name if is_text else _CONSTANTS[term.name])
+        return constant(term.name if is_text else CONSTANTS[term.name])
     if not isinstance(hint, Scalar):
         return None
     if hint.cls is str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..errors import GrammarError
@@ -11,6 +12,7 @@ from ..grammar.application import describe
 from ..grammar.application.hints import (
     Anything,
     Argument,
+    Bounded,
     Choice,
     DictOf,
     Function,
@@ -19,14 +21,19 @@ from ..grammar.application.hints import (
     Named,
     Row,
     Words,
+    bare,
+    bounded,
     fits,
     options_of,
 )
+from ..grammar.bounds import unmet
 from ..grammar.syntax import show_term
 from ..graph import Kind, Term
 from ..value_types import Context, ResolutionError, resolve
+from .awaiting import finished, is_asynchronous
 from .binding import bind
-from .literals import convert, is_constant
+from .limits import guard, precheck
+from .literals import convert, is_constant, takes_text
 from .steps import Step, constant, failure, gather
 
 _ANYTHING = Anything()
@@ -58,14 +65,27 @@ class Planner:
 
     def program(self, term: Term) -> Step:
         if term.kind is Kind.SEQUENCE:
-            return gather(list, map(self.program, term.args))
+            return gather(list, map(self._command, term.args))
         if self._is_call(term):
             return self._call(term)
         return self._argument(term, _ANYTHING, _Place("The program"))
 
+    def _command(self, term: Term) -> Step:
+        step = self.program(term)
+        if not self._is_call(term):
+            return step
+        return self._in_turn(step, term.name, "The program", "it cannot be one of several commands")
+
+    def _in_turn(self, step: Step, name: str, label: str, consequence: str) -> Step:
+        """A call that has to be over when it returns."""
+        fault = f"{label}: {name} is asynchronous, so {consequence}."
+        if name in self._functions and is_asynchronous(self._functions[name]):
+            return failure(fault, *step.faults)
+        return finished(step, fault)
+
     def _is_call(self, term: Term) -> bool:
         if term.kind is Kind.SYMBOL:
-            return not is_constant(term) and term.name in self._functions
+            return not term.copied and not is_constant(term) and term.name in self._functions
         return term.kind is Kind.CALL
 
     def _describe(self, name: str) -> Function:
@@ -76,6 +96,8 @@ class Planner:
         return self._described[name]
 
     def _call(self, term: Term) -> Step:
+        if term.copied:
+            return failure(f"{term.name!r} was copied from the text, so it cannot be called.")
         try:
             parameters = self._describe(term.name).arguments
         except GrammarError as error:
@@ -100,8 +122,13 @@ class Planner:
             hint = parameter.hint if parameter else _ANYTHING
             steps.append(self._argument(arg, hint, _Place(f"{label}, {name}", value_type)))
 
+        left_out = [p for p in parameters if p not in bound]
+
         def call(values: list[Any]) -> Any:
             pairs = [(arg.keyword, value) for arg, value in zip(term.args, values, strict=True)]
+            pairs += [
+                (p.name if p.by_keyword else None, p.default()) for p in left_out if p.default
+            ]
             keyed = {keyword: value for keyword, value in pairs if keyword is not None}
             return function(*(value for keyword, value in pairs if keyword is None), **keyed)
 
@@ -110,28 +137,31 @@ class Planner:
     def _argument(self, term: Term, hint: Hint, place: _Place) -> Step:
         key = id(term), hint, place
         if key not in self._planned:
-            plan = self._nested_call if self._is_call(term) else self._value
-            self._planned[key] = plan(term, hint, place)
+            self._planned[key] = self._plan(term, hint, place)
         return self._planned[key]
+
+    def _plan(self, term: Term, hint: Hint, place: _Place) -> Step:
+        is_word = term.kind is Kind.SYMBOL and (term.copied or not is_constant(term))
+        if is_word and (place.value_type is not None or takes_text(hint, term.name)):
+            return self._value(replace(term, kind=Kind.STRING), hint, place)
+        return (self._nested_call if self._is_call(term) else self._value)(term, hint, place)
 
     def _nested_call(self, term: Term, hint: Hint, place: _Place) -> Step:
         step = self._call(term)
         described = self._described.get(term.name)
         if described is None:
             return step
-        if inspect.iscoroutinefunction(self._functions[term.name]):
-            cause = f"{term.name} is asynchronous, so its result cannot be an argument."
-        elif not fits(described.returns, hint):
+        step = self._in_turn(step, term.name, place.label, "its result cannot be an argument")
+        if not fits(described.returns, hint):
             cause = f"Expected {hint}, but {term.name} returns {described.returns}."
-        else:
-            return step
-        return failure(f"{place.label}: {cause}", *step.faults)
+            return failure(f"{place.label}: {cause}", *step.faults)
+        return guard(step, hint, place.label)
 
     def _value(self, term: Term, hint: Hint, place: _Place) -> Step:
         """The first reading without faults that a member of the union gives."""
         options: Sequence[Hint] = options_of(hint)
         if place.value_type is not None and term.is_leaf and not is_constant(term):
-            options = [*(o for o in options if isinstance(o, Choice)), Words(place.value_type)]
+            options = _in_words(options, place.value_type)
         tried = []
         for option in options:
             step = self._reading(term, option, place)
@@ -149,6 +179,11 @@ class Planner:
 
     def _reading(self, term: Term, hint: Hint, place: _Place) -> Step | None:
         """The term as a value of a type that is no union; None if it has another shape."""
+        if isinstance(hint, Bounded):
+            step = self._reading(term, hint.base, place)
+            if step is None or step.faults:
+                return step
+            return precheck(step, term, hint, place.label, self._is_call)
         if term.kind is Kind.LIST:
             return self._list(term, ListOf(hint) if hint == _ANYTHING else hint, place)
         if term.kind is Kind.RECORD:
@@ -163,8 +198,9 @@ class Planner:
             return None
         if not isinstance(hint, Words) or is_constant(term):
             return convert(term, hint)
+        context = replace(self._context, prefer=hint.prefer or self._context.prefer)
         try:
-            return constant(resolve(hint.value_type, term.name, self._context))
+            return constant(resolve(hint.value_type, term.name, context))
         except ResolutionError as error:
             return failure(f"{place.label}: {error}")
 
@@ -185,11 +221,21 @@ class Planner:
         return gather(build, steps)
 
 
+def _in_words(options: Sequence[Hint], value_type: str) -> list[Hint]:
+    """A type whose literals a value type reads. It keeps its closed sets, bounds and side."""
+    closed: list[Hint] = [option for option in options if isinstance(option, Choice)]
+    others = [bare(option) for option in options if option not in closed]
+    return closed + [
+        bounded(Words(value_type, prefer=base.prefer if isinstance(base, Words) else None), bounds)
+        for base, bounds in others or [(_ANYTHING, ())]
+    ]
+
+
 def _is_key(entry: Term, hint: DictOf) -> bool:
     """A record's keys are text, and reach the function as that."""
     key = Term(Kind.STRING, entry.keyword or "")
-    steps = (convert(key, option) for option in options_of(hint.key))
-    return any(step is not None and step.run() == key.name for step in steps)
+    steps = ((convert(key, base), bounds) for base, bounds in map(bare, options_of(hint.key)))
+    return any(s is not None and s.run() == key.name and not unmet(b, key) for s, b in steps)
 
 
 def _is_hashable(term: Term, hint: Hint) -> bool:
@@ -198,7 +244,7 @@ def _is_hashable(term: Term, hint: Hint) -> bool:
         return True
     classes = (
         tuple if isinstance(o, Row) else o.container if isinstance(o, ListOf) else o.key
-        for o in options_of(hint)
+        for o, _ in map(bare, options_of(hint))
         if isinstance(o, Row | ListOf | Named)
     )
     return any(cls.__hash__ is not None and not inspect.isabstract(cls) for cls in classes)

@@ -21,7 +21,7 @@ def execute(
     *,
     now: datetime | None = None,
     timezone: str | tzinfo | None = None,
-    prefer: str = "future",
+    prefer: str | None = None,
     value_types: Mapping[str, str] | None = None,
 ) -> Any:
     """Run the program if all of it fits the functions, or else raise ``ExecutionError``.

@@ -1,6 +1,7 @@
 import doctest
 from datetime import date, datetime, timedelta
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 from application.home_app import FUNCTIONS, Colour, Lamp, Room, Speed, Task
@@ -99,14 +100,19 @@ def test_a_container_is_built_as_annotated_or_refused_beforehand(annotation, arg
 
 def test_prefer():
     assert run("remind('friday')", prefer="past")[0] == date(2025, 3, 7)
-    assert run("remind('friday')")[0] == date(2025, 3, 14)
+    assert run("remind('friday')", prefer="future")[0] == date(2025, 3, 14)
 
 
-def test_a_coroutine_is_no_argument():
-    async def later(): ...
+def test_an_annotation_chooses_the_side_and_else_the_call_must():
+    def log(on: Annotated[date | None, "past"], due: list[Annotated[date, "future"]] = ()):
+        return on, due
 
-    with pytest.raises(ExecutionError, match="asynchronous"):
-        run("echo(later())", [echo, later])
+    sides = date(2025, 3, 7), [date(2025, 3, 14)]
+    for prefer in (None, "past", "future"):
+        assert run("log('friday', ['friday'])", [log], prefer=prefer) == sides
+    assert run("log('friday')", [log], value_types={"on": "date"})[0] == sides[0]
+    with pytest.raises(ExecutionError, match=r"remind, day: .*2025-03-07 or 2025-03-14.*prefer"):
+        SemGraph.from_python("remind('friday')").execute(FUNCTIONS, now=NOW)
 
 
 def test_an_error_of_a_function_passes_through():
