@@ -9,7 +9,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..formats import looks_like_program
 from .grid import Record
+from .header import is_pair
 
 _QUOTED = r'"((?:[^"]++|"")*+)"'
 _BRACKET_OR_STRING = re.compile(
@@ -88,7 +90,7 @@ def _split_quoted(
 ) -> tuple[Record, int]:
     """Read the record that starts at ``position``, and say where it ends."""
     cells: list[str] = []
-    fault = None
+    faults = {}
     masked, masked_from, masked_to = "", 0, -1
     while True:
         if match := quoted_cell.match(text, position):
@@ -107,10 +109,29 @@ def _split_quoted(
                 end = inner if last and last.end() >= masked_to else end
             cells.append(text[position:end])
             if cells[-1].lstrip().startswith('"') and cells[-1].count('"') % 2:
-                fault = "A cell opens a double quote and does not close it."
+                faults[len(cells) - 1] = "A cell opens a double quote and does not close it."
         if not text.startswith(delimiter, end):
-            return Record(line, cells, fault), end
+            return Record(line, cells, faults or _swallowed(cells, delimiter)), end
         position = end + len(delimiter)
+
+
+def _swallowed(cells: list[str], delimiter: str) -> dict[int, str]:
+    """The fault of each cell of several lines that seems to have taken in whole rows."""
+    faults = {}
+    for at, cell in enumerate(cells):
+        if "\n" not in cell:
+            continue
+        lines = _mask_brackets(cell.replace("\n", "\r")).replace("\n", "()").split("\r")
+        rows = [Record(0, line.split(delimiter)) for line in lines]
+        if any(map(looks_like_program, cells)):
+            is_rows = any(map(is_pair, rows))
+        else:
+            is_rows = all(row.filled[1:] for row in rows[:-1])
+        if is_rows and rows[1:]:
+            faults[at] = (
+                f"A quote opens a cell that takes in {len(rows)} lines that look like rows."
+            )
+    return faults
 
 
 def _mask_brackets(line: str) -> str:

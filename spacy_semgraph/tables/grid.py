@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 from .report import Report
@@ -16,11 +17,15 @@ _RULE = re.compile(r"[-=_*:+\s]*+")
 
 
 class Record(NamedTuple):
-    """The unstripped cells of a row that is not blank. ``fault`` says why they are unreliable."""
+    """The unstripped cells of a row that is not blank. ``faults`` is by column."""
 
     line: int
     cells: list[str]
-    fault: str | None = None
+    faults: Mapping[int, str] = MappingProxyType({})
+
+    def fault(self, columns: Iterable[int | None]) -> str | None:
+        """Why one of these cells is unreliable, if one is."""
+        return next((self.faults[at] for at in columns if at in self.faults), None)
 
     def cell(self, index: int) -> str:
         return self.cells[index].strip() if index < len(self.cells) else ""

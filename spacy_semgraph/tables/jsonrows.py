@@ -31,7 +31,7 @@ def read_json(items: list[Item], options: ReadOptions, report: Report) -> None:
     if not by_flag and 2 * sum(is_chat(item.value) for item in items) >= len(items):
         read_chats(items, report)
     elif lists := _usual_rows(items, list, report):
-        records = [Record(item.line, list(map(as_text, item.value)) or [""]) for item in lists]
+        records = [Record(item.line, list(map(_cell_text, item.value)) or [""]) for item in lists]
         report.check_limit(max(len(r.cells) for r in records), limits.MAX_COLUMNS, "columns")
         read_grid(Grid(records), options, report)
     elif objects := _usual_rows(items, dict, report):
@@ -75,11 +75,21 @@ def _rows_of(document: Item, options: ReadOptions, report: Report) -> list[Item]
     wrapped = {key: item for key, item in members if _holds_rows(item.value, options)}
     if wrapped:
         key = _choose_list(list(wrapped), options.sheet, report)
+        lost = [other for other, item in members if _is_program(item.value)]
+        if lost and key != options.sheet:
+            cause = f"The key {show(key)} holds rows, and {show(lost[0])} a program."
+            raise report.error(f"{cause} To read only the rows, name their key with --sheet.")
+        if [other for other, _ in members].count(key) > 1:
+            raise report.error(f"The key {show(key)} is there twice. Join its lists.")
         if others := [other for other in value if other != key]:
             report.note(f"Read the rows under {show(key)}, and not {show_all(others)}")
         return _rows_of(wrapped[key], options, report)
     if any(looks_like_program(key) for key, _ in members[:1]):
-        return [item._replace(value=[key, item.value]) for key, item in members]
+        return [
+            sentence._replace(value={"text": sentence.value, "program": key})
+            for key, item in members
+            for sentence in (item.children() if isinstance(item.value, list) else [item])
+        ]
     return [item._replace(value={"text": key, "program": item.value}) for key, item in members]
 
 
@@ -96,7 +106,21 @@ def _is_row(value: Any, options: ReadOptions) -> bool:
     if options.program_column is not None:
         return True
     named = len(value) > 1 and any(PROGRAM.match(key) for key in value)
-    return named or sum(isinstance(v, str) and looks_like_program(v) for v in value.values()) == 1
+    return named or sum(map(_is_program, value.values())) == 1
+
+
+def _is_program(value: Any) -> bool:
+    return isinstance(value, str) and looks_like_program(value)
+
+
+def _is_strings(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, str) for v in value)
+
+
+def _cell_text(value: Any) -> str:
+    """A list of programs is a sequence of commands."""
+    is_sequence = _is_strings(value) and any(map(_is_program, value))
+    return "\n".join(value) if is_sequence else as_text(value)
 
 
 def _is_column(value: Any) -> bool:
@@ -153,7 +177,7 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
     fields = list(spellings.values())
     sample = [items[index].value for index in spread(len(items))]
     columns = [
-        Column(i, field[0], [c for row in sample if (c := as_text(_get(row, field)).strip())])
+        Column(i, field[0], [c for row in sample if (c := _cell_text(_get(row, field)).strip())])
         for i, field in enumerate(fields)
     ]
     if len(columns) < 2:
@@ -165,10 +189,13 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
         sentence, meaning = _get(item.value, fields[text]), _get(item.value, fields[program])
         if isinstance(sentence, list | dict | bool):
             report.problem(item.line, f"The sentence is not a string: {show(as_text(sentence))}.")
+        elif _is_strings(meaning) and not any(map(_is_program, meaning)):
+            cause = "The program is a list of strings that are not calls. Write it as one string."
+            report.problem(item.line, cause)
         elif meaning is None and {"status", "confidence"} <= item.value.keys():
             unparsed.append(item.line)
         else:
-            report.pair(item.line, as_text(sentence), as_text(meaning))
+            report.pair(item.line, as_text(sentence), _cell_text(meaning))
     report.note("Passed over rows to which the parser gave no program", unparsed)
 
 

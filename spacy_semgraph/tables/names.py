@@ -43,7 +43,7 @@ class Role:
             return Match.SURE
         if _is_among(key, self.loose):
             return Match.LOOSE
-        words = _WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold())
+        words = _words(name)
         if len(words) > _MAX_WORDS or _ABOUT_A_COLUMN.intersection(words):
             return Match.NONE
         known = self.sure | self.loose
@@ -52,6 +52,18 @@ class Role:
 
 def is_sure_name(name: str) -> bool:
     return Match.SURE in (TEXT.match(name), PROGRAM.match(name))
+
+
+def is_usual_name(name: str) -> bool:
+    """Whether a name is made of usual names alone, as "User question" is and "text mom" is not."""
+    if max(TEXT.match(name), PROGRAM.match(name)) > Match.PART:
+        return True
+    known = TEXT.sure | TEXT.loose | PROGRAM.sure | PROGRAM.loose
+    return all(_is_among(word, known) for word in _words(name))
+
+
+def _words(name: str) -> list[str]:
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold())
 
 
 def name_key(name: str) -> str:
@@ -85,6 +97,7 @@ PROGRAM = Role(
     ),
     loose=_names(
         "output target tgt trg query queries code call action command completion response "
-        "answer label gold expected meaning semantics representation formula expression dsl"
+        "answer label gold expected meaning semantics representation formula expression dsl "
+        "amr graph intent"
     ),
 )

@@ -4,23 +4,28 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..formats import looks_like_program
 from .columns import Column, choose_columns
 from .grid import Grid, Record, spread
-from .header import flagged_header, named_header, unnamed_header
-from .names import is_sure_name
-from .report import Report, show_all
+from .header import find_header, is_pair
+from .names import PROGRAM, TEXT, Match, is_sure_name
+from .report import Report
 from .table import ReadOptions
 
 _MAX_EXCESS = 20  # unquoted delimiters in one row that are worth trying to place
-_SHIFTED = "The program is too far to the right. Quote a sentence that holds the separator."
+_SHIFTED = "The sentence seems cut in two. Quote a sentence that holds the separator."
+_ABOVE = "The row may be a pair, but stands above the header. Move it down, or delete it."
+_COMMENT = "The row may be a comment or a pair. Delete it, or take away its '#'."
 
 
 def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
     """Add the rows of ``grid`` to ``report``."""
-    header, body = _split_header(grid.records, options, report)
-    body = _drop_furniture(body, header, report)
+    index = find_header(grid.records, options, report)
+    header = None if index is None else grid.records[index]
+    rest = grid.records if index is None else grid.records[index + 1 :]
+    body = [record for record in rest if not _is_furniture(record, header)]
     if not body:
         raise report.error("The file holds no rows" + (" under its header." if header else "."))
     width = _width(body, header, grid.delimiter)
@@ -37,61 +42,87 @@ def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
         for column in columns[program + 1 :]
         if grid.delimiter and 2 * sum(map(_is_program, column.cells)) <= len(sample)
     ]
+    named = bool(options.text_column and options.program_column)
+    layout = _Layout(grid.delimiter, width, text, program, spare, named)
+    bracketed = columns[program].holds_programs
+    _skip_title(grid.records[: index or 0], layout, bracketed, report)
+    _skip_furniture([r for r in rest if _is_furniture(r, header)], layout, bracketed, report)
+    _read_rows(body, layout, report)
+
+
+class _Layout(NamedTuple):
+    """Where a row has its cells. ``named`` if the user chose both columns."""
+
+    delimiter: str | None
+    width: int
+    text: int
+    program: int
+    spare: Sequence[int]
+    named: bool
+
+    def is_filled(self, record: Record) -> bool:
+        return bool(record.cell(self.text) and record.cell(self.program))
+
+
+def _read_rows(body: Sequence[Record], layout: _Layout, report: Report) -> None:
+    delimiter, width, text, program = layout[:4]
     rejoined, overlong = [], []
     for record in body:
-        if record.fault:
-            report.problem(record.line, record.fault)
-            continue
-        if grid.delimiter and len(record.cells) > width:
-            mended = _rejoin(record, width, text, program, grid.delimiter)
-            if mended:
+        cause = record.fault(record.faults if delimiter else (text, program))
+        if not cause and delimiter and len(record.cells) > width:
+            if delimiter != "\t" and (mended := _rejoin(record, width, text, program, delimiter)):
                 record = mended
                 rejoined.append(record.line)
-            elif grid.delimiter == "\t" and _ends_in_remark(record, width, program):
+            elif delimiter == "\t" and layout.named and _ends_in_remark(record, width, program):
                 overlong.append(record.line)
             elif any(map(str.strip, record.cells[width:])):
-                report.problem(record.line, _excess_cause(record, width, grid.delimiter))
-                continue
-        if text < program and _is_shifted(record, program, spare):
-            report.problem(record.line, _SHIFTED)
+                cause = _excess_cause(record, width, delimiter)
+        if cause := cause or (_SHIFTED if _is_shifted(record, layout) else None):
+            report.problem(record.line, cause)
         else:
             report.pair(record.line, record.cell(text), record.cell(program))
-    report.note(f"Took an unquoted {grid.delimiter!r} as part of a sentence or program", rejoined)
+    report.note(f"Took an unquoted {delimiter!r} as part of a sentence or program", rejoined)
     report.note("Did not use cells past the last column", overlong)
 
 
-def _split_header(
-    records: list[Record], options: ReadOptions, report: Report
-) -> tuple[Record | None, list[Record]]:
-    index = flagged_header(records, options)
-    if index is None:
-        index = named_header(records)
-    if index is None:
-        index = unnamed_header(records)
-        if index is not None and not any(map(is_sure_name, records[index].filled)):
-            report.note(
-                f"Took line {records[index].line} ({show_all(records[index].filled)}) for a "
-                "header; if it is a pair, put a header above it"
-            )
-    if index is None:
-        return None, records
-    report.note("Skipped text above the header", [record.line for record in records[:index]])
-    return records[index], records[index + 1 :]
+def _is_furniture(record: Record, header: Record | None) -> bool:
+    """Whether a row is a comment, a rule, or the header of a file that was joined to this one."""
+    cells = record.filled
+    if record.is_comment and not any(map(looks_like_program, cells[1:])):
+        return True
+    if record.is_rule or (header is not None and cells == header.filled):
+        return True
+    return len(cells) == 2 and PROGRAM.match(cells[1]) is Match.SURE is TEXT.match(cells[0])
 
 
-def _drop_furniture(body: list[Record], header: Record | None, report: Report) -> list[Record]:
-    """Drop comments, rules, and the headers of files that were joined into this one."""
-    names = header.filled if header else None
-    kept, dropped = [], []
-    for record in body:
-        cells = record.filled
-        comment = record.is_comment and not any(map(looks_like_program, cells[1:]))
-        if comment or cells == names or record.is_rule:
-            dropped.append(record.line)
+def _skip_title(above: Sequence[Record], layout: _Layout, bracketed: bool, report: Report) -> None:
+    """``bracketed`` says whether a pair can be told by its program's brackets."""
+    skipped = []
+    for record in above:
+        if layout.is_filled(record) and (is_pair(record) or not bracketed):
+            report.problem(record.line, _ABOVE)
         else:
-            kept.append(record)
-    report.note("Skipped comments, rules or repeated headers", dropped)
-    return kept
+            skipped.append(record.line)
+    report.note("Skipped text above the header", skipped)
+
+
+def _skip_furniture(
+    furniture: Sequence[Record], layout: _Layout, bracketed: bool, report: Report
+) -> None:
+    skipped = []
+    for record in furniture:
+        # After a comma, a comment goes on with a space.
+        if (
+            record.is_comment
+            and layout.is_filled(record)
+            and not is_sure_name(record.cell(layout.text))
+            and not record.cells[layout.program].startswith(" ")
+            and not (bracketed and " " in record.cell(layout.program))
+        ):
+            report.problem(record.line, _COMMENT)
+        else:
+            skipped.append(record.line)
+    report.note("Skipped comments, rules or repeated headers", skipped)
 
 
 def _width(body: Sequence[Record], header: Record | None, delimiter: str | None) -> int:
@@ -118,9 +149,6 @@ def _rejoin(record: Record, width: int, text: int, program: int, delimiter: str)
         sizes = {text: 1 + in_text, program: 1 + excess - in_text}
         cells = iter(record.cells)
         groups = [[next(cells) for _ in range(sizes.get(i, 1))] for i in range(width)]
-        # A tab may just as well set off a remark, or pad a row.
-        if delimiter == "\t" and (in_text < excess or not all(groups[text])):
-            continue
         if all(map(_is_program, groups[program])) and all(map(_is_prose, groups[text])):
             found.append([delimiter.join(group) for group in groups])
     return Record(record.line, found[0]) if len(found) == 1 else None
@@ -136,9 +164,20 @@ def _is_prose(cell: str) -> bool:
     return not unmatched and not _is_program(cell)
 
 
-def _is_shifted(record: Record, program: int, spare: Sequence[int]) -> bool:
-    misplaced = any(_is_program(record.cell(index)) for index in spare)
-    return misplaced and _is_prose(record.cell(program))
+def _is_shifted(record: Record, layout: _Layout) -> bool:
+    """Whether a delimiter in the sentence has put a part of the row into another column."""
+    text, program, cells = layout.text, layout.program, record.cells
+    misplaced = any(_is_program(record.cell(index)) for index in layout.spare)
+    if text < program and misplaced and _is_prose(record.cell(program)):
+        return True
+    if layout.delimiter not in (",", ";") or layout.named or not layout.is_filled(record):
+        return False
+    # Prose has a space after its commas. A row has none, unless it has one after all of them.
+    cuts = [at for at in (text, text + 1) if 0 < at < len(cells) and program not in (at, at - 1)]
+    return not all(cell.startswith(" ") for cell in cells[1:]) and any(
+        cells[at].startswith(" ") and record.cell(at) and not record.cell(at - 1).isdecimal()
+        for at in cuts
+    )
 
 
 def _ends_in_remark(record: Record, width: int, program: int) -> bool:
@@ -147,7 +186,7 @@ def _ends_in_remark(record: Record, width: int, program: int) -> bool:
 
 
 def _excess_cause(record: Record, width: int, delimiter: str) -> str:
-    advice = "Check the tabs in it."
+    advice = "Check its tabs. --text-column with --program-column lets a row end in a remark."
     if delimiter != "\t":
         advice = f"Put a cell that holds {delimiter!r} in double quotes, and check its brackets."
     return f"The row has {len(record.cells)} cells, where {width} were expected. {advice}"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,20 +18,23 @@ from .parallel import find_programs, read_parallel
 from .penman_blocks import is_penman, read_penman
 from .rasa import is_rasa, read_rasa
 from .report import Report
-from .source import decode, format_suffix, read_bytes, unfence
+from .source import format_suffix, read_bytes, to_text, unfence
 from .table import ReadOptions, Table
 from .xlsx import is_workbook, read_xlsx
 
 _DEFAULTS = ReadOptions()
 
 
-def read_text(path: str | Path) -> str:
+def read_text(path: str | Path, on_note: Callable[[str], object] = warnings.warn) -> str:
     """Read a text file, gzipped or not, in any usual encoding. Lines end in LF.
 
     Raises DataError.
     """
     report = Report(str(path), has_flags=False)
-    return decode(read_bytes(path, report), None, report)
+    text = to_text(read_bytes(path, report), None, report)
+    for note in report.table.notes:
+        on_note(note)
+    return text
 
 
 def read_table(path: str | Path, options: ReadOptions = _DEFAULTS) -> Table:
@@ -50,11 +55,16 @@ def read_table(path: str | Path, options: ReadOptions = _DEFAULTS) -> Table:
             report.note(f"Read the programs from {twin.name}")
             options = replace(options, programs=twin)
         _read_pairs(text, format_suffix(path), options, report)
+    if not report.table.rows and not report.table.problems:
+        notes = [note.removeprefix(f"{report.file}: ") for note in report.table.notes]
+        raise report.error(" ".join(["No pair is left to read.", *notes]))
     report.table.problems.sort(key=lambda problem: problem.line or 0)
     return report.table
 
 
-def read_catalog(path: str | Path) -> list[tuple[str, str, str]]:
+def read_catalog(
+    path: str | Path, on_note: Callable[[str], object] = warnings.warn
+) -> list[tuple[str, str, str]]:
     """Read (slot, phrase, value) entries. The value is "" where the file gives none.
 
     Raises DataError, with every bad row.
@@ -72,11 +82,13 @@ def read_catalog(path: str | Path) -> list[tuple[str, str, str]]:
         raise DataError(sorted(report.table.problems, key=lambda problem: problem.line or 0))
     if not catalog:
         raise report.error("The catalog holds no phrases.")
+    for note in dict.fromkeys(report.table.notes):
+        on_note(note)
     return catalog
 
 
 def _content(data: bytes, encoding: str | None, report: Report) -> str:
-    text = unfence(decode(data, encoding, report))
+    text = unfence(to_text(data, encoding, report))
     if not text or text.isspace():
         raise report.error("The file is empty.")
     return text

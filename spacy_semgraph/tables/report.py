@@ -12,7 +12,7 @@ from . import limits
 from .table import Row, Table
 
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
-_SPREADSHEET_ERRORS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"}
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
 _MAX_LISTED = 8
 _MAX_SHOWN = 40
 
@@ -75,7 +75,7 @@ def cell_fault(cell: str, what: str) -> str | None:
         return f"The row has no {what}."
     if len(cell) > limits.MAX_LINE:
         return f"The {what} is past the limit of {limits.MAX_LINE:,} characters."
-    if cell in _SPREADSHEET_ERRORS:
+    if _SPREADSHEET_ERROR.fullmatch(cell):
         return f"The {what} is the spreadsheet error {cell}."
     if found := _NOT_TEXT.search(cell):
         return f"The {what} holds U+{ord(found.group()):04X}, which is not text."

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import datetime
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -15,9 +16,13 @@ from ..errors import DataError
 from . import limits
 from .grid import SAMPLE_ROWS, Grid, Rating, Record, require_rows
 from .report import Report, show, show_all
+from .sheets import read_records
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+_STALE = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
+
+_Read = Callable[[Any], Iterator[Record]]
 
 
 def is_workbook(data: bytes) -> bool:
@@ -32,10 +37,11 @@ def read_xlsx(data: bytes, sheet: str | None, rate: Rating, report: Report) -> G
         )
     try:
         _check_archive(data, report)
+        read = partial(read_records, is_stale=_is_stale(data), report=report)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and other parts that are not read
             with closing(_open(data, report)) as book:
-                records = list(_records(_choose(book.worksheets, sheet, rate, report), report))
+                records = list(read(_choose(book.worksheets, sheet, read, rate, report)))
     except DataError:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged file causes in it
@@ -57,6 +63,13 @@ def _check_archive(data: bytes, report: Report) -> None:
         )
 
 
+def _is_stale(data: bytes) -> bool:
+    """Whether the workbook asks to be calculated again. openpyxl says so of every workbook."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = [name for name in archive.namelist() if re.fullmatch(r"xl/[^/]*\.xml", name)]
+        return any(_STALE.search(archive.read(name)) for name in parts if "workbook" in name)
+
+
 def _open(data: bytes, report: Report) -> Any:
     try:
         import openpyxl
@@ -70,7 +83,9 @@ def _open(data: bytes, report: Report) -> Any:
     )
 
 
-def _choose(sheets: list[Any], wanted: str | None, rate: Rating, report: Report) -> Any:
+def _choose(
+    sheets: list[Any], wanted: str | None, read: _Read, rate: Rating, report: Report
+) -> Any:
     if wanted is not None:
         by_key = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
         by_key |= {sheet.title.strip().casefold(): sheet for sheet in sheets}
@@ -78,10 +93,13 @@ def _choose(sheets: list[Any], wanted: str | None, rate: Rating, report: Report)
             titles = show_all(sheet.title for sheet in sheets)
             raise report.error(f"There is no sheet {show(wanted)}. --sheet takes one of {titles}.")
         return by_key[key]
-    samples = {sheet: list(islice(_records(sheet, report), SAMPLE_ROWS)) for sheet in sheets}
+    samples = {sheet: list(islice(read(sheet), SAMPLE_ROWS)) for sheet in sheets}
     filled = [sheet for sheet in sheets if samples[sheet]]
     require_rows(filled, report)
-    likely = [sheet for sheet in filled if rate(samples[sheet]) >= 0.5] or filled
+    rated = [sheet for sheet in filled if rate(samples[sheet])]
+    # With no header and no brackets, a sheet of data is known only by its shape.
+    shapes = {_shape(samples[sheet][-2:]) for sheet in rated} - {None}
+    likely = [s for s in filled if s in rated or _shape(samples[s]) in shapes] or filled
     likely = [sheet for sheet in likely if sheet.sheet_state == "visible"] or likely
     if len(likely) > 1:
         titles = show_all(sheet.title for sheet in likely)
@@ -92,30 +110,7 @@ def _choose(sheets: list[Any], wanted: str | None, rate: Rating, report: Report)
     return likely[0]
 
 
-def _records(sheet: Any, report: Report) -> Iterator[Record]:
-    sheet.reset_dimensions()  # some writers declare too few rows, which would hide the rest
-    count = size = 0
-    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        count += len(values)
-        report.check_limit(line, limits.MAX_ROWS, "rows")
-        report.check_limit(count, limits.MAX_CELLS, "cells")
-        cells = [_as_text(value) for value in values]
-        while cells and not cells[-1].strip():
-            cells.pop()
-        size += sum(map(len, cells))  # a string is stored once, however many cells show it
-        report.check_limit(size, limits.MAX_BYTES, "bytes once decompressed")
-        report.check_limit(len(cells), limits.MAX_COLUMNS, "columns", line)
-        if cells:
-            yield Record(line, cells)
-
-
-def _as_text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, str):
-        return value.replace("_x000D_", "").replace("\r\n", "\n")  # Excel's escaped CR
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return str(value)
+def _shape(records: Sequence[Record]) -> int | None:
+    """The number of cells in a row, if there are several rows and all have as many."""
+    widths = {len(record.cells) for record in records}
+    return widths.pop() if len(widths) == 1 and len(records) > 1 else None

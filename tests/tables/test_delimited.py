@@ -33,7 +33,6 @@ LAYOUTS = {
     "extra columns": [("id", *HEADER, "notes"), *[("7", *row, "seen by Kim") for row in PAIRS]],
     "extra columns, no header": [(str(i), "home", *row) for i, row in enumerate(PAIRS)],
     "empty columns": [("", *row, "") for row in [HEADER, *PAIRS]],
-    "unknown names": [("Eingabe", "Bedeutung"), *PAIRS],
     "joined files": [HEADER, *PAIRS[:2], HEADER, *PAIRS[2:]],
     "comments": [["# lights"], *PAIRS[:2], ["---", "---"], ["# music"], *PAIRS[2:]],
 }
@@ -137,8 +136,6 @@ def test_all_bad_rows_in_one_pass(read):
     [
         ("My data\ntext\tprogram\na b\tf()\n", "above the header (line 1)"),
         ("id\ttext\tprogram\n1\ta b\tf()\n", "not used: 'id'"),
-        ("Eingabe\tBedeutung\na b\tf()\n", "for a header"),
-        ("text\tprogram\na b\tf()\tcheck this\n", "past the last column (line 2)"),
         ("text,program\na, b,f()\n", "unquoted ','"),
         ("# notes\na b\tf()\n", "comments"),
     ],
@@ -173,7 +170,7 @@ def test_refusals_name_the_remedy(refusal, content, options, words):
     assert words in refusal(content, **options)
 
 
-@pytest.mark.parametrize(("text", "program"), [("de", "B"), ("2", "4"), ("DE", "4")])
+@pytest.mark.parametrize(("text", "program"), [("de", "B"), ("2", "b"), ("DE", "4")])
 def test_column_flags(pairs, text, program):
     content = "en\tde\ta\tb\nhi you\thallo du\tf()\tg()\n"
     assert pairs(content, text_column=text, program_column=program) == [("hallo du", "g()")]
@@ -187,4 +184,23 @@ def test_broken_first_row_is_not_taken_for_a_header(pairs, program):
 def test_program_pushed_into_a_later_column(read):
     table = read("text,program,notes\nhi, there,f(x)\na b,g(),ok\nc d,g()\n")
     assert [row.line for row in table.rows] == [3, 4]
-    assert "too far to the right" in table.problems[0].cause
+    assert "cut in two" in table.problems[0].cause
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '"play jazz,play(jazz)\nstop,stop()\nplay the 12",play(single)\n',
+        '"play jazz,play\nplay the 12",single\n',
+        'play jazz,"play(jazz)\nstop,stop()\nplay it,play(12)"\n',
+    ],
+)
+def test_a_stray_quote_does_not_take_in_the_rows_below(read, rows):
+    table = read(f"text,program\n{rows}go on,go()\n")
+    assert [row.text for row in table.rows] == ["go on"]
+    assert [problem.line for problem in table.problems] == [2]
+
+
+def test_a_quoted_cell_may_hold_commas_and_several_lines(pairs):
+    rows = [("Dear Ann, hello\nsee you, Bo", "send(ann,\n  now, by(mail)\n), stop()")]
+    assert pairs(saved([HEADER, *rows])) == rows

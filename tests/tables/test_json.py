@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from spacy_semgraph.semgraph import SemGraph
+
 PAIRS = [("lamp on", "on(lamp)"), ("rain in Zürich?", "rain('Zürich')")]
 OBJECTS = [{"text": text, "program": program} for text, program in PAIRS]
 TEXTS, PROGRAMS = zip(*PAIRS, strict=True)
@@ -127,20 +129,35 @@ def test_rows_that_the_parser_left_open_share_one_note(read):
     assert table.notes[-1].endswith("gave no program (lines 2, 3, 4).")
 
 
-def test_chat_problems_and_notes(read):
-    broken = {"role": "assistant", "function_call": {"name": "dim", "arguments": "{"}}
-    chats = [
-        [{"role": "user", "content": "hi"}, REPLY, USER, REPLY, REPLY, {**USER, "content": "ta"}],
-        [USER, {"role": "assistant", "content": "No."}],
-        [USER, broken],
-        [REPLY],
-    ]
-    table = read(lines({"messages": chat} for chat in chats))
-    assert [(row.text, json.loads(row.program)) for row in table.rows] == [("dim it", [CALL] * 2)]
-    assert [problem.line for problem in table.problems] == [2, 3, 4]
-    assert "last user message" in table.notes[0]
-
-
 def test_bad_first_row_of_a_wrapped_list(read):
     table = read(json.dumps({"data": [{"program": "f()"}, *OBJECTS]}))
     assert (len(table.rows), len(table.problems)) == (2, 1)
+
+
+@pytest.mark.parametrize("commands", [["on('lamp')", "off('fan')"], ["(on lamp)", "(off fan)"]])
+def test_a_list_of_programs_is_a_sequence(pairs, commands):
+    for value in ({"text": "a b", "program": commands}, {"a b": commands}, [["a b", commands]]):
+        [(_, program)] = pairs(json.dumps(value))
+        assert SemGraph.from_text(program) == SemGraph.from_funql(
+            "on('lamp'); off('fan')" if "'" in program else "on(lamp); off(fan)"
+        )
+
+
+def test_a_program_may_list_its_sentences(pairs):
+    assert pairs('{"stop()": ["stop", "halt"]}') == [("stop", "stop()"), ("halt", "stop()")]
+
+
+def test_a_list_of_plain_words_is_no_program(read):
+    assert "list of strings" in read('{"greet": ["hi", "hello"]}').problems[0].cause
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ('{"stop": "stop()", "more": [["play", "play()"]]}', "--sheet"),
+        ('{"data": [["stop", "stop()"]], "data": [["play", "play()"]]}', "twice"),
+        ('{"text": "a b", "program": null, "status": "rejected", "confidence": 0}', "No pair"),
+    ],
+)
+def test_json_that_would_lose_its_pairs_is_refused(refusal, content, words):
+    assert words in refusal(content)

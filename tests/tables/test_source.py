@@ -4,6 +4,7 @@ import pytest
 
 from spacy_semgraph.errors import DataError
 from spacy_semgraph.tables import read_table, read_text
+from spacy_semgraph.values.decoding import decode
 
 TEXT = "text\tprogram\nZürich’s weather\tweather('Zürich')\n"
 PAIRS = [("Zürich’s weather", "weather('Zürich')")]
@@ -16,24 +17,48 @@ PAIRS = [("Zürich’s weather", "weather('Zürich')")]
 def test_encodings(pairs, write, encoding, newline):
     data = TEXT.replace("\n", newline).encode(encoding)
     assert pairs(data) == pairs(gzip.compress(data), "pairs.tsv.gz") == PAIRS
-    assert read_text(write(data)) == TEXT
-
-
-def test_a_guessed_encoding_is_noted(read):
-    assert "Windows-1252" in read(TEXT.encode("cp1252")).notes[0]
+    assert read_text(write(data), print) == TEXT
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"), [("включи свет", "cp1251"), ("電気をつけて", "sjis")]
+    ("text", "encoding"),
+    [
+        ("włącz światło", "cp1250"),
+        ("включи свет", "cp1251"),
+        ("what’s on in Zürich", "cp1252"),
+        ("pay £5", "cp1252"),
+        ("ışığı aç", "cp1254"),
+        ("電気をつけて", "sjis"),
+    ],
 )
-def test_other_encodings_need_the_flag(pairs, refusal, text, encoding):
-    data = f"{text}\ton()\n".encode(encoding)
-    assert "--encoding" in refusal(data)
-    assert pairs(data, encoding=encoding) == [(text, "on()")]
+def test_an_old_encoding_is_found_and_shown(read, text, encoding):
+    table = read(f"stop\tstop()\n{text}\ton()\n".encode(encoding))
+    assert table.rows[1].text == text
+    assert f"line 2 reads '{text}\\ton()'" in table.notes[0]
 
 
-def test_mixed_encodings_name_the_line(refusal):
-    assert ":3: " in refusal(TEXT.encode() + "café\tf()\n".encode("cp1252"))
+def test_the_flag_overrides_what_is_found(read):
+    table = read("włącz światło\ton()\n".encode("cp1250"), encoding="cp1252")
+    assert table.rows[0].text == "w³¹cz œwiat³o"
+    assert "as cp1252" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("a", "é", "😀", "à\n", "Ã©", "\xa0", "1+AGE-2", "+/v8 a", "~{<:Ky2;S{#,~}"),
+        *('<meta charset="latin1"> é', "# coding: cp1251\né", "\x1b[32mé\x1b[0m"),
+        pytest.param("stop\tstop()\n" * 100_000 + "café", id="late accent"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_utf8_is_read_as_it_is(text, encoding):
+    assert decode(text.encode(encoding)) == (text, None)
+
+
+def test_a_plain_text_file_tells_of_its_encoding_too(write):
+    with pytest.warns(UserWarning, match="Windows-1250; line 1 reads 'włącz światło'"):
+        read_text(write("włącz światło\n".encode("cp1250")))
 
 
 @pytest.mark.parametrize("encoding", ["nope", "hex", "ascii", "\0"])
