@@ -1,46 +1,96 @@
-"""Split delimited text into cells.
+"""Split delimited text into cells with ``csv.reader``.
 
-The ``csv`` module is no use here: people leave programs such as ``f("a", "b")`` unquoted, and
-it would cut them apart, drop their quotes, and read on across lines after one stray quote.
+The text is marked first, by hand, because people leave programs such as ``f("a", "b")``
+unquoted, and ``csv`` knows nothing of brackets.
 """
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Iterator
 
 from ..formats import looks_like_program
 from .grid import Record
 from .header import is_pair
+from .report import Report
+
+# Halves of characters, which no text holds.
+_SPLIT = "\ud800"  # stands for the delimiter, which may be of any length
+_PLAIN = "\ud801"  # stands before a quote that starts a cell but does not enclose it
 
 _QUOTED = r'"((?:[^"]++|"")*+)"'
-_BRACKET_OR_STRING = re.compile(
-    r"""[()\[\]{}]
-    | (?<![^\s(\[{,=:]) (?: "(?:[^"\\]|\\.){0,500}+" | '(?:[^'\\]|\\.){0,500}+' )
-      (?=\s{0,9}[,:)\]}])""",
-    re.VERBOSE,
-)
+_QUOTES = rf"""(?<![^{_SPLIT}\n]) (?: (?P<cell> \ *+ {_QUOTED} \ *+ ) (?![^{_SPLIT}\n])
+    | (?P<plain> (?=\ *+") ) )"""
+_BRACKETS = rf"""[()\[\]{{}}\n] | (?<![^\s(\[{{,=:{_SPLIT}])
+    (?: "(?:[^"\\\n]|\\.){{0,500}}+" | '(?:[^'\\\n]|\\.){{0,500}}+' )
+    (?=\ {{0,9}}[,:)\]}}{_SPLIT}])"""
+_TAB_TOKEN = re.compile(_QUOTES, re.VERBOSE)
+_TOKEN = re.compile(f"{_QUOTES} | {_BRACKETS}", re.VERBOSE)
 _OPENER = {")": "(", "]": "[", "}": "{"}
 
 
-def split_records(text: str, delimiter: str, *, quoted: bool) -> Iterator[Record]:
+def split_records(text: str, delimiter: str, report: Report) -> Iterator[Record]:
     """Split ``text``. Only a tab separates cells from inside a pair of brackets."""
-    quoted_cell = _quoted_cell(delimiter) if quoted else None
-    position, line = 0, 1
-    while position < len(text):
-        end = _line_end(text, position)
-        if quoted_cell and text.find('"', position, end) >= 0:
-            record, end = _split_quoted(text, position, line, delimiter, quoted_cell)
-        else:
-            record = Record(line, _split_plain(text[position:end], delimiter))
-        if any(map(str.strip, record.cells)):
-            yield record
-        line += text.count("\n", position, end) + 1
-        position = end + 1
+    quoted = delimiter != "\t" or _tabs_are_quoted(text)
+    text = text.replace(delimiter, _SPLIT)
+    lines = (f"{line}\n" for line in (_mark(text, delimiter) if quoted else text).split("\n"))
+    reader = csv.reader(lines, delimiter=_SPLIT, quotechar='"' if quoted else None)
+    line = 1
+    try:
+        for row in reader:
+            cells = [cell.replace(_SPLIT, delimiter).removeprefix(_PLAIN) for cell in row]
+            if any(map(str.strip, cells)):
+                yield Record(line, cells, dict(_faults(row)))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise report.error(f"Cannot split the row into cells: {error}.", line) from None
 
 
-def tabs_are_quoted(text: str) -> bool:
-    """Whether tab-separated text quotes its cells as Excel does. Most such files do not."""
+def _mark(text: str, delimiter: str) -> str:
+    """Put the delimiter back between brackets, and tell quoted cells from other quotes."""
+    opened: list[int] = []
+    spans: list[tuple[int, int, str | None]] = []
+    for token in (_TAB_TOKEN if delimiter == "\t" else _TOKEN).finditer(text):
+        if token["cell"] or token["plain"] is not None:
+            spans.append((*token.span(), token[0].strip(" ") or _PLAIN))
+        elif token[0] == "\n":
+            opened.clear()
+        elif token[0] in "([{":
+            opened.append(token.start())
+        elif opened and text[opened[-1]] == _OPENER.get(token[0]):
+            start = opened.pop()
+            while spans and spans[-1][0] > start:
+                spans.pop()
+            spans.append((start, token.end(), None))
+    pieces, position = [], 0
+    for start, end, marked in spans:
+        pieces += [text[position:start], marked or text[start:end].replace(_SPLIT, delimiter)]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _faults(row: list[str]) -> Iterator[tuple[int, str]]:
+    for at, cell in enumerate(row):
+        if cell.startswith(_PLAIN) and cell.count('"') % 2:
+            yield at, "A cell opens a double quote and does not close it."
+        elif "\n" in cell and _holds_rows(cell, any(map(looks_like_program, row))):
+            yield at, "A quote opens a cell here that takes in the rows below it."
+
+
+def _holds_rows(cell: str, has_program: bool) -> bool:
+    """Whether a cell of several lines looks like rows, outside its brackets."""
+    line_end = f"{_SPLIT}\r"  # between brackets it is undone, as any delimiter is
+    lines = _mark(cell.replace("\n", line_end), " ").split(line_end)
+    rows = [Record(0, line.split(_SPLIT)) for line in lines]
+    return any(map(is_pair, rows)) if has_program else all(row.filled[1:] for row in rows[:-1])
+
+
+def _tabs_are_quoted(text: str) -> bool:
+    """Whether tab-separated text quotes its cells as Excel does. Most such files do not.
+
+    This is by hand because ``csv.Sniffer`` does not say whether quotes are text.
+    """
     if '"' not in text:
         return False
     cells: list[str] = []
@@ -62,93 +112,3 @@ def tabs_are_quoted(text: str) -> bool:
     needed = any(char in cell for cell in cells for char in ",;\t\n")
     rows = sum(1 for _ in re.finditer(r"\t[^\n]*+", text))
     return not bare and (needed or len(cells) >= max(2, rows - 1))
-
-
-def _quoted_cell(delimiter: str) -> re.Pattern[str]:
-    padding = "" if delimiter.startswith(" ") else " *+"
-    return re.compile(rf"{padding}{_QUOTED}{padding}(?={re.escape(delimiter)}|\n|\Z)")
-
-
-def _line_end(text: str, position: int) -> int:
-    end = text.find("\n", position)
-    return len(text) if end < 0 else end
-
-
-def _split_plain(line: str, delimiter: str) -> list[str]:
-    if delimiter == "\t" or delimiter not in line:
-        return line.split(delimiter)
-    masked = _mask_brackets(line)
-    cells, start = [], 0
-    while (end := masked.find(delimiter, start)) >= 0:
-        cells.append(line[start:end])
-        start = end + len(delimiter)
-    return [*cells, line[start:]]
-
-
-def _split_quoted(
-    text: str, position: int, line: int, delimiter: str, quoted_cell: re.Pattern[str]
-) -> tuple[Record, int]:
-    """Read the record that starts at ``position``, and say where it ends."""
-    cells: list[str] = []
-    faults = {}
-    masked, masked_from, masked_to = "", 0, -1
-    while True:
-        if match := quoted_cell.match(text, position):
-            cells.append(match.group(1).replace('""', '"'))
-            end = match.end()
-        else:
-            if position > masked_to:
-                masked_from, masked_to = position, _line_end(text, position)
-                masked = text[masked_from:masked_to]
-                masked = masked if delimiter == "\t" else _mask_brackets(masked)
-            found = masked.find(delimiter, position - masked_from)
-            end = masked_to if found < 0 else masked_from + found
-            # A bracket does not reach into a quoted cell that ends the row.
-            if (inner := text.find(delimiter, position, end)) >= 0:
-                last = quoted_cell.match(text, inner + len(delimiter))
-                end = inner if last and last.end() >= masked_to else end
-            cells.append(text[position:end])
-            if cells[-1].lstrip().startswith('"') and cells[-1].count('"') % 2:
-                faults[len(cells) - 1] = "A cell opens a double quote and does not close it."
-        if not text.startswith(delimiter, end):
-            return Record(line, cells, faults or _swallowed(cells, delimiter)), end
-        position = end + len(delimiter)
-
-
-def _swallowed(cells: list[str], delimiter: str) -> dict[int, str]:
-    """The fault of each cell of several lines that seems to have taken in whole rows."""
-    faults = {}
-    for at, cell in enumerate(cells):
-        if "\n" not in cell:
-            continue
-        lines = _mask_brackets(cell.replace("\n", "\r")).replace("\n", "()").split("\r")
-        rows = [Record(0, line.split(delimiter)) for line in lines]
-        if any(map(looks_like_program, cells)):
-            is_rows = any(map(is_pair, rows))
-        else:
-            is_rows = all(row.filled[1:] for row in rows[:-1])
-        if is_rows and rows[1:]:
-            faults[at] = (
-                f"A quote opens a cell that takes in {len(rows)} lines that look like rows."
-            )
-    return faults
-
-
-def _mask_brackets(line: str) -> str:
-    """Blank out what stands between matching brackets, keeping the offsets."""
-    opened: list[int] = []
-    spans: list[tuple[int, int]] = []
-    for match in _BRACKET_OR_STRING.finditer(line):
-        token = match.group()
-        if token in "([{":
-            opened.append(match.start())
-        elif opened and line[opened[-1]] == _OPENER.get(token):
-            start = opened.pop()
-            while spans and spans[-1][0] > start:
-                spans.pop()
-            spans.append((start, match.end()))
-    pieces, position = [], 0
-    for start, end in spans:
-        pieces += [line[position:start], "\n" * (end - start)]
-        position = end
-    return "".join([*pieces, line[position:]])

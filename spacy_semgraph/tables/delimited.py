@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from . import limits
-from .cells import split_records, tabs_are_quoted
+from .cells import split_records
 from .grid import SAMPLE_ROWS, Grid, Rating, Record, require_rows
 from .report import Report, show_all
 from .source import split_lines
@@ -33,25 +33,22 @@ def read_delimited(text: str, delimiter: str | None, rate: Rating, report: Repor
         raise report.error("--delimiter cannot be empty, or hold a quote or a line break.")
     report.check_limit(text.count(delimiter), limits.MAX_CELLS, "cells")
     records = []
-    for record in split_records(text, delimiter, quoted=_is_quoted(text, delimiter)):
+    for record in split_records(text, delimiter, report):
         report.check_limit(len(record.cells), limits.MAX_COLUMNS, "columns", record.line)
         records.append(record)
     require_rows(records, report)
     return Grid(_close_gaps(records) if delimiter == "\t" else records, delimiter)
 
 
-def _is_quoted(text: str, delimiter: str) -> bool:
-    return delimiter != "\t" or tabs_are_quoted(text)
-
-
 def _find_delimiter(text: str, rate: Rating, report: Report) -> str:
-    samples = {}
-    for delimiter in _DELIMITERS.values():
-        records = split_records(text, delimiter, quoted=_is_quoted(text, delimiter))
-        samples[delimiter] = [
+    """This is by hand because ``csv.Sniffer`` counts the commas in sentences and programs too."""
+    samples = {
+        delimiter: [
             record._replace(cells=record.cells[: limits.MAX_COLUMNS])
-            for record in islice(records, SAMPLE_ROWS)
+            for record in islice(split_records(text, delimiter, report), SAMPLE_ROWS)
         ]
+        for delimiter in _DELIMITERS.values()
+    }
     scores = {delimiter: rate(sample) for delimiter, sample in samples.items()}
     headed = any(scores[d] > 1 and _share_split(samples[d]) > 0.5 for d in samples)
     # Sentences and programs hold commas and semicolons of their own, but hardly ever tabs.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
@@ -23,9 +23,9 @@ class Record(NamedTuple):
     cells: list[str]
     faults: Mapping[int, str] = MappingProxyType({})
 
-    def fault(self, columns: Iterable[int | None]) -> str | None:
+    def fault(self, columns: Container[int | None]) -> str | None:
         """Why one of these cells is unreliable, if one is."""
-        return next((self.faults[at] for at in columns if at in self.faults), None)
+        return next((cause for at, cause in self.faults.items() if at in columns), None)
 
     def cell(self, index: int) -> str:
         return self.cells[index].strip() if index < len(self.cells) else ""
