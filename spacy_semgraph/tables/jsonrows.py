@@ -10,7 +10,7 @@ from . import limits
 from .chat import is_chat, read_chats
 from .columns import Column, choose_columns
 from .grid import SAMPLE_ROWS, Grid, Record, require_rows, spread
-from .jsontext import Item, as_text
+from .jsontext import Item, Repeating, as_text
 from .names import PROGRAM, TEXT, Match, name_key
 from .pairs import read_grid
 from .report import Report, show, show_all
@@ -187,7 +187,9 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
     unparsed = []
     for item in items:
         sentence, meaning = _get(item.value, fields[text]), _get(item.value, fields[program])
-        if isinstance(sentence, list | dict | bool):
+        if _is_repeated(item.value, fields[text]) or _is_repeated(item.value, fields[program]):
+            report.problem(item.line, "The row has its sentence or its program twice.")
+        elif isinstance(sentence, list | dict | bool):
             report.problem(item.line, f"The sentence is not a string: {show(as_text(sentence))}.")
         elif _is_strings(meaning) and not any(map(_is_program, meaning)):
             cause = "The program is a list of strings that are not calls. Write it as one string."
@@ -199,5 +201,11 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
     report.note("Passed over rows to which the parser gave no program", unparsed)
 
 
+def _is_repeated(row: dict[str, Any], spellings: Sequence[str]) -> bool:
+    pairs = row.pairs if isinstance(row, Repeating) else row.items()
+    values = [value for key, value in pairs if key in spellings and value is not None]
+    return any(value != values[0] for value in values[1:])
+
+
 def _get(row: dict[str, Any], spellings: Sequence[str]) -> Any:
-    return next((row[key] for key in spellings if key in row), None)
+    return next((row[key] for key in spellings if row.get(key) is not None), None)

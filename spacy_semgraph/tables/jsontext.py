@@ -1,35 +1,55 @@
-"""Parse JSON and JSON Lines into values that know their line."""
+"""Parse JSON and JSON Lines with ``json.loads``, into values that know their line.
+
+The lines are counted by hand, because ``json.loads`` does not say where a value stands.
+"""
 
 from __future__ import annotations
 
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from . import limits
 from .report import Report
 from .source import split_lines
 
-_DECODER = json.JSONDecoder(strict=False)  # allows tabs and line breaks in strings
-_GAP = re.compile(r"[\s,:]*+")
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_TOKEN = re.compile(rf'{_STRING}|[\[{{]|[^\s,:\[\]{{}}"]++')
+# Up to where a value closes and another opens with no comma, as in joined files.
+_DOCUMENT = re.compile(rf'(?=[^\s,])(?:{_STRING}|[^"\]}}]++|[\]}}](?!\s*+[\[{{]))*+[\]}}]?')
 _OPENING = re.compile(r"""\s*+(?:\[\s*+)*+(?:\{\s*+["'}]|(?<=[\[\s])["\]])""")
 _SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _SAMPLE = 2**16
 
 
+class Repeating(dict[str, Any]):
+    """An object in which a key comes twice. ``pairs`` holds all its members."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
 class Item(NamedTuple):
-    """A JSON value, and the line and offset in ``source`` at which it starts."""
+    """A JSON value. ``lines`` has the line of each key and value, and its own is at ``place``."""
 
     value: Any
-    line: int
-    source: str
-    offset: int
+    lines: Sequence[int]
+    place: int = 0
+
+    @property
+    def line(self) -> int:
+        return self.lines[min(self.place, len(self.lines) - 1)]
 
     def children(self) -> Iterator[Item]:
         """The elements of a list, or the keys and values of an object in turn."""
-        return _values(self.source, self.offset + 1, self.line)
+        place = self.place + 1
+        for child in _children(self.value):
+            yield Item(child, self.lines, place)
+            place += _size(child)
 
     def members(self) -> list[tuple[str, Item]]:
         """The members of an object, those with a repeated key included."""
@@ -44,25 +64,28 @@ def is_json(text: str, suffix: str) -> bool:
         return any(line.lstrip().startswith(("{", "[")) for line in sample.split("\n"))
     if not sample.startswith(("{", "[")) or not _OPENING.match(sample):
         return False
-    first = sample.partition("\n")[0].rstrip(", \t")
-    try:
-        return _DECODER.raw_decode(first)[1] == len(first)
-    except (ValueError, RecursionError):
-        return "\t" not in first
+    first = _outline(sample.partition("\n")[0]).rstrip(", \t")
+    return not re.search(r"[\]}] *\t", first) and (_is_open(first) or first.endswith(("]", "}")))
 
 
 def read_values(text: str, report: Report) -> list[Item]:
     """The top-level values of a file. Bad lines of JSON Lines are reported, and left out."""
     report.check_limit(sum(map(text.count, ",[{")), limits.MAX_CELLS, "values")
-    items = []
-    try:
-        for item in _values(text, 0, 1, whole=True):
-            items.append(item)
+    by_line = _is_json_lines(text)
+    items: list[Item] = []
+    for number, piece in enumerate(split_lines(text, report) if by_line else [text], 1):
+        for line, document in _with_lines(_DOCUMENT, piece, number):
+            try:
+                value = parse_value(document.rstrip(", \t\n"))
+            except json.JSONDecodeError as error:
+                cause = f"Invalid JSON at column {error.colno}: {error.msg.removesuffix(' at')}."
+                if not by_line:
+                    raise report.error(cause, line + error.lineno - 1) from None
+                report.problem(line, cause)
+                break
+            tokens = _with_lines(_TOKEN, document, line) if "\n" in document else [(line, "")]
+            items.append(Item(value, [at for at, _ in tokens]))
             report.check_limit(len(items), limits.MAX_ROWS, "rows")
-    except _ParseError as error:
-        if not _is_json_lines(text):
-            raise report.error(error.cause, error.line) from None
-        return list(_read_lines(text, report))
     return items
 
 
@@ -74,76 +97,59 @@ def as_text(value: Any) -> str:
 
 
 def parse_value(text: str) -> Any:
-    """Parse JSON that is held in a string. Raises ValueError."""
+    """Parse one value, whose strings may hold tabs and line breaks. Raises JSONDecodeError."""
     try:
-        items = list(_values(text, 0, 1, whole=True))
-    except _ParseError as error:
-        raise ValueError(error.cause) from None
-    if len(items) != 1:
-        raise ValueError("Expected one JSON value.")
-    return items[0].value
-
-
-class _ParseError(Exception):
-    def __init__(self, cause: str, line: int) -> None:
-        self.cause = cause
-        self.line = line
-
-
-def _values(text: str, position: int, line: int, *, whole: bool = False) -> Iterator[Item]:
-    """Values to the end of the text if ``whole``, else to the end of a container known valid."""
-    counted = position
-    while True:
-        gap = _GAP.match(text, position)
-        start = gap.end() if gap else position
-        if start == len(text) or (not whole and text[start] in "]}"):
-            return
-        line += text.count("\n", counted, start)
-        counted = start
-        value, position = _decode(text, start, line, check_depth=whole)
-        yield Item(value, line, text, start)
-
-
-def _decode(text: str, start: int, line: int, *, check_depth: bool) -> tuple[Any, int]:
-    too_deep = f"The JSON is nested past the limit of {limits.MAX_DEPTH} levels."
-    try:
-        value, end = _DECODER.raw_decode(text, start)
-    except json.JSONDecodeError as error:
-        cause = f"Invalid JSON at column {error.colno}: {error.msg.removesuffix(' at')}."
-        raise _ParseError(cause, line + text.count("\n", start, error.pos)) from None
+        value = json.loads(text, strict=False, object_pairs_hook=_object)
+        if text.count("[") + text.count("{") > limits.MAX_DEPTH:
+            _size(value)
+    except json.JSONDecodeError:
+        raise
     except RecursionError:
-        raise _ParseError(too_deep, line) from None
+        raise json.JSONDecodeError(f"Nested past {limits.MAX_DEPTH} levels", text, 0) from None
     except ValueError:
-        raise _ParseError("A number in the JSON has too many digits.", line) from None
-    if check_depth and end - start > 2 * limits.MAX_DEPTH and _is_too_deep(value):
-        raise _ParseError(too_deep, line)
-    return value, end
+        raise json.JSONDecodeError("A number has too many digits", text, 0) from None
+    return value
 
 
-def _is_too_deep(value: Any) -> bool:
-    level = [value] if isinstance(value, list | dict) else []
-    for _ in range(limits.MAX_DEPTH):
-        if not level:
-            return False
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, list | dict)
-        ]
-    return bool(level)
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    return members if len(members) == len(pairs) else Repeating(pairs)
+
+
+def _children(value: list[Any] | dict[str, Any]) -> Iterable[Any]:
+    if isinstance(value, list):
+        return value
+    return chain.from_iterable(value.pairs if isinstance(value, Repeating) else value.items())
+
+
+def _size(value: Any, depth: int = 1) -> int:
+    """How many keys and values a value is. Raises RecursionError past the limit of nesting."""
+    if not isinstance(value, list | dict):
+        return 1
+    if depth > limits.MAX_DEPTH:
+        raise RecursionError
+    return 1 + sum(_size(child, depth + 1) for child in _children(value))
+
+
+def _with_lines(pattern: re.Pattern[str], text: str, line: int) -> Iterator[tuple[int, str]]:
+    position = 0
+    for match in pattern.finditer(text):
+        line += text.count("\n", position, match.start())
+        position = match.start()
+        yield line, match[0]
+
+
+def _outline(line: str) -> str:
+    return re.sub(_STRING, '""', line)
+
+
+def _is_open(outline: str) -> bool:
+    return sum(map(outline.count, "[{")) > sum(map(outline.count, "]}"))
 
 
 def _is_json_lines(text: str) -> bool:
-    lines = [line.strip() for line in text[:_SAMPLE].split("\n") if line.strip()]
-    if not lines or lines[0].endswith(("[", "{")) or lines[0].startswith("[{"):
-        return False
-    return 2 * sum(line.startswith(("{", "[")) for line in lines) >= len(lines)
-
-
-def _read_lines(text: str, report: Report) -> Iterator[Item]:
-    for number, line in enumerate(split_lines(text, report), 1):
-        try:
-            yield from list(_values(line, 0, number, whole=True))
-        except _ParseError as error:
-            report.problem(number, error.cause)
+    """Whether the first line is whole, or is cut short where the next one starts a new value."""
+    first, _, rest = text.lstrip().partition("\n")
+    first = _outline(first).rstrip()
+    is_cut = rest.lstrip().startswith(("{", "[")) and not first.endswith((",", ":", "[", "{"))
+    return is_cut or not _is_open(first)
