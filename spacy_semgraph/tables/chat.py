@@ -132,6 +132,8 @@ def _messages(value: Any) -> list[Message]:
         if keys and any(PROGRAM.match(key) is Match.SURE for key in value):
             keys = []
         value = value.get("messages") or (value[keys[0]] if keys else None)
+    elif not any("content" in m or "from" in m for m in _objects(value)[:1]):
+        return []  # pairs, which may have a key called "role"
     return [m for m in _objects(value) if "role" in m or {"from", "value"} <= m.keys()]
 
 

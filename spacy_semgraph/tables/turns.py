@@ -12,7 +12,7 @@ from .jsontext import as_text
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_IN_ANY_NAME = {"get", "set", "the", "for", "and"}
+_IN_ANY_NAME = {"get", "set", "find", "search", "list", "add", "create", "the", "for", "and"}
 
 FOLLOW_UP = "it may follow up on earlier words"
 
@@ -75,7 +75,7 @@ def asked_calls(turn: Turn, history: History) -> list[Call]:
         raise UnlearnableError(FOLLOW_UP)
     # An answer, or a change to the last call, stands alone only if it spells the call out.
     continues = history.is_open or any(call.name in history.tools for call in calls)
-    if continues and (unsaid or not all(_name_words(call) & said for call in calls)):
+    if continues and (unsaid or not all(_is_spelled_out(call, said) for call in calls)):
         raise UnlearnableError(FOLLOW_UP)
     return calls
 
@@ -115,14 +115,21 @@ def _unsaid(call: Call, said: set[str]) -> list[set[str]]:
     return [value for value in _values(call.arguments) if not value <= said]
 
 
-def _values(value: Any) -> Iterator[set[str]]:
+def _values(arguments: Any) -> list[set[str]]:
     """The words of each string and number."""
+    return [words(as_text(leaf)) for leaf in _leaves(arguments) if not isinstance(leaf, bool)]
+
+
+def _leaves(value: Any) -> Iterator[Any]:
     if isinstance(value, list | dict):
         for child in value.values() if isinstance(value, dict) else value:
-            yield from _values(child)
-    elif not isinstance(value, bool):
-        yield words(as_text(value))
+            yield from _leaves(child)
+    else:
+        yield value
 
 
-def _name_words(call: Call) -> set[str]:
-    return {word for word in words(_CAMEL_HUMP.sub(" ", call.name)) if word[2:]} - _IN_ANY_NAME
+def _is_spelled_out(call: Call, said: set[str]) -> bool:
+    """Whether the words name the tool. A truth value has no words that show whose it is."""
+    name = {word for word in words(_CAMEL_HUMP.sub(" ", call.name)) if word[2:]}
+    is_named = bool((name - _IN_ANY_NAME or name) & said)
+    return is_named and not any(isinstance(leaf, bool) for leaf in _leaves(call.arguments))

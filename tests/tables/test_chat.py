@@ -77,6 +77,8 @@ def test_each_turn_that_stands_alone_is_a_pair(pairs, second, text, reply):
         [user("fly tomorrow"), says("Where?"), user("fly to Oslo"), calls("fly", on="2041-03-02")],
         [user("set a timer"), says("Tell me how long."), user("10"), calls("timer", minutes=10)],
         [user("wipe it"), says("Sure?"), user("yes"), calls("wipe")],
+        [user("a quiet bar"), says("Where?"), user("a bar in Oslo"), calls("bar", quiet=True)],
+        [user("a bar"), says("Where?"), user("find one here"), calls("find_bar")],
         [user("Ann"), user("call her"), ANN],
         [user("find Ann"), FIND, user("call her"), ANN],
         [user("lamp on"), LAMP, user("the fan too"), FAN],
@@ -131,3 +133,8 @@ def test_a_pair_among_chats_is_a_bad_row(read):
 def test_a_pair_may_carry_its_chat(pairs):
     row = {"text": "stop", "program": "stop()", "conversation": [user("play"), PLAY]}
     assert pairs(json.dumps(row)) == [("stop", "stop()")]
+
+
+def test_pairs_with_a_role_are_no_chat(pairs):
+    rows = [{"text": "stop", "program": "stop()", "role": "user"}]
+    assert pairs(json.dumps(rows)) == [("stop", "stop()")]
