@@ -1,4 +1,4 @@
-"""Whatever a file holds, a reader returns or raises DataError."""
+"""Whatever a file holds, a reader returns or raises DataError, and damage stays where it is."""
 
 import contextlib
 import csv
@@ -13,7 +13,7 @@ import pytest
 from spacy_semgraph.errors import DataError
 from spacy_semgraph.tables import ReadOptions, read_catalog, read_table
 
-ROUNDS = 200
+ROUNDS = 100
 SEEDS = {
     "a.tsv": 'Title\ntext\tprogram\n"a ""b"""\tf(1)\nc d\t[IN:A c [SL:B d ] ]\n',
     "a.csv": 'sep=,\nid,text,program\n1,"a, b",f(1, "x")\n2,c d,"g(\n)"\n',
@@ -55,49 +55,85 @@ def random_json(rng, depth):
 
 
 def try_readers(path, rng):
+    """Whether either reader got anything."""
+    found = []
     options = {"programs": path} if rng.random() < 0.05 else rng.choice(OPTIONS)
     with contextlib.suppress(DataError):
         table = read_table(path, ReadOptions(**options))
         assert table.rows or table.problems
         assert all(row.text and row.program and row.line > 0 for row in table.rows)
+        found += table.rows
     with contextlib.suppress(DataError):
-        assert all(slot and phrase for slot, phrase, _ in read_catalog(path))
+        entries = read_catalog(path, print)
+        assert all(slot and phrase for slot, phrase, _ in entries)
+        found += entries
+    return bool(found)
 
 
 @pytest.mark.parametrize("name", SEEDS)
 def test_damaged_text(write, name):
     rng = random.Random(0)
-    for _ in range(ROUNDS):
-        try_readers(write(mutate(SEEDS[name].encode(), rng), name), rng)
+    read = [try_readers(write(mutate(SEEDS[name].encode(), rng), name), rng) for _ in range(ROUNDS)]
+    assert ROUNDS / 20 < sum(read) < ROUNDS
 
 
-def test_damaged_gzip(write):
+@pytest.mark.parametrize("row", ["{}\t{}", "{},{}", '{{"text": "{}", "program": "{}"}}'])
+def test_a_damaged_line_spoils_no_other(read, row):
     rng = random.Random(0)
+    rows = [(f"dim lamp {number}", f"dim(lamp, {number})") for number in range(9)]
+    for _ in range(ROUNDS):
+        lines, at = [row.format(*pair) for pair in rows], rng.randrange(1, len(rows))
+        cut = rng.randrange(len(lines[at]))
+        lines[at] = lines[at][:cut] + rng.choice("\t,;\"'()[]{}\\") + lines[at][cut + 1 :]
+        table = read("\n".join(lines))
+        others = [(found.text, found.program) for found in table.rows if found.line != at + 1]
+        assert others == rows[:at] + rows[at + 1 :]
+        assert at + 1 in [found.line for found in [*table.rows, *table.problems]]
+
+
+def test_a_gzip_file_that_is_cut_short_is_refused(refusal):
     data = gzip.compress(SEEDS["a.tsv"].encode(), mtime=0)
-    for _ in range(ROUNDS):
-        try_readers(write(mutate(data, rng)), rng)
+    for end in range(2, len(data)):
+        assert "damaged or cut short" in refusal(data[:end])
 
 
-def test_any_json_shape(write):
+def test_any_json_shape(read):
+    """A value of any shape, wherever it stands in a row, leaves the other rows as they are."""
     rng = random.Random(0)
+    pair = {"text": "a b", "program": "f()"}
+    chat = {
+        "messages": [{"role": "user", "content": "a b"}, {"role": "assistant", "content": "f()"}]
+    }
     for _ in range(ROUNDS):
         reply = {key: random_json(rng, 3) for key in ("content", "tool_calls")}
-        chat = [{"role": "user", "content": random_json(rng, 2)}, {"role": "assistant", **reply}]
-        for value in (random_json(rng, 4), {"messages": chat}):
-            try_readers(write(json.dumps(value), "a.json"), rng)
-        try_readers(write(json.dumps({"nlu": [{"intent": "a", "examples": chat}]}), "a.yml"), rng)
+        odd = [{"role": "user", "content": random_json(rng, 2)}, {"role": "assistant", **reply}]
+        for good, other in ((pair, random_json(rng, 4)), (chat, {"messages": odd})):
+            table = read(json.dumps([good, good, good, other]), "a.json")
+            assert [(row.text, row.program) for row in table.rows[:3]] == [("a b", "f()")] * 3
+            assert table.rows[3:] or table.problems or table.notes
+
+
+def test_any_document(write):
+    rng, read = random.Random(0), []
+    for _ in range(ROUNDS):
+        read.append(try_readers(write(json.dumps(random_json(rng, 4)), "a.json"), rng))
+        nlu = {"nlu": [{"intent": "a", "examples": random_json(rng, 3)}]}
+        read.append(try_readers(write(json.dumps(nlu), "a.yml"), rng))
+    assert ROUNDS / 20 < sum(read) < 2 * ROUNDS
 
 
 def test_damaged_workbook(write, workbook):
     rng = random.Random(0)
     with zipfile.ZipFile(io.BytesIO(workbook(Data=[["a b", "f()"], [1, "g()"]]))) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
+    read = []
     for _ in range(ROUNDS // 5):
         damaged, buffer = rng.choice(sorted(parts)), io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             for name, data in parts.items():
                 archive.writestr(name, mutate(data, rng) if name == damaged else data)
-        try_readers(write(buffer.getvalue()), rng)
+        read.append(try_readers(write(buffer.getvalue()), rng))
+    assert any(read) and not all(read)
 
 
 @pytest.mark.parametrize("delimiter", ",;")

@@ -85,9 +85,29 @@ def test_ambiguity_and_its_flags(pairs, refusal):
     assert pairs(two, program_column="B") == [("a b", "(g y)")] * 2
 
 
-@pytest.mark.parametrize("content", ["[]", "{}", "[1, 2]", '[{"text": "a"}]', "[[]]"])
-def test_json_without_pairs(refusal, content):
-    assert refusal(content, "pairs.json")
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("[]", "no rows"),
+        ("{}", "no rows"),
+        ("[1, 2]", "Expected JSON objects"),
+        ('[{"text": "a"}]', "found only 'text'"),
+        ("[[]]", "only one column"),
+    ],
+)
+def test_json_without_pairs(refusal, content, words):
+    assert words in refusal(content, "pairs.json")
+
+
+@pytest.mark.parametrize(("indent", "seam"), [(None, ""), (None, ",\n"), (0, "\n"), (2, "\n\n")])
+def test_joined_values(pairs, indent, seam):
+    assert pairs(seam.join(json.dumps(row, indent=indent) for row in OBJECTS)) == PAIRS
+
+
+@pytest.mark.parametrize("key", ["text", "Text"])
+def test_a_row_with_two_sentences_is_a_bad_row(read, key):
+    table = read(lines(OBJECTS) + f'{{"text": "a", "{key}": "b", "program": "f()"}}')
+    assert [problem.line for problem in table.problems] == [3]
 
 
 USER = {"role": "user", "content": "dim it"}

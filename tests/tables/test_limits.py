@@ -1,5 +1,5 @@
-import contextlib
 import gzip
+import time
 
 import pytest
 
@@ -52,9 +52,22 @@ def test_one_bad_json_line_spoils_no_other(read):
     assert [problem.line for problem in table.problems] == [3, 4, 5]
 
 
-@pytest.mark.parametrize("unit", ["(,", '"', '",', " ", "[a](", "('", "[ ", '\t" ', "\nnlu:"])
-@pytest.mark.parametrize("start", ["", "a,f(", "nlu:\n- intent: a\n  examples: |\n    - "])
-def test_repetition_is_read_or_named(read, start, unit):
-    with contextlib.suppress(DataError):
-        table = read(start + unit * (40_000 // len(unit)) + "x")
-        assert table.rows or table.problems
+@pytest.mark.parametrize("unit", ["(,", '"', '",', " ", "[a](", "('", "[ ", '\t" ', '"\\'])
+@pytest.mark.parametrize(
+    ("before", "start"),
+    [
+        ("text,program\n" + "a b,f()\n" * 9, ""),
+        ("text,program\n" + "a b,f()\n" * 9, "a,f("),
+        ("text\tprogram\n" + "a b\tf()\n" * 9, ""),
+        (ROW.replace('"a"', '"a b"') * 9, ""),
+        ("nlu:\n- intent: a\n  examples: |\n    - a b\n", "    - "),
+    ],
+    ids=["csv", "csv program", "tsv", "jsonl", "rasa"],
+)
+def test_repetition_takes_little_time(read, before, start, unit):
+    began = time.process_time()
+    try:
+        assert read(before + start + unit * (90_000 // len(unit)) + "x").rows[0].text == "a b"
+    except DataError as error:
+        assert "past the limit of 1,000 columns" in str(error)
+    assert time.process_time() - began < 2
