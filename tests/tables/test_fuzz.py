@@ -108,7 +108,8 @@ def test_any_json_shape(read):
         reply = {key: random_json(rng, 3) for key in ("content", "tool_calls")}
         odd = [{"role": "user", "content": random_json(rng, 2)}, {"role": "assistant", **reply}]
         for good, other in ((pair, random_json(rng, 4)), (chat, {"messages": odd})):
-            table = read(json.dumps([good, good, good, other]), "a.json")
+            flags = {"text_column": "text", "program_column": "program"} if good is pair else {}
+            table = read(json.dumps([good, good, good, other]), "a.json", **flags)
             assert [(row.text, row.program) for row in table.rows[:3]] == [("a b", "f()")] * 3
             assert table.rows[3:] or table.problems or table.notes
 
