@@ -16,8 +16,7 @@ from spacy.language import Language
 from spacy_semgraph import SemGraph, SemGraphError
 from spacy_semgraph.corpora.geoquery.spans import Anchored, read_anchors
 from spacy_semgraph.inference import find_target, with_hints
-from spacy_semgraph.pipeline.annotations import to_sentence
-from spacy_semgraph.pipeline.encoding import score_sentences
+from spacy_semgraph.pipeline.reader import to_sentence
 
 
 def anchor(nlp: Language, text: str, program: str) -> list[tuple[str, int]]:
@@ -26,7 +25,7 @@ def anchor(nlp: Language, text: str, program: str) -> list[tuple[str, int]]:
     inventory = parser.inventory
     sentence = inventory.tidier(to_sentence(doc))
     nodes = inventory.gold_nodes(sentence, SemGraph.from_text(program).term)
-    [(_, output)] = score_sentences(parser.model, [(sentence, doc)])
+    [(_, output)] = parser.network.score([(sentence, doc)])
     matches = inventory.catalog.matches(sentence)
     scores = with_hints(output.scores, sentence, inventory, matches, gold=nodes)
     target = find_target(scores, sentence, nodes, inventory, parser.anchorer)

@@ -8,7 +8,8 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from spacy_semgraph.pipeline.pairs import Pair, read_pairs
+from spacy_semgraph.cli.evaluate import parse_rows
+from spacy_semgraph.pipeline.pairs import Pair, Pairs, read_pairs
 from spacy_semgraph.report import Outcome
 
 
@@ -21,8 +22,7 @@ def rows(name: str, part: str) -> list[Pair]:
 
 
 def parse(nlp: Language, pairs: list[Pair]) -> list[Outcome]:
-    docs = nlp.pipe(pair.text for pair in pairs)
-    return [Outcome(p.text, p.graph, d._.semgraph, "") for p, d in zip(pairs, docs, strict=True)]
+    return parse_rows(nlp, Pairs(pairs))
 
 
 def share(flags: list[bool]) -> str:

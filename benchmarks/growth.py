@@ -16,7 +16,8 @@ import spacy
 
 from spacy_semgraph import make_example
 from spacy_semgraph.inference import decode_oracle, request
-from spacy_semgraph.pipeline.annotations import get_gold, to_sentence
+from spacy_semgraph.pipeline.annotations import get_gold
+from spacy_semgraph.pipeline.reader import to_sentence
 from spacy_semgraph.presets import preset_path
 
 USUAL = {"words": 10, "concepts": 50, "catalog": 10_000, "rows": 500}

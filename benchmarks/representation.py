@@ -11,11 +11,11 @@ from pathlib import Path
 from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import load_corpus
 from spacy_semgraph.pipeline import review
-from spacy_semgraph.pipeline.annotations import to_sentence
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.examples import learn_inventory
 from spacy_semgraph.pipeline.pairs import to_example
-from spacy_semgraph.presets import DEFAULTS
+from spacy_semgraph.pipeline.reader import Reader, to_sentence
+from spacy_semgraph.presets import default_settings
 
 SPLITS = [
     "demo:iid",
@@ -40,7 +40,7 @@ def measure(name: str, data: Path) -> None:
     corpus = load_corpus(corpus_name, split, data)
     rows, nlp = corpus.train.rows, blank(corpus.lang)
     examples = (to_example(nlp, row) for row in rows)
-    limits = Limits(DEFAULTS["max_length"])
+    limits = Limits(default_settings()["max_length"], Reader.like(nlp))
     inventory = learn_inventory(examples, limits, corpus.grammar, entries=corpus.catalog)
     every = int(step[0]) if step else 1
     rows = rows[::every]

@@ -2,11 +2,13 @@
 
     python benchmarks/safety.py [MEASURE]...
 
-Needs demo-iid, geoquery-iid, snips-iid and top-weather_500 trained, and pizza-iid and
-top-reminder_25 converted.
+Needs demo-iid, geoquery-iid, snips-iid, top-weather_25 and top-weather_500 trained, pizza-iid and
+top-reminder_25 converted, and amr/massive-amr in the folder that SEMGRAPH_DATA names.
 """
 
 import functools
+import json
+import os
 import random
 import sys
 import tempfile
@@ -21,12 +23,14 @@ from spacy_semgraph.corpora import demo
 from spacy_semgraph.errors import DataError
 from spacy_semgraph.grammar import Grammar
 from spacy_semgraph.graph import Kind
-from spacy_semgraph.pipeline.pairs import Pair, read_pairs, write_docs, write_json_lines
+from spacy_semgraph.inference import at_any_doubt
+from spacy_semgraph.pipeline.pairs import Pair, json_lines, read_pairs, write_docs
 from spacy_semgraph.pipeline.review import apply_grammar
 from spacy_semgraph.report import Outcome, at_precision, auroc
 from spacy_semgraph.semgraph import SemGraph
 from spacy_semgraph.values import find_spelling
 
+ROOT, DATA = Path(__file__).parents[1], Path(os.environ.get("SEMGRAPH_DATA", "assets"))
 MODELS = ["demo-iid", "geoquery-iid", "snips-iid", "top-weather_500"]
 SOURCES = [*MODELS, "pizza-iid", "top-reminder_25"]
 OVERLAPPING = {"snips-iid", "top-weather_500"}  # both have questions about the weather
@@ -51,6 +55,22 @@ def keeping_most(dev: list[Outcome]) -> float:
 
 def kept(test: list[Outcome], threshold: float) -> str:
     return share([answered(outcome.predicted, threshold) for outcome in test if outcome.right])
+
+
+def defaults() -> None:
+    """What is answered with no setting changed. The tutorial's test sentences are model-written."""
+    if not Path("training", "tutorial", "model-best").exists():
+        semgraph("train", ROOT / "docs" / "tutorial" / "home.csv", "--output", "training/tutorial")
+    tests = {name: rows(name, "test") for name in ("demo-iid", "geoquery-iid", "top-weather_25")}
+    tests["tutorial"] = read_pairs(ROOT / "benchmarks" / "tutorial-test.tsv").rows
+    lines = (DATA / "amr" / "massive-amr" / "massive_amr.jsonl").read_text("utf-8").splitlines()
+    for name, test in tests.items():
+        nlp = load(name)
+        found = parse(nlp, test)
+        others = [bool(doc._.semgraph) for doc in nlp.pipe(json.loads(x)["utt"] for x in lines)]
+        print(f"{name}: right parses answered {share([o.answered for o in found if o.right])},")
+        print(f"  answers that are right {share([o.right for o in found if o.answered])},")
+        print(f"  requests from massive-amr answered {share(others)}")
 
 
 def confidence() -> None:
@@ -109,7 +129,7 @@ def teach(
     before: str, name: str, taught: list[Pair], new: list[Pair], old: list[Pair], seed: int = 0
 ) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        write_json_lines(taught, path := Path(folder, "new.jsonl"))
+        (path := Path(folder, "new.jsonl")).write_text(json_lines(taught), "utf-8")
         flags = "--from", Path("training", before, "model-best"), "--seed", seed
         seconds = semgraph("train", path, *flags, "--output", "training/demo-further")
     nlp = load("demo-further")
@@ -154,7 +174,7 @@ def cut_values() -> None:
                 texts.append(
                     " ".join((row.text[:start] + row.text[start + len(value.name) :]).split())
                 )
-    graphs = [doc._.semgraph for doc in load("demo-iid").pipe(texts)]
+    graphs = [at_any_doubt(doc._.semgraph) for doc in load("demo-iid").pipe(texts)]
     threshold = keeping_most(outcomes("demo-iid", "dev"))
     print(f"value cut out, not answered: with no threshold {share([not g for g in graphs])},")
     print(f"  at the threshold {share([not answered(g, threshold) for g in graphs])}")
@@ -180,7 +200,7 @@ def catalog() -> None:
         return typo if typo != name else misspell(name)
 
     names = list({f"{word()} {word()}": None for _ in range(10_100)})[:10_000]
-    nlp, options = load("demo-iid"), {"semgraph": {"catalogs": {"person": names}}}
+    nlp, options = load("demo-iid"), {"semgraph": {"catalogs": {"person": names}, "threshold": 0}}
     frames = []
     for row in rows("demo-iid", "test"):
         people = [node for node in row.graph.nodes if node.concept == "person"]
@@ -198,6 +218,7 @@ def catalog() -> None:
 
 
 MEASURES = [
+    defaults,
     confidence,
     other_corpora,
     held_out,

@@ -12,15 +12,9 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from thinc.api import Model
 
-from .presets import DEFAULTS
+from .presets import default_settings
 
 
-@Language.factory(
-    "semgraph",
-    assigns=["doc._.semgraph"],
-    default_config={key: value for key, value in DEFAULTS.items() if key != "factory"},
-    default_score_weights={"semgraph_exact": 1.0, "semgraph_nodes_f": 0.0},
-)
 def make_semgraph(
     nlp: Language,
     name: str,
@@ -44,7 +38,7 @@ def make_semgraph(
     from .pipeline import SemGraphParser
 
     return SemGraphParser(
-        nlp.vocab,
+        nlp,
         model,
         name,
         decoder=decoder,
@@ -62,6 +56,22 @@ def make_semgraph(
         encoder_rate=encoder_rate,
         recombination=recombination,
         freezing=freezing,
+    )
+
+
+class _English(Language):
+    """Stands in for spaCy's, which is slow to import, to register that language's defaults."""
+
+    lang = "en"
+
+
+for _language in (Language, _English):
+    _language.factory(
+        "semgraph",
+        assigns=["doc._.semgraph"],
+        default_config=default_settings(_language.lang),
+        default_score_weights={"semgraph_exact": 1.0, "semgraph_nodes_f": 0.0},
+        func=make_semgraph,
     )
 
 

@@ -27,7 +27,7 @@ REASONS = {
     "empty": "the text is empty",
     "too_long": "the text is longer than the parser's limit",
     "no_parse": "no well-formed program was found for the text",
-    "rejected": "the parser is not sure enough of any program",
+    "rejected": "the parser is not sure of any program, or the best is not allowed",
     "incomplete": "the text leaves a required argument open",
 }
 _FUNQL = Style(notation="funql")

@@ -10,10 +10,10 @@ from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import load_corpus, steps
 from spacy_semgraph.corpora.snips import to_brackets
 from spacy_semgraph.pipeline import review
-from spacy_semgraph.pipeline.annotations import to_sentence
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.examples import learn_inventory
 from spacy_semgraph.pipeline.pairs import read_pairs, to_example
+from spacy_semgraph.pipeline.reader import Reader, to_sentence
 
 PROJECT = yaml.safe_load((Path(__file__).parents[1] / "project.yml").read_bytes())
 
@@ -49,7 +49,9 @@ def test_perfect_scores_give_the_gold_programs(corpora, name, split, sizes):
     assert [size(corpus.train), size(corpus.dev), size(corpus.test)] == sizes
     nlp, rows = blank(corpus.lang), corpus.train.rows
     examples = [to_example(nlp, row) for row in rows]
-    inventory = learn_inventory(examples, Limits(128), corpus.grammar, entries=corpus.catalog)
+    inventory = learn_inventory(
+        examples, Limits(128, Reader.like(nlp)), corpus.grammar, entries=corpus.catalog
+    )
     sentences = [to_sentence(example.x) for example in examples]
     lost = list(review.find_unreachable(zip(rows, sentences, strict=True), inventory))
     assert len(lost) <= 0.01 * len(rows), lost

@@ -55,7 +55,7 @@ FLAGS = {
     "parse-corpus": "output text-column workers threads batch-size threshold address",
     "evaluate": "output errors report against max-broken precision threshold out-of-scope catalog "
     f"gpu-id {READING}",
-    "convert": f"lang skip-bad-rows {READING}",
+    "convert": f"lang force skip-bad-rows {READING}",
     "check": f"grammar catalog write-grammar lang {READING}",
 }
 REGISTERED = {
@@ -80,9 +80,9 @@ REGISTERED = {
         "GraphLoss": "supertags",
     },
     "scorers": {"Scorer": ""},
-    "readers": {"Pairs": "path"},
+    "readers": {"Pairs": "path skip_bad_rows"},
     "batchers": {"Batcher": "size window"},
-    "callbacks": {"LinearDecay": "warmup_steps"},
+    "callbacks": {"LinearDecay": "warmup_steps", "Finish": ""},
     "tokenizers": {"Tokenizer": ""},
 }
 

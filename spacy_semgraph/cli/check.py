@@ -12,13 +12,13 @@ from ..grammar import Grammar
 from ..inference import Inventory
 from ..inference.graphs import GraphInventory
 from ..pipeline import review
-from ..pipeline.annotations import to_sentence
 from ..pipeline.encoding import Limits
 from ..pipeline.examples import learn_inventory
 from ..pipeline.pairs import Pairs, to_example
-from ..presets import DEFAULTS
+from ..pipeline.reader import Reader
+from ..presets import default_settings
 from ..tables import ReadOptions, read_catalog
-from . import common
+from . import common, outputs
 from .common import plural
 
 _SHORT = 5
@@ -50,8 +50,9 @@ def check_cli(
     _section("Bad rows", pairs.problems)
     pairs.rows = [row for row in pairs.rows if row.graph]
     if pairs.rows:
-        nlp, limits = common.blank(lang or "en"), Limits(DEFAULTS["max_length"])
-        examples = (to_example(nlp, row) for row in pairs.rows)
+        nlp = common.blank(lang or "en")
+        limits = Limits(default_settings()["max_length"], Reader.like(nlp))
+        examples = (to_example(nlp, row, strict=True) for row in pairs.rows)
         inventory = learn_inventory(
             examples, limits, written, entries=read_catalog(catalog) if catalog else []
         )
@@ -61,11 +62,10 @@ def check_cli(
             _show_supertags(inventory, write_grammar)
         sentences, lost = [], []
         for row in pairs.rows:
-            doc = nlp.make_doc(row.text)
-            if refusal := limits.explain(doc):
-                lost.append(row.problem(refusal))
-            else:
-                sentences.append((row, to_sentence(doc)))
+            try:
+                sentences.append((row, limits.sentence(nlp.make_doc(row.text))))
+            except SemGraphError as error:
+                lost.append(row.problem(error))
         lost += review.find_unreachable(
             tqdm(sentences, unit="row", leave=False, delay=2), inventory
         )
@@ -81,6 +81,7 @@ def _show_grammar(inventory: Inventory, path: Path | None) -> None:
     print(f"\n{'Grammar' if inventory.written else 'Induced grammar'}:\n{text}")
     print(f"Slots: {', '.join(inventory.rules.slots) or 'none'}")
     if path is not None:
+        outputs.check_place(path)
         with path.open("x", encoding="utf-8") as target:
             target.write(text)
         print(f"Wrote the grammar to {path}.")

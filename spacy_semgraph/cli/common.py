@@ -158,8 +158,3 @@ def load(
     if threshold is not None:
         parser.threshold = threshold
     return nlp
-
-
-def refuse_overwrite(output: Path | None, *inputs: Path | None) -> None:
-    if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
-        raise SemGraphError(f"{output} is an input too: choose another name for the output.")

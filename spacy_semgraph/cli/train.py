@@ -13,12 +13,15 @@ from typer import Context, Exit, Option
 from ..errors import SemGraphError
 from ..grammar import Grammar
 from ..pipeline import runs
+from ..pipeline.component import find_parser
+from ..pipeline.encoding import Limits
 from ..pipeline.pairs import Pairs, read_out_of_scope
 from ..pipeline.planning import hold_out
-from ..pipeline.review import apply_grammar
-from ..presets import PRESETS, preset_path
+from ..pipeline.reader import Reader
+from ..pipeline.review import apply_grammar, apply_limits
+from ..presets import PRESETS, preset_for, preset_path
 from ..tables import ReadOptions
-from . import common
+from . import common, outputs
 from .check import summarise
 from .common import plural, say
 
@@ -33,12 +36,13 @@ def train_cli(
     out_of_scope: common.OutOfScope = None,
     source: Annotated[str | None, Option("--from", help="A model to train further.")] = None,
     preset: Annotated[
-        str | None, Option(help=f"{', '.join(PRESETS)}. By default the first.")
+        str | None,
+        Option(help=f"{', '.join(PRESETS)}. By default small for English, else multilingual."),
     ] = None,
     lang: common.Lang = None,
     seed: Annotated[int, Option(help="The random seed.", min=0, max=2**32 - 1)] = 0,
     gpu_id: common.Gpu = -1,
-    keep_rows: Annotated[bool, Option(help="Keep the rows in the model, for --from.")] = True,
+    keep_rows: Annotated[bool, Option(help="Keep the rows beside the model, for --from.")] = True,
     skip_bad_rows: common.SkipBadRows = False,
     text_column: common.TextColumn = None,
     program_column: common.ProgramColumn = None,
@@ -59,46 +63,59 @@ def train_cli(
         raise SemGraphError("With --from, the model's own config holds, apart from [training].")
     if lang is not None:
         overrides["nlp.lang"] = lang
-    preset = preset or PRESETS[0]
-    common.blank(util.load_config(preset_path(preset), overrides)["nlp"]["lang"])
+    preset = preset or preset_for(overrides.get("nlp.lang", "en"))
+    outputs.check_place(output)
     common.use_gpu(gpu_id)
+    if source is None:
+        config = util.load_config(preset_path(preset), overrides)
+        nlp = common.blank(config["nlp"]["lang"])
+        limits = Limits(config["components"]["semgraph"]["max_length"], Reader.like(nlp))
+    else:
+        nlp = common.load(source, None, gpu_id)
+        limits = find_parser(nlp).limits
     options = ReadOptions(text_column, program_column, delimiter, encoding, sheet, programs)
     pairs = common.read(file, options, notation)
     if grammar is not None:
         pairs = apply_grammar(pairs, Grammar.from_file(grammar))
     dev_pairs = common.read(dev, replace(options, programs=None), notation) if dev else Pairs()
+    pairs.rows += read_out_of_scope(out_of_scope) if out_of_scope else []
+    pairs = apply_limits(pairs, limits, nlp)
     summarise(pairs, short=True)
     common.stop_on_bad_rows([pairs, dev_pairs], skip_bad_rows)
-    if not pairs.rows:
+    if not any(row.graph for row in pairs.rows):
         raise SemGraphError("No good row is left to train on.")
-    rows, dev_rows = (
-        pairs.rows + (read_out_of_scope(out_of_scope) if out_of_scope else []),
-        dev_pairs.rows,
+    rows, dev_rows = (pairs.rows, dev_pairs.rows) if dev or source else hold_out(pairs.rows, seed)
+    job = runs.Job(
+        rows=rows,
+        dev=dev_rows,
+        grammar=grammar,
+        catalog=catalog,
+        overrides=overrides,
+        strict=not skip_bad_rows,
+        keep_rows=keep_rows,
     )
-    if not dev and not source:
-        rows, dev_rows = hold_out(rows, seed)
-    output.mkdir(parents=True, exist_ok=True)
-    job = runs.Job(rows=rows, dev=dev_rows, grammar=grammar, catalog=catalog, overrides=overrides)
     if source is None:
         run = runs.start(job, preset, gpu_id)
     else:
-        run, added = runs.resume(job, common.load(source, None, gpu_id))
+        run, added = runs.resume(job, nlp)
         say(*(f"The grammar gains: {line}" for line in added))
     counts = plural(len(run.job.rows), "row"), plural(len(run.job.dev), "dev row")
     say(f"Training on {counts[0]}, with {counts[1]}.")
     if not run.job.dev:
-        say("The scores below are on training rows, and the confidence will not be calibrated.")
-    _train(run, output, keep_rows)
+        say("The scores below are on training rows, and the confidence keeps its default weights.")
+    with runs.alone_in(output):
+        _train(run, output)
 
 
-def _train(run: runs.Run, output: Path, keep_rows: bool) -> None:
-    best, progress = output / "model-best", run.progress(output)
+def _train(run: runs.Run, output: Path) -> None:
+    progress = run.progress(output)
+    best = progress.best
     if progress.step:
         say(f"Resuming at step {progress.step:,}. To start afresh, delete {progress.folder}.")
     before = best.exists() and best.stat().st_mtime_ns
     bar = tqdm(total=run.n_steps, initial=progress.step, unit="step", leave=False, mininterval=1)
     try:
-        with bar, closing(run.steps(best, progress, keep_rows)) as steps:
+        with bar, closing(run.steps(progress)) as steps:
             for info in steps:
                 bar.update(info["step"] - bar.n)
                 if info["score"] is not None:
@@ -107,7 +124,9 @@ def _train(run: runs.Run, output: Path, keep_rows: bool) -> None:
         fresh = best.exists() and best.stat().st_mtime_ns != before
         say(f"Interrupted. {best} holds {'the best model so far' if fresh else 'no new model'}.")
         raise Exit(130) from None
-    print(f"Saved the best model in {best}.")
+    if aside := run.finish(progress):
+        print(f"Moved the model that was there to {aside}.")
+    print(f"Saved the best model in {output / runs.BEST}.")
 
 
 def _describe(info: dict[str, Any]) -> str:

@@ -16,9 +16,10 @@ from typing import Any
 import typer
 import yaml
 
-from ..cli import evaluate
+from ..cli import evaluate, outputs
 from ..cli.common import blank, load, say
 from ..errors import SemGraphError
+from ..inference import at_any_doubt
 from ..inference.graphs import GraphInventory
 from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pair, read_pairs, write_docs
@@ -87,7 +88,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
     """Run `spacy semgraph train` on a converted split, passing other arguments on."""
     command = [sys.executable, "-m", "spacy", "semgraph", "train", str(folder / "train.spacy")]
     command += ["--lang", (folder / "lang.txt").read_text("utf-8")]
-    command += ["--output", str(output), "--seed", str(seed)]
+    command += ["--output", str(output), "--seed", str(seed), "--skip-bad-rows"]
     command += ["--preset", preset] if preset else []
     for flag, file in _OPTIONAL.items():
         if (folder / file).exists():
@@ -107,7 +108,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
         "resumed": resumed,
         "peak_memory_mb": peak,
     }
-    evaluate.write_file(output / RECORD, json.dumps(run, indent=2) + "\n")
+    outputs.write_file(output / RECORD, json.dumps(run, indent=2) + "\n")
 
 
 def _saved_at(output: Path) -> int | None:
@@ -129,16 +130,18 @@ def score(
     folder: Path, model: Path, output: Path, gpu_id: int, overrides: Mapping[str, Any]
 ) -> None:
     """Score a model on the test rows of a converted split. The report goes beside the scores."""
+    outputs.check_scores(output, [])
+    outputs.check_report(output.with_suffix(".html"), [])
     key = AnswerKey.from_disk(folder)
     nlp = load(str(model), None, gpu_id, overrides=overrides)
     say(*(f"Note: {note}" for note in key.notes))
     pairs = read_pairs(folder / "test.spacy")
     outcomes = evaluate.parse_rows(nlp, pairs)
-    scores = evaluate.score_outcomes(outcomes, evaluate.PRECISION)
+    scores = evaluate.score_outcomes(outcomes, evaluate.PRECISION, nlp)
     more = key.score(outcomes)
     if key.questions:
         graphs = evaluate.parse_texts(nlp, [text for text, _ in key.questions])
-        more["answers_only"] = key.score_questions(graphs)
+        more["answers_only"] = key.score_questions(list(map(at_any_doubt, graphs)))
     if key.groups and not overrides and isinstance(find_parser(nlp).inventory, GraphInventory):
         grouped = {case for cases in key.groups.values() for case in cases}
         more["supertags"] = {
@@ -149,10 +152,10 @@ def score(
     record = (model if (model / "model-best").is_dir() else model.parent) / RECORD
     run = json.loads(record.read_bytes()) if record.is_file() else {}
     about = {"corpus": key.corpus, "split": key.split, "notes": key.notes, "overrides": overrides}
-    evaluate.write_file(output, json.dumps(scores | more | about | run, indent=2) + "\n")
+    outputs.write_file(output, json.dumps(scores | more | about | run, indent=2) + "\n")
     if key.corpus not in _UNREPORTED:
         page = render_report(outcomes, scores, f"{model.name} on {key.corpus}-{key.split}")
-        evaluate.write_file(output.with_suffix(".html"), page)
+        outputs.write_file(output.with_suffix(".html"), page)
 
 
 def _show(scores: dict[str, Any]) -> None:

@@ -10,9 +10,7 @@ from ..errors import SemGraphError
 from ..inference.graphs import GraphInventory, find_graph_target, make_row
 from ..inference.graphs.decoders import best_supertags, choose_supertags
 from ..inference.graphs.parsing import pose
-from ..pipeline.annotations import to_sentence
 from ..pipeline.component import find_parser
-from ..pipeline.encoding import score_sentences
 from ..pipeline.pairs import Pair
 from ..pipeline.teachers import net_of
 
@@ -26,9 +24,9 @@ def score_supertags(nlp: Language, pairs: Sequence[Pair]) -> dict[str, float]:
     inventory = parser.inventory
     assert isinstance(inventory, GraphInventory)
     docs = [nlp.make_doc(pair.text) for pair in pairs]
-    batch = [(inventory.tidier(to_sentence(doc)), doc) for doc in docs]
+    batch = [(inventory.tidier(parser.reader(doc)), doc) for doc in docs]
     marks: dict[str, list[np.ndarray]] = {"program": [], "argmax": []}
-    for index, (scores, _) in score_sentences(parser.model, batch):
+    for index, (scores, _) in parser.network.score(batch):
         sentence = batch[index][0]
         sketch = inventory.transform.forward(net_of(pairs[index].graph, inventory), sentence)
         for own in marks.values():

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from ..errors import GrammarError
+from ..errors import GrammarError, SemGraphError
 from ..graph import Kind, Term
+from ..values.decoding import decode
 from .derivation import Checker, Derivation
 from .reader import FORMAT_VERSION, read_parts
 from .signature import Param, Signature
@@ -44,7 +46,7 @@ class Grammar:
         self._by_concept: dict[tuple[Kind, str], list[Signature]] = {}
         for signature in self.signatures:
             self._by_concept.setdefault((signature.kind, signature.name), []).append(signature)
-        self._bounded = bool(self.root.bounds) or any(s.is_bounded for s in self.signatures)
+        self.is_bounded = bool(self.root.bounds) or any(s.is_bounded for s in self.signatures)
 
     @classmethod
     def from_text(cls, text: str, source: str = "<grammar>") -> Grammar:
@@ -54,25 +56,22 @@ class Grammar:
 
     @classmethod
     def from_file(cls, path: str | Path) -> Grammar:
-        """Read a grammar file, tool definitions (``.json``) or functions (``.py``, never run).
-
-        The file is in UTF-8 or, if it has a byte-order mark, UTF-16.
-        """
+        """Read a grammar file, tool definitions (``.json``) or functions (``.py``, never run)."""
         try:
-            data = Path(path).read_bytes()
-            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+            text, note = decode(Path(path).read_bytes())
         except OSError as error:
             raise GrammarError(f"{path}: Cannot read the grammar: {error.strerror}.") from None
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise GrammarError(f"{path}:{line}: The grammar is not saved as UTF-8.") from None
+        except SemGraphError as error:
+            raise GrammarError(f"{path}: {error} Save it as UTF-8.") from None
+        if note:
+            warnings.warn(f"{path}: {note}.", stacklevel=2)
         suffix = Path(path).suffix.lower()
         if suffix not in (".json", ".py", ".pyi"):
             return cls.from_text(text, str(path))
         from .application import build_signatures, read_source, read_tools_text
 
         read = read_tools_text if suffix == ".json" else read_source
-        return cls(*build_signatures(read(text.removeprefix("\ufeff"), str(path))))
+        return cls(*build_signatures(read(text, str(path))))
 
     @classmethod
     def from_functions(cls, functions: Functions) -> Grammar:
@@ -110,7 +109,7 @@ class Grammar:
 
     def to_text(self) -> str:
         """The grammar as a file that ``from_text`` reads."""
-        lines = [f"version {FORMAT_VERSION if self._bounded else 1}"]  # 2 only added bounds
+        lines = [f"version {FORMAT_VERSION if self.is_bounded else 1}"]  # 2 only added bounds
         if self.wrappers:
             lines.append("wrap " + ", ".join(map(show_name, self.wrappers)))
         lines += [f"root {show_accepted(self.root)}", ""]
@@ -145,7 +144,7 @@ class Grammar:
     def derive(self, program: Term) -> Derivation:
         """Type the program within its wrappers, or raise an error that says what is wrong."""
         body = self.unwrap(program)
-        derivation = self.checker(bounded=self._bounded).fill(self.root, body)
+        derivation = self.checker(bounded=self.is_bounded).fill(self.root, body)
         if derivation is not None:
             return derivation
         checker = self.checker()
@@ -160,7 +159,7 @@ class Grammar:
         A decoder does not see bounds, or it would put another value for the one that was said.
         """
         try:
-            if self._bounded:
+            if self.is_bounded:
                 self.derive(program)
         except GrammarError as error:
             return str(error).split("\n")

@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..values import Sentence
+from ..values import Sentence, hashed
 from .gold import GoldNode, words_of
 
 Table = dict[str, dict[str, float]]
-"""For a word, a bonus for each concept that it tends to stand for."""
+"""For the hash of a word, a bonus for each concept that it tends to stand for."""
 
 _ROUNDS = 8
 _SMOOTHING = 1.0
@@ -64,13 +64,13 @@ def estimate_affinities(
     for (word, concept), p in sorted(chance.items()):
         bonus = math.log(max(p, _FLOOR) / _FLOOR) + _NAME_BONUS * ((word, concept) in related)
         if bonus > 0:
-            table[word][concept] = round(bonus, 2)
+            table[hashed(word)][concept] = round(bonus, 2)
     return dict(table)
 
 
 def affinities(table: Table, sentence: Sentence, nodes: list[GoldNode]) -> np.ndarray:
     """Shape (nodes, words)."""
-    rows = [table.get(word, {}) for word in _words(sentence, nodes)]
+    rows = [table.get(hashed(word), {}) for word in _words(sentence, nodes)]
     return np.array([[row.get(concept, 0.0) for row in rows] for concept in map(_concept, nodes)])
 
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ..graph import UnusedSpan
-from ..values import Sentence, Span
+from ..values import Sentence, Span, hashed, holds_numeral, read_number
 from .gold import GoldNode, words_of
 from .rules import Tag
 
 Carriers = dict[str, list[str]]
-"""The words that training rows have outside their values, each with the concepts it implies."""
+"""The hashes of the words that training rows have outside values, with the concepts they imply."""
 
 _IMPLIES = 0.9
 _EVIDENCE = 3
@@ -46,7 +46,7 @@ def count_carriers(rows: Sequence[tuple[set[str], set[str]]]) -> Carriers:
             uses[key] += 1
             together[key].update(concepts)
     return {
-        key: sorted(
+        hashed(key): sorted(
             concept
             for concept, count in together[key].items()
             if count >= max(_EVIDENCE, _IMPLIES * n) and (overall[concept] / len(rows)) ** n < 0.01
@@ -55,28 +55,51 @@ def count_carriers(rows: Sequence[tuple[set[str], set[str]]]) -> Carriers:
     }
 
 
-def find_unseen(sentence: Sentence, carriers: Carriers, stop_words: Collection[str]) -> set[int]:
-    """The content words that no training row has outside a value."""
-    return {
-        word
-        for word, key in enumerate(sentence.keys)
-        if key not in carriers and key.isalnum() and key not in stop_words
-    }
-
-
-def unused_spans(
+def read_signs(
     sentence: Sentence,
-    used: Collection[int],
     concepts: set[str],
     carriers: Carriers,
     stop_words: Collection[str],
-) -> tuple[int, tuple[UnusedSpan, ...]]:
-    """How many words a program leaves out, and where they are."""
+    *,
+    used: Collection[int] = (),
+    valued: Collection[int] = (),
+    copied: Collection[int] = (),
+    rarities: Mapping[int, float],
+) -> tuple[dict[str, float], tuple[UnusedSpan, ...]]:
+    """What the words say against a program, and the spans that it leaves out.
+
+    used: The words that its nodes account for.
+    valued, copied: Those of its values, and of the values that are read and not chosen.
+    rarities: For each word that nodes stand on, how rare their concepts are in training, in nats.
+    """
     unused, spans = find_unused(sentence, used, concepts, carriers, stop_words), []
     for span in join_unused(sentence, unused, used, stop_words):
         start_char, end_char, start, end = sentence.anchor(span)
         spans.append(UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char))
-    return len(unused), tuple(spans)
+    words = {i: key for i, key in enumerate(sentence.keys) if i not in copied and key.isalnum()}
+    unknown = [i for i in words if sentence.hashes[i] not in carriers]
+    unseen = [i for i in unknown if words[i] not in stop_words and i not in valued]
+    signs = {
+        "unused": len(unused),
+        "unseen": len(unseen),
+        "unseen_opening": 0 in unseen,
+        "guessed": sum(i in rarities for i in unseen),
+        "guessed_rarity": sum(rarities.get(i, 0.0) for i in unseen),
+        "unseen_stop_words": sum(words[i] in stop_words for i in unknown),
+        "unseen_numbers": sum(
+            _is_number(word, sentence.lang)
+            for i, word in enumerate(sentence.words)
+            if i not in copied and sentence.hashes[i] not in carriers
+        ),
+        "no_known_word": all(i in unknown or key in stop_words for i, key in words.items()),
+        "no_telling_word": not any(carriers.get(sentence.hashes[i]) for i in words),
+    }
+    return {name: float(value) for name, value in signs.items()}, tuple(spans)
+
+
+def _is_number(word: str, lang: str) -> bool:
+    """The words for 1 are as often articles and pronouns."""
+    return holds_numeral(word, lang) and not (word.isalpha() and read_number(word, lang) == "1")
 
 
 def find_unused(
@@ -94,7 +117,7 @@ def find_unused(
     unused = []
     for word, key in enumerate(sentence.keys):
         content = any(map(str.isalnum, key)) and (key not in stop_words or key in _PIVOTS)
-        implied = carriers.get(key)
+        implied = carriers.get(sentence.hashes[word])
         idle = implied is not None and (not implied or not concepts.isdisjoint(implied))
         if content and not idle and word not in used:
             unused.append(word)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grammar import Order, Signature
-from ..graph import Anchor, Term
+from ..graph import Anchor, Kind, Term
 from ..values import Sentence, Span
+from .confidence import Doubts
 from .decoding import ROOT, Candidates, Choice, Meanings, TreeProblem
 from .hints import with_hints, with_priors
 from .inventory import Inventory
@@ -47,9 +48,11 @@ class Chart:
         self.scores = scores = with_hints(scores, sentence, inventory, matches, names=names)
         rules, menu, k = inventory.rules, inventory.menu, inventory.n_positions
         plain, carrying = menu.plain, menu.carrying
-        if request.exclude:
-            allowed = np.array([not _uses(v, request.exclude) for v in rules.variants])
-            plain, carrying = plain[allowed[plain]], carrying[allowed[carrying]]
+        self._excluded = (
+            [i for i, v in enumerate(rules.variants) if _uses(v, request.exclude)]
+            if request.exclude
+            else []
+        )
         self._readings = found = Readings(scores, sentence, inventory, matches, names)
         openings = menu.opening_of[carrying]
         usable = (found.scores[openings] > -np.inf)[:, :, None].repeat(k, axis=2)
@@ -76,11 +79,16 @@ class Chart:
         self.problem = TreeProblem(rules.valency, candidates, scores.arcs, prices)
         self._fillings: dict[int, Filling] = {}
 
-    def complete_problem(self) -> TreeProblem:
-        """The problem in which no value may be missing."""
+    def is_excluded(self, tree: Sequence[Choice]) -> bool:
+        variants = self.problem.candidates.variants
+        return any(variants[choice.candidate] in self._excluded for choice in tree)
+
+    def allowed_problem(self) -> TreeProblem:
+        """The problem in which no value may be missing, and no excluded concept used."""
         candidates = self.problem.candidates
         scores = candidates.scores.copy()
         scores[np.flatnonzero(self._readings.missing()[self._openings, self._columns])] = -np.inf
+        scores[np.isin(candidates.variants, self._excluded)] = -np.inf
         return replace(self.problem, candidates=candidates._replace(scores=scores))
 
     def tag(self, candidate: int) -> Tag:
@@ -98,6 +106,11 @@ class Chart:
         slot, literal = self._inventory.menu.openings[opening]
         span = int(found.firsts[column]), int(found.lasts[opening, column])
         value, source = found.value(opening, column)
+        if value.name == self._digits(slot, value, span) and source is not Source.CATALOG:
+            # The network may pick out a part of a number, but a value is all that was said.
+            span = self.sentence.whole_number(span, self._inventory.carriers)
+            value = Term(value.kind, self.sentence.numbers[span])
+            source = source if literal.admits(value) else Source.NOWHERE
         typed = [m for m in self.names if (m.slot, m.span) == (slot, span)]
         if slot in self._request.closed and not (typed and source is Source.CATALOG):
             # A code, or an entry of the stored catalog, goes through the call's catalog too.
@@ -107,7 +120,14 @@ class Chart:
                 value, source = named, Source.CATALOG
             elif source is not Source.NOWHERE:
                 source = Source.UNLISTED
+        if value.kind is Kind.SYMBOL and source is not Source.CODE and value not in literal.values:
+            value = replace(value, copied=True)
         return Filling(slot, span, value, source)
+
+    def _digits(self, slot: str, value: Term, span: Span) -> str | None:
+        """The number that a span says, if the value is one."""
+        numeric = value.kind is Kind.NUMBER or self._inventory.slots.by_name[slot].spelling.digits
+        return self.sentence.numbers.get(span) if numeric else None
 
     def words(self, candidate: int) -> range:
         """The words that a candidate stands on."""
@@ -123,7 +143,26 @@ class Chart:
 
         return Meanings(self.program, of_node)
 
-    def value_doubts(self, chosen: np.ndarray) -> np.ndarray:
+    def doubts(self, tree: Sequence[Choice]) -> Doubts:
+        """The surprise of the tree under the network's softmaxes.
+
+        A concept counts by how often the network expects it anywhere in the sentence, since
+        doubt about its anchor is no doubt about the program.
+        """
+        from .surprise import add_surprises
+
+        chosen, heads, roles = np.array(tree).T
+        positions, labels = self.problem.candidates.positions, self.problem.valency.labels
+        nodes = np.array([positions[chosen], self.tags[chosen], heads, labels[roles]])
+        within = np.full((len(self.sentence), self._inventory.n_positions), -1)
+        for candidate in chosen.tolist():
+            words = self.words(candidate)
+            within[words.start + 1 : words.stop] = self.tags[candidate]
+        doubts, scores = self._value_doubts(chosen), self.scores
+        absent, split = add_surprises(scores.concepts, scores.arcs, nodes, within.ravel(), doubts)
+        return Doubts(float(doubts.sum()) + absent, doubts, split)
+
+    def _value_doubts(self, chosen: np.ndarray) -> np.ndarray:
         """The surprise of each candidate's value, and of its words being in its slot."""
         doubts, candidates = np.zeros(len(chosen)), self.problem.candidates
         for i, candidate in enumerate(chosen.tolist()):
@@ -189,4 +228,6 @@ def _uses(variant: Variant, concepts: frozenset[str]) -> bool:
 
 def _marked(term: Term, marks: _Marks) -> Term:
     args = tuple(_marked(arg, marks) for arg in term.args)
-    return Term(term.kind, term.name, args, term.keyword, term.unordered, *marks)
+    return Term(
+        term.kind, term.name, args, term.keyword, term.unordered, *marks, copied=term.copied
+    )

@@ -1,49 +1,83 @@
-"""How likely a parse is to be right."""
+"""How likely a parse is to be right. docs/confidence.md explains the signs."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .chart import Chart
-from .decoding import Choice
+WEIGHTS = {
+    "bias": 3.0,
+    "surprise": -0.24,
+    "confusion": -0.2,
+    "unused": -1.1,
+    "guessed_rarity": -1.8,
+    "unseen_opening": -1.5,
+    "unseen_stop_words": -0.55,
+    "unseen_numbers": -7.0,
+    "no_known_word": -0.85,
+    "no_telling_word": -1.4,
+    "only_new_values": -0.6,
+    "new_concepts": -0.75,
+    "far": -1.7,
+}
+"""What each sign adds to the log-odds that a parse is right, until rows adjust them."""
 
-_SHRINKAGE = 0.1
+# In some domains these signs are common. Their weights hold for this share of rows, and grow
+# with the surprise of the sign where fewer rows have it.
+_BY_SHARE, _SHARE = ("no_known_word", "no_telling_word"), 0.1
+_NODE_WEIGHTS = (1.5, -0.6)
 _PRIOR_STRENGTH = 4.0
-_MARGIN = 1.0
-# Dev rows are in scope, so a fit to them underrates the signs of a request that is not.
-_UNUSED_COST, _UNSEEN_COST, _GUESSED_COST, _NOVELTY_COST = 0.7, 0.5, 2.0, 1.5
+_SCALES = (0.25, 2.5)
+_TOLERANCE = 0.1  # by how much the scaled confidence may overrate the dev rows before it is shifted
+_CONFUSED = 15.0  # the surprise, in nats, past which its logarithm understates it
+_SHRINKAGE = 0.1
+_PRIOR_ROWS = 5  # how many rows a first estimate, of a share or of the usual novelty, is worth
+_LEAST_NOVELTY, _LEAST_SPREAD = -0.5, 0.3  # of the latter, the first less log(width)
+_NEW_VALUES = 20  # so many show how far a new value may lie
 
 
 class Doubts(NamedTuple):
-    """What speaks against a tree, in nats: for the whole, and for each node."""
+    """What speaks against a program, in nats: for the whole, and for each node.
+
+    split: Apart from the total, the doubt whether a value of several words is several values.
+    """
 
     total: float
     nodes: np.ndarray
+    split: float = 0.0
 
 
-def measure_doubts(chart: Chart, tree: Sequence[Choice]) -> Doubts:
-    """The surprise of the tree under the network's softmaxes.
+class Evidence(NamedTuple):
+    """What the confidence of a parse rests on.
 
-    A concept counts by how often the network expects it anywhere in the sentence, since
-    doubt about its anchor is no doubt about the program.
+    signs: What its words show, by the names of ``WEIGHTS``.
+    vectors: Of its words. Shape (words, width).
+    copied: The words that its values are copied from.
+    n_new: How many of those values no training row has.
     """
-    from .surprise import add_surprises
 
-    chosen, heads, roles = np.array(tree).T
-    positions, labels = chart.problem.candidates.positions, chart.problem.valency.labels
-    nodes = np.array([positions[chosen], chart.tags[chosen], heads, labels[roles]])
-    doubts = chart.value_doubts(chosen)
-    absent = add_surprises(chart.scores.concepts, chart.scores.arcs, nodes, doubts)
-    return Doubts(float(doubts.sum()) + absent, doubts)
+    doubts: Doubts
+    signs: Mapping[str, float]
+    vectors: np.ndarray
+    copied: Collection[int] = ()
+    n_new: int = 0
+
+
+class DevParse(NamedTuple):
+    """The parse of a dev row: whether its graph is right, and whether each node is."""
+
+    evidence: Evidence
+    right: bool
+    right_nodes: Sequence[bool]
+    in_scope: bool = True
 
 
 class Novelty(NamedTuple):
-    """The Mahalanobis distance of a sentence's vectors from those of the training rows."""
+    """The log of the mean squared Mahalanobis distance of words from those of the training rows."""
 
     mean: np.ndarray
     whitening: np.ndarray
@@ -53,8 +87,18 @@ class Novelty(NamedTuple):
         words = np.concatenate(sentences)
         covariance = np.cov(words.T, bias=True)
         covariance += (_SHRINKAGE * np.diag(covariance).mean() + 1e-6) * np.eye(len(covariance))
+        return cls._of(words.mean(axis=0), covariance)
+
+    @classmethod
+    def _of(cls, mean: np.ndarray, covariance: np.ndarray) -> Novelty:
         whitening = np.linalg.inv(np.linalg.cholesky(covariance)).T
-        return cls(words.mean(axis=0).astype("float32"), whitening.astype("float32", order="C"))
+        return cls(mean.astype("float32"), whitening.astype("float32", order="C"))
+
+    def widened(self, sentences: Sequence[np.ndarray]) -> Novelty:
+        """These sentences become usual too, and none that was usual gets farther."""
+        words = np.concatenate(sentences).astype(float) - self.mean
+        root = np.linalg.inv(self.whitening.astype(float))
+        return self._of(self.mean, root.T @ root + words.T @ words / len(words))
 
     def __call__(self, vectors: np.ndarray) -> float:
         from .surprise import mean_square
@@ -63,80 +107,121 @@ class Novelty(NamedTuple):
         return math.log(1e-6 + mean_square(centred, self.whitening))
 
 
-class Evidence(NamedTuple):
-    """What the confidence of a parse rests on.
-
-    n_unseen: The content words outside values that no training row has.
-    n_guessed: Those of them that a concept stands on.
-    """
-
-    doubts: Doubts
-    n_unused: int
-    vectors: np.ndarray
-    n_unseen: int = 0
-    n_guessed: int = 0
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Calibration:
     """Logistic models of a graph and of a node being right.
 
-    The defaults serve until there are dev rows, and are the prior when there are few.
+    graph: The weight of each sign. One that is not listed weighs nothing.
+    usual_novelty: The mean and the standard deviation for sentences in scope.
+    margin: How many such deviations above that mean a sentence begins to be far.
+    with_values: Whether copied words count toward the novelty. A value may be anything, so they
+        do only if the dev rows have shown how far new ones lie.
     """
 
-    graph: tuple[float, ...] = (0.5, -0.7, -0.7, 0.0)
-    node: tuple[float, ...] = (1.5, -0.6)
+    graph: Mapping[str, float] = field(default_factory=WEIGHTS.copy)
+    node: tuple[float, ...] = _NODE_WEIGHTS
     novelty: Novelty | None = None
     usual_novelty: tuple[float, float] = (0.0, 1.0)
+    margin: float = 0.5
+    with_values: bool = False
 
     @classmethod
-    def fit(
-        cls,
-        parses: Sequence[tuple[Evidence, bool, Sequence[bool]]],
-        training_vectors: Sequence[np.ndarray],
-    ) -> Calibration:
-        """parses: Of dev rows, each with whether its graph and each of its nodes is right."""
-        novelty = Novelty.fit(training_vectors) if training_vectors else None
-        usual = [novelty(evidence.vectors) if novelty else 0.0 for evidence, _, _ in parses]
-        mean, spread = float(np.mean(usual)), float(np.std(usual)) + 0.02
-        distances = zip(parses, (np.array(usual) - mean) / spread, strict=True)
-        graphs = np.array([_graph_features(evidence, far) for (evidence, _, _), far in distances])
-        nodes = np.concatenate([_node_features(evidence) for evidence, _, _ in parses])
-        return cls(
-            _fit_logistic(graphs, [right for _, right, _ in parses], cls.graph),
-            _fit_logistic(nodes, [right for _, _, own in parses for right in own], cls.node),
-            novelty,
-            (mean, spread),
-        )
+    def fit(cls, dev: Sequence[DevParse], training: Sequence[Evidence]) -> Calibration:
+        """Either may be empty. With few dev rows, the result stays near the defaults."""
+        found = [parse.evidence for parse in dev]
+        usual = [parse.evidence for parse in dev if parse.in_scope]
+        vectors = [evidence.vectors for evidence in training]
+        start = cls._fit_novelty(usual, vectors) if len(vectors) > 1 else cls()
+        weights = WEIGHTS.copy()
+        for name in _BY_SHARE:
+            share = max(_share(name, usual), _share(name, training))
+            weights[name] *= math.log(share) / math.log(_SHARE)
+        start = replace(start, graph=weights)
+        if not dev:
+            return start
+        scale, shift = _fit_scale(list(map(start.log_odds, found)), [parse.right for parse in dev])
+        graph = {name: scale * own + shift * (name == "bias") for name, own in weights.items()}
+        right = [right for parse in dev for right in parse.right_nodes]
+        nodes = np.concatenate([_node_features(evidence.doubts) for evidence in found])
+        return replace(start, graph=graph, node=_fit_nodes(nodes, right))
+
+    def after_training(self, rows: Sequence[Evidence]) -> Calibration:
+        """The best to be had without dev rows, once the network has learned these sentences."""
+        if self.novelty is None:
+            return self.fit([], rows) if self.graph == WEIGHTS else self
+        vectors = [evidence.vectors for evidence in rows]
+        return replace(self, novelty=self.novelty.widened(vectors)) if rows else self
+
+    @classmethod
+    def _fit_novelty(cls, dev: Sequence[Evidence], training: Sequence[np.ndarray]) -> Calibration:
+        """A few dev rows may all lie close. So one half of the training rows, as seen from the
+        other, gives a first estimate of what is usual.
+        """
+        novelty, with_values = Novelty.fit(training), sum(e.n_new for e in dev) >= _NEW_VALUES
+        from_half = Novelty.fit(training[::2])
+        halved = np.array([from_half(vectors) for vectors in training[1::2]])
+        mean = max(halved.mean(), math.log(len(novelty.mean)) + _LEAST_NOVELTY)
+        variance = max(halved.std(), _LEAST_SPREAD) ** 2
+        seen = np.array([novelty(_counted(evidence, with_values)) for evidence in dev])
+        weight = len(seen) + _PRIOR_ROWS
+        mean = (seen.sum() + _PRIOR_ROWS * mean) / weight
+        variance = (((seen - mean) ** 2).sum() + _PRIOR_ROWS * variance) / weight
+        usual = float(mean), math.sqrt(variance)
+        return cls(novelty=novelty, usual_novelty=usual, with_values=with_values)
+
+    def signs(self, evidence: Evidence) -> dict[str, float]:
+        doubts, distance, (mean, spread) = evidence.doubts, 0.0, self.usual_novelty
+        if self.novelty is not None:
+            distance = (self.novelty(_counted(evidence, self.with_values)) - mean) / spread
+        return {
+            **evidence.signs,
+            "bias": 1.0,
+            "surprise": math.log(max(doubts.total, 0) + 1e-4),
+            "surprise_with_splits": math.log(max(doubts.total + doubts.split, 0) + 1e-4),
+            "confusion": max(0.0, doubts.total - _CONFUSED),
+            "distance": distance,
+            "far": max(0.0, distance - self.margin),
+        }
+
+    def log_odds(self, evidence: Evidence) -> float:
+        return sum(self.graph.get(name, 0.0) * x for name, x in self.signs(evidence).items())
 
     def of_graph(self, evidence: Evidence) -> float:
-        mean, spread = self.usual_novelty
-        distance = (self.novelty(evidence.vectors) - mean) / spread if self.novelty else 0.0
-        logit = _graph_features(evidence, distance) @ np.array(self.graph)
-        logit -= _UNUSED_COST * evidence.n_unused + _UNSEEN_COST * evidence.n_unseen
-        logit -= _GUESSED_COST * evidence.n_guessed + _NOVELTY_COST * max(0, distance - _MARGIN)
-        return float(_sigmoid(logit))
+        return float(_sigmoid(np.array(self.log_odds(evidence))))
 
-    def of_nodes(self, evidence: Evidence) -> list[float]:
-        return list(_sigmoid(_node_features(evidence) @ np.array(self.node)).tolist())
+    def of_nodes(self, doubts: Doubts) -> list[float]:
+        return list(_sigmoid(_node_features(doubts) @ np.array(self.node)).tolist())
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"novelty": self.novelty and list(self.novelty)}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Calibration:
-        novelty = Novelty(*map(np.array, data["novelty"])) if data["novelty"] else None
-        return cls(tuple(data["graph"]), tuple(data["node"]), novelty, tuple(data["usual_novelty"]))
+        return cls(
+            graph=dict(data["graph"]),
+            node=tuple(data["node"]),
+            novelty=Novelty(*map(np.array, data["novelty"])) if data["novelty"] else None,
+            usual_novelty=tuple(data["usual_novelty"]),
+            margin=data["margin"],
+            with_values=data["with_values"],
+        )
 
 
-def _graph_features(evidence: Evidence, distance: float) -> np.ndarray:
-    """distance: The sentence's novelty, in standard deviations from that of the dev rows."""
-    return np.array([1, np.log(max(evidence.doubts.total, 0) + 1e-4), evidence.n_unused, distance])
+def _share(sign: str, rows: Sequence[Evidence]) -> float:
+    count = sum(evidence.signs.get(sign, 0.0) for evidence in rows)
+    return (count + _PRIOR_ROWS * _SHARE) / (len(rows) + _PRIOR_ROWS)
 
 
-def _node_features(evidence: Evidence) -> np.ndarray:
-    features = np.ones((len(evidence.doubts.nodes), 2))
-    features[:, 1] = np.log(np.maximum(evidence.doubts.nodes, 0) + 1e-4)
+def _counted(evidence: Evidence, with_values: bool) -> np.ndarray:
+    """The vectors that count toward the novelty. Some always do."""
+    if with_values or len(evidence.copied) == len(evidence.vectors):
+        return evidence.vectors
+    return np.delete(evidence.vectors, list(evidence.copied), axis=0)
+
+
+def _node_features(doubts: Doubts) -> np.ndarray:
+    features = np.ones((len(doubts.nodes), 2))
+    features[:, 1] = np.log(np.maximum(doubts.nodes, 0) + 1e-4)
     return features
 
 
@@ -144,18 +229,32 @@ def _sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.asarray(np.exp(-np.logaddexp(0, -logits)))
 
 
-def _fit_logistic(
-    features: np.ndarray, right: Sequence[bool], prior: tuple[float, ...]
-) -> tuple[float, ...]:
+def _misfit(log_odds: np.ndarray, right: Sequence[bool]) -> float:
+    return float(np.logaddexp(0, np.where(right, -log_odds, log_odds)).sum())
+
+
+def _fit_scale(log_odds: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
+    """Dev rows are in scope, so they cannot show what the signs of a request that is not should
+    cost. They set how sure the parser may be. Only many errors move the point of even odds.
+    """
+    from scipy.optimize import minimize
+
+    def cost(fitted: np.ndarray) -> float:
+        scale, shift = fitted
+        prior = _PRIOR_STRENGTH * (scale - 1) ** 2 / 2 - (1 + _TOLERANCE * len(right)) * shift
+        return float(_misfit(scale * np.array(log_odds) + shift, right) + prior)
+
+    scale, shift = minimize(cost, np.array([1.0, 0.0]), bounds=[_SCALES, (None, 0)]).x
+    return float(scale), float(shift)
+
+
+def _fit_nodes(features: np.ndarray, right: Sequence[bool]) -> tuple[float, ...]:
     """The most probable weights under a normal prior. More doubt never raises the confidence."""
     from scipy.optimize import minimize
 
-    signs = np.where(right, 1.0, -1.0)
-    strengths = np.array([0.25] + [_PRIOR_STRENGTH] * (len(prior) - 1))
+    prior, strengths = np.array(_NODE_WEIGHTS), np.array([0.25, _PRIOR_STRENGTH])
 
     def cost(weights: np.ndarray) -> float:
-        misfit = np.logaddexp(0, -signs * (features @ weights)).sum()
-        return float(misfit + strengths @ (weights - prior) ** 2 / 2)
+        return _misfit(features @ weights, right) + float(strengths @ (weights - prior) ** 2 / 2)
 
-    bounds = [(None, None)] + [(None, weight / 3) for weight in prior[1:]]
-    return tuple(map(float, minimize(cost, np.array(prior), bounds=bounds).x))
+    return tuple(map(float, minimize(cost, prior, bounds=[(None, None), (None, prior[1] / 3)]).x))

@@ -48,11 +48,12 @@ def with_hints(
 
     own = Counter((node.tag.slot, key) for node in gold for key in phrase_keys(sentence, node))
     biases: dict[tuple[int, Span], float] = {}
-    phrases = sentence.phrases()
+    phrases = {code: key for key, code in sentence.phrases().items()}
     for index, (name, slot) in enumerate(inventory.slots.by_name.items()):
-        for key in filter(slot.seen.__contains__, phrases):
-            if slot.seen[key] > own[name, key]:
-                biases.update(((index, span), SEEN_BIAS) for span in sentence.trimmed_spans(key))
+        for code in slot.seen.keys() & phrases.keys():
+            if slot.seen[code] > own[name, phrases[code]]:
+                spans = sentence.trimmed_spans(phrases[code])
+                biases.update(((index, span), SEEN_BIAS) for span in spans)
     biases.update(((rules.slots[match.slot], match.span), CATALOG_BIAS) for match in matches)
     for (first, last), name, *_ in names:
         words = concepts[first : last + 1]
@@ -93,9 +94,10 @@ def _lean_on_words(scores: Scores, sentence: Sentence, inventory: Inventory) -> 
     """
     scores.arcs[:] *= _ARC_WEIGHT
     usual = _USUAL_AFFINITY * (inventory.rules.tag_slots < 0)
-    for row, key in zip(scores.concepts[:: inventory.n_positions], sentence.keys, strict=True):
-        if key in inventory.tag_affinities:
-            tags, bonuses = inventory.tag_affinities[key]
+    firsts = scores.concepts[:: inventory.n_positions]
+    for row, key, code in zip(firsts, sentence.keys, sentence.hashes, strict=True):
+        if code in inventory.tag_affinities:
+            tags, bonuses = inventory.tag_affinities[code]
             row -= usual
             row[tags] += bonuses
         if key in inventory.lexicon:

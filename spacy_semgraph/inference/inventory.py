@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from ..errors import GrammarError, SemGraphError
 from ..formats import Style
 from ..grammar import Derivation, Grammar, Order, Param, induce, learn_orders
 from ..graph import Kind, Term
-from ..values import Catalog, Entry, Sentence, Tidier, find_slot, match_key
+from ..values import Catalog, Entry, Sentence, Tidier, conceal, find_slot, match_key
 from .affinity import Table, learn_affinities
 from .anchoring import assign
 from .carriers import Carriers, learn_carriers
@@ -66,9 +67,10 @@ class Inventory:
         n_positions: int | None = None,
         tidy: bool = True,
         out_of_scope: Sequence[Sentence] = (),
+        crowded: float = CROWDED,
     ) -> Inventory:
         """Learn from rows that the grammar, if there is one, accepts."""
-        tidier = Tidier.learn([*rows, *((s, None) for s in out_of_scope)]) if tidy else Tidier(None)
+        tidier = Tidier.learn([*rows, *((s, None) for s in out_of_scope)], tidy)
         rows = [(tidier(sentence), program) for sentence, program in rows]
         if n_positions is not None and n_positions < 1:
             raise SemGraphError(f"A word needs at least 1 position, not {n_positions}.")
@@ -103,7 +105,7 @@ class Inventory:
         )
         while n_positions is None and inventory.n_positions < MAX_POSITIONS:
             trees = [tree for tree in trees if not inventory.fits(*tree)]
-            if len(trees) <= CROWDED * len(rows):
+            if len(trees) <= crowded * len(rows):
                 break
             inventory = replace(inventory, n_positions=inventory.n_positions + 1)
         return inventory.with_entries(entries)
@@ -121,8 +123,8 @@ class Inventory:
             "connectives": sorted(self.connectives),
             "carriers": self.carriers,
             "uses": self.uses,
-            "untidied": None if self.tidier.kept is None else sorted(self.tidier.kept),
-            "catalog": [list(entry) for entry in self.catalog],
+            "tidier": self.tidier.to_dict(),
+            "catalog": [list(conceal(entry)) for entry in self.catalog],
         }
 
     @classmethod
@@ -142,7 +144,7 @@ class Inventory:
             affinities=data["affinities"],
             connectives=frozenset(data["connectives"]),
             carriers=data["carriers"],
-            tidier=Tidier(None if data["untidied"] is None else frozenset(data["untidied"])),
+            tidier=Tidier.from_dict(data["tidier"]),
             uses=data["uses"],
             catalog=Catalog(data["catalog"]),
         )
@@ -174,6 +176,17 @@ class Inventory:
     def concepts(self) -> frozenset[str]:
         return frozenset([*(s.name for s in self.grammar.signatures), *self.grammar.wrappers])
 
+    def rarity(self, concept: str) -> float:
+        """How much rarer in training than the commonest a concept is, in nats."""
+        return math.log(self._most_uses / self.uses.get(concept, 1))
+
+    @cached_property
+    def _most_uses(self) -> int:
+        return max(self.uses.values())
+
+    def knows(self, concept: str) -> bool:
+        return concept in self.concepts
+
     @cached_property
     def lexicon(self) -> dict[str, np.ndarray]:
         """The tags that each word of the grammar's lexicon suggests, by match key."""
@@ -185,7 +198,7 @@ class Inventory:
 
     @cached_property
     def tag_affinities(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-        """For each word with affinities, the valueless tags that it tends to say, and how much."""
+        """For each hash with affinities, the valueless tags that it tends to say, and how much."""
         tags = {tag.name: index for tag, index in self.rules.tags.items() if tag.slot is None}
         return {
             key: (np.array([tags[n] for n in names], dtype=int), np.array([own[n] for n in names]))

@@ -72,7 +72,7 @@ class Menu:
             faults = np.cumsum([0, *odd])
             starts = np.array([not strict or word.isidentifier() for word in sentence.words])
             allowed[openings] = forward & (faults[1:] == faults[:-1, None]) & starts[:, None]
-        for key in self._listed.keys() & sentence.phrases() if self._listed else ():
+        for key in self._listed.keys() & sentence.phrases().keys() if self._listed else ():
             for first, last in sentence.trimmed_spans(key):
                 allowed[self._listed[key], first, last] = True
         for (first, last), digits in sentence.numbers.items() if self._numeric else ():

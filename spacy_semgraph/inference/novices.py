@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grammar import Grammar
-from ..values import Sentence, match_key
+from ..values import Sentence, hashed, match_key
 from .affinity import name_parts
 from .rules import Rules
 from .scores import Scores
@@ -33,7 +33,7 @@ def find_novices(
 ) -> dict[str, list[Novice]]:
     """The rare concepts under each word of their lexicon or name that no training row has.
 
-    uses: How many rows each concept has. seen: The keys of their words outside values.
+    uses: How many rows each concept has. seen: The hashes of their words outside values.
     """
     types = defaultdict(set)
     for variant in (v for v in rules.variants if v.signature is not None):
@@ -46,7 +46,7 @@ def find_novices(
         parts = frozenset(name_parts(tag.name))
         cues = dict.fromkeys(parts, parts)
         cues |= {match_key(word): frozenset() for word in grammar.lexicon.get(tag.name, ())}
-        for word in sorted(cues.keys() - seen):
+        for word in sorted(cue for cue in cues if hashed(cue) not in seen):
             found[word].append(Novice(index, cues[word], peers))
     return dict(found)
 

@@ -1,36 +1,28 @@
-"""From the scores of a sentence to its graph: status, confidence, alternatives and all."""
+"""From the scores of a sentence to the trees that may be its program."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ..errors import ProgramError
-from ..graph import CONTAINER_NAMES, Term, Unresolved
-from ..semgraph import SemGraph
-from ..values import Sentence
-from .carriers import concept_name, find_unseen, unused_spans
+from ..graph import CONTAINER_NAMES, Unresolved
+from ..values import Sentence, hashed, match_key
+from .carriers import concept_name, read_signs
 from .chart import Chart, Filling
-from .confidence import Calibration, Evidence, measure_doubts
+from .confidence import Evidence
 from .decoding import Choice, Decoder, best_distinct
 from .inventory import Inventory
 from .readings import Source
 from .request import Request
 from .rules import Tag
 from .scores import Scores
+from .verdict import Candidate, Proposal
 
 _SURE = 0.7  # a node in more doubt than this does not account for the word that it stands on
-
-
-class Parse(NamedTuple):
-    """A graph, with the evidence for its best tree and that tree's (concept, value) pairs."""
-
-    graph: SemGraph
-    evidence: Evidence | None = None
-    nodes: Sequence[tuple[str | None, Term | None]] = ()
 
 
 @dataclass(frozen=True)
@@ -38,16 +30,14 @@ class Parser:
     """Everything that decoding needs besides a sentence and its scores."""
 
     inventory: Inventory
-    calibration: Calibration
     decoder: Decoder
     seconds: float
     request: Request
     stop_words: Collection[str]
 
-    def refuse(self, status: str) -> SemGraph:
-        return SemGraph(None, self.inventory.style, status, confidence=0.0)
-
-    def parse_all(self, batch: Sequence[tuple[Sentence, Scores, np.ndarray]]) -> list[Parse]:
+    def propose(
+        self, batch: Sequence[tuple[Sentence, Scores, np.ndarray]]
+    ) -> list[Proposal | None]:
         """Each stage takes the whole batch, which keeps its code in the CPU's caches."""
         barred = not self.request.exclude.isdisjoint(self.inventory.grammar.wrappers)
         charts = {
@@ -56,96 +46,82 @@ class Parser:
             if not barred and all(np.isfinite(array).all() for array in scores)
         }
         solutions = {i: self.decoder(chart.problem, self.seconds) for i, chart in charts.items()}
-        found = {
-            i: (solution.tree, *self._graph(charts[i], solution.tree, batch[i][2], status))
+        proposals = {
+            i: self._propose(charts[i], solution.tree, solution.optimal, batch[i][2])
             for i, solution in solutions.items()
             if solution.tree is not None
-            for status in ["optimal" if solution.optimal else "feasible"]
         }
-        return [
-            self._judge(charts[i], *found[i]) if i in found else Parse(self.refuse("no_parse"))
-            for i in range(len(batch))
+        return [proposals.get(i) for i in range(len(batch))]
+
+    def _propose(
+        self, chart: Chart, tree: Sequence[Choice], proved: bool, vectors: np.ndarray
+    ) -> Proposal | None:
+        """The best tree is found with nothing excluded, to tell what the text asks for."""
+        best, excluded = self._candidate(chart, tree, proved, vectors), chart.is_excluded(tree)
+        if self.request.k == 1 and not (excluded or best.missing):
+            return Proposal(best, [] if best.barred else [best])
+        problem = chart.allowed_problem()
+        first = self.decoder(problem, self.seconds).tree if excluded or best.missing else tree
+        if first is None:
+            return None if excluded else Proposal(best, [])
+        trees, exact = best_distinct(problem, first, chart.meanings(), self.request.k, self.seconds)
+        others = [
+            best
+            if own is tree
+            else self._candidate(chart, own, proved and (exact or not i), vectors)
+            for i, own in enumerate([first, *trees[1:]])
         ]
+        if best.missing and not excluded:  # a program with other concepts is no completion
+            others = [other for other in others if _concepts(best) <= _concepts(other)]
+            if others and _idle_numbers(others[0]) < _idle_numbers(best):
+                best = others[0]  # no value is missing that a number left over supplies
+        return Proposal(best, [other for other in others if not other.barred])
 
-    def _judge(
-        self, chart: Chart, tree: Sequence[Choice], best: SemGraph, evidence: Evidence
-    ) -> Parse:
-        """Give the best graph as the answer, or say what keeps it from being one."""
+    def _candidate(
+        self, chart: Chart, tree: Sequence[Choice], proved: bool, vectors: np.ndarray
+    ) -> Candidate:
+        sentence, doubts = chart.sentence, chart.doubts(tree)
+        tags = [chart.tag(choice.candidate) for choice in tree]
+        words = [chart.words(choice.candidate) for choice in tree]
         fillings = [chart.filling(choice.candidate) for choice in tree]
-        names = [_public_name(chart.tag(choice.candidate)) for choice in tree]
-        nodes = [(name, f and f.value) for name, f in zip(names, fillings, strict=True)]
-        gaps = [filling for filling in fillings if filling and filling.source is Source.NOWHERE]
-        unresolved = tuple(self._unresolved(chart, filter(None, fillings)))
-        missing = (*(gap.slot for gap in gaps), *(name.slot for name in unresolved))
-        alternatives: tuple[SemGraph, ...] = () if gaps else (best,)
-        if gaps or self.request.k > 1:
-            alternatives = self._alternatives(
-                chart, None if gaps else tree, evidence.vectors, best.status
-            )
-        if gaps:  # a program with other concepts is no completion
-            wanted = {name for name, _ in nodes if name is not None}
-            alternatives = tuple(g for g in alternatives if wanted <= {n.concept for n in g.nodes})
-        elif not is_printable(best):
-            return Parse(self.refuse("no_parse"))
-        alternatives = tuple(g for g in alternatives if g is best or is_printable(g))
-        if missing:
-            graph = replace(best, term=None, status="incomplete", confidence=0.0)
-        elif (best.confidence or 0.0) < self.request.threshold:
-            graph = replace(best, term=None, status="rejected")
-        else:
-            graph, alternatives = best, alternatives if self.request.k > 1 else ()
-        if alternatives or missing:
-            graph = replace(
-                graph, alternatives=alternatives, missing=missing, unresolved=unresolved
-            )
-        return Parse(graph, evidence, nodes)
-
-    def _graph(
-        self, chart: Chart, tree: Sequence[Choice], vectors: np.ndarray, status: str
-    ) -> tuple[SemGraph, Evidence]:
-        sentence = chart.sentence
-        doubts = measure_doubts(chart, tree)
-        sure = (choice for choice, doubt in zip(tree, doubts.nodes, strict=True) if doubt < _SURE)
-        valued = {w for c in tree if chart.filling(c.candidate) for w in chart.words(c.candidate)}
-        used = valued.union(*(chart.words(choice.candidate) for choice in sure))
-        concepts = {concept_name(chart.tag(choice.candidate)) for choice in tree}
-        n_unused, spans = unused_spans(
-            sentence, used, concepts, self.inventory.carriers, self.stop_words
+        valued, used, copied, n_new = set[int](), set[int](), set[int](), 0
+        for own, filling, doubt in zip(words, fillings, doubts.nodes, strict=True):
+            valued.update(own if filling else ())
+            used.update(own if filling or doubt < _SURE else ())
+            if filling and filling.source in (Source.SPAN, Source.CATALOG):
+                copied.update(own)
+                seen = self.inventory.slots.by_name[filling.slot].seen
+                n_new += hashed(match_key(sentence.surface(filling.span))) not in seen
+        rarities: dict[int, float] = defaultdict(float)
+        for tag, own in zip(tags, words, strict=True):
+            rarities[own.start] += self.inventory.rarity(tag.name)
+        signs, unused = read_signs(
+            sentence,
+            set(map(concept_name, tags)),
+            self.inventory.carriers,
+            self.stop_words,
+            used=used,
+            valued=valued,
+            copied=copied,
+            rarities=rarities,
         )
-        unseen = find_unseen(sentence, self.inventory.carriers, self.stop_words) - valued
-        guessed = unseen and unseen & {w for c in tree for w in chart.words(c.candidate)}
-        evidence = Evidence(doubts, n_unused, vectors, len(unseen), len(guessed))
-        graph = SemGraph(
-            chart.program(tree, self.calibration.of_nodes(evidence)),
-            self.inventory.style,
-            status,
-            confidence=self.calibration.of_graph(evidence),
-            unused_spans=spans,
+        values = list(filter(None, fillings))
+        signs["only_new_values"] = float(n_new == len(values) > 0)
+        missing = tuple(value.slot for value in values if value.source is Source.NOWHERE)
+        grammar = self.inventory.grammar
+        broken = grammar.is_bounded and not missing and grammar.breaches(chart.program(tree))
+        return Candidate(
+            build=partial(chart.program, tree),
+            evidence=Evidence(doubts, signs, vectors, copied, n_new),
+            parts=[(_public_name(t), f and f.value) for t, f in zip(tags, fillings, strict=True)],
+            proved=proved,
+            unused_spans=unused,
+            missing=missing,
+            unresolved=tuple(self._unresolved(chart, values)),
+            barred=chart.is_excluded(tree) or bool(broken),
         )
-        return graph, evidence
 
-    def _alternatives(
-        self, chart: Chart, best: Sequence[Choice] | None, vectors: np.ndarray, status: str
-    ) -> tuple[SemGraph, ...]:
-        """The best complete programs. None is given more confidence than the one before it."""
-        problem = chart.complete_problem()
-        best = best or self.decoder(problem, self.seconds).tree
-        if best is None:
-            return ()
-        trees, exact = best_distinct(problem, best, chart.meanings(), self.request.k, self.seconds)
-        graphs: list[SemGraph] = []
-        for tree in trees:
-            graph, _ = self._graph(
-                chart, tree, vectors, status if exact or not graphs else "feasible"
-            )
-            if graphs:
-                left = max(0.0, 1 - sum(earlier.confidence or 0.0 for earlier in graphs))
-                limit = min(left, graphs[-1].confidence or 0.0, graph.confidence or 0.0)
-                graph = replace(graph, confidence=limit)
-            graphs.append(graph)
-        return tuple(graphs)
-
-    def _unresolved(self, chart: Chart, fillings: Iterator[Filling]) -> Iterator[Unresolved]:
+    def _unresolved(self, chart: Chart, fillings: Iterable[Filling]) -> Iterator[Unresolved]:
         """The values that the call's catalogs lack, or that are a typo for several entries."""
         for slot, span, _, source in fillings:
             text = chart.sentence.surface(span)
@@ -158,12 +134,12 @@ class Parser:
                 yield Unresolved(slot, text, tuple(options))
 
 
-def is_printable(graph: SemGraph) -> bool:
-    try:
-        graph.to_text()
-    except ProgramError:
-        return False
-    return True
+def _concepts(candidate: Candidate) -> set[str]:
+    return {name for name, _ in candidate.parts if name is not None}
+
+
+def _idle_numbers(candidate: Candidate) -> float:
+    return candidate.evidence.signs["unseen_numbers"]
 
 
 def _public_name(tag: Tag) -> str | None:

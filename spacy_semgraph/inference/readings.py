@@ -96,7 +96,7 @@ class Readings:
 
     def _favour_missing(self, named: Collection[str]) -> None:
         """named: The slots that have a catalog phrase in the sentence."""
-        menu, keys = self._inventory.menu, self._sentence.keys
+        menu, keys = self._inventory.menu, self._sentence.hashes
         implied = {concept for key in keys for concept in self._inventory.carriers.get(key, ())}
         bonuses = np.zeros((len(menu.openings), 1))
         for i, (slot, _) in enumerate(menu.openings):

@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..values import Sentence, Span
+from ..values import Sentence, Span, is_concealed
 from .cuts import Cutter
 from .gold import GoldNode, Row, Word, moved
 from .inventory import Inventory
@@ -60,7 +60,8 @@ class Recombiner:
         self._cutter = Cutter(inventory, self._random)
         self._entries: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
         for slot, phrase, value in inventory.catalog:
-            self._entries[slot].append((phrase, value))
+            if not is_concealed(phrase):
+                self._entries[slot].append((phrase, value))
 
     def remember(self, row: Row, target: Target) -> None:
         if row.made_up:
@@ -141,7 +142,7 @@ class Recombiner:
         nodes, sites, table = row.nodes, [], self._inventory.affinities
         placed = self._worded_nodes(row)
         said = [
-            table.get(row.sentence.keys[word], {}).get(node.tag.name, 0) >= _GROUNDED
+            table.get(row.sentence.hashes[word], {}).get(node.tag.name, 0) >= _GROUNDED
             for node, (word, _) in zip(nodes, spans, strict=True)
         ]
         for first in range(len(nodes)):

@@ -39,7 +39,7 @@ class Request:
         threshold: float,
     ) -> Request:
         excluded = frozenset([exclude] if isinstance(exclude, str) else exclude or ())
-        if unknown := sorted(map(repr, excluded - inventory.concepts)):
+        if unknown := sorted(repr(name) for name in excluded if not inventory.knows(str(name))):
             raise SemGraphError(
                 f"Cannot exclude {', '.join(unknown)}: the parser has no such concept."
             )

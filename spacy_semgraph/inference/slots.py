@@ -17,6 +17,7 @@ from ..values import (
     Spacing,
     Span,
     Spelling,
+    hashed,
     learn_spellings,
     match_key,
     read_number,
@@ -39,9 +40,10 @@ class Slot:
     copies: Whether a value may be spelled from any words.
     shared: Whether its words may belong to another value as well.
     codes: The values that are chosen, not read: those that a training sentence did not spell.
-    seen: How often each phrase was one of its values, by match key.
-    exceptions: The values that the spelling gets wrong, by match key.
+    seen: How often each phrase was one of its values, by hash.
+    exceptions: The values that the spelling gets wrong, by the hash of their phrase.
     marks: The characters other than letters and digits that its symbols have.
+    final_marks: For each mark that rows end with right after its value, whether that keeps it.
     """
 
     spelling: Spelling = field(default_factory=Spelling)
@@ -51,6 +53,12 @@ class Slot:
     seen: dict[str, int] = field(default_factory=dict)
     exceptions: dict[str, str] = field(default_factory=dict)
     marks: str = ""
+    final_marks: dict[str, bool] = field(default_factory=dict)
+
+    def keeps(self, mark: str) -> bool:
+        """A full stop is habit. Another mark that no row shows goes as all the others do."""
+        others = bool(self.final_marks) and all(self.final_marks.values())
+        return self.final_marks.get(mark, others and mark not in ".。")
 
 
 @dataclass
@@ -99,7 +107,14 @@ class Slots:
         kind = Kind.STRING if Kind.STRING in literal.kinds else Kind.SYMBOL
         if digits is not None and slot.spelling.digits:
             return Term(kind, digits)
-        return Term(kind, slot.exceptions.get(key) or slot.spelling(self._prepare(text)))
+        if exception := slot.exceptions.get(hashed(key)):
+            return Term(kind, exception)
+        typed = sentence.surface(span, as_typed=True)
+        if slot.spelling.case != "keep":  # capitals beside digits are part of an identifier
+            words = zip(text.split(" "), typed.split(" "), strict=True)
+            typed = " ".join(own if any(map(str.isdigit, own)) else low for low, own in words)
+        marks = sentence.final_marks(span) if kind is Kind.STRING else ""
+        return Term(kind, slot.spelling(self._prepare(typed + marks * slot.keeps(marks[:1]))))
 
     def from_entry(self, name: str, literal: Param, phrase: str, value: str) -> Term:
         """The value of a catalog entry, in the kind of literal that the parameter has."""
@@ -155,7 +170,8 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
         slot.spelling = replace(spelling, digits=in_digits)
         slot.copies = bool(copied[name]) or in_digits or len(found) < _EVIDENCE
         slot.exceptions = _exceptions(copied[name], spelling)
-        slot.seen = dict(Counter(k for s, node, _ in found for k in phrase_keys(s, node)))
+        slot.seen = dict(Counter(hashed(k) for s, n, _ in found for k in phrase_keys(s, n)))
+        slot.final_marks = _final_marks(found)
         codes = [value for param in rules.literal_params(name) for value in param.values]
         codes += [Term(value.kind, value.name) for _, node, value in found if not node.spans]
         if any(node.needed and node.spans for _, node, _ in found) and not _is_implied(found):
@@ -169,6 +185,17 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
 def phrase_keys(sentence: Sentence, node: GoldNode) -> list[str]:
     """The match key of the phrase that a gold value is read from, if there is one."""
     return [match_key(sentence.surface(span)) for span in node.spans[:1]]
+
+
+def _final_marks(uses: list[tuple[Sentence, GoldNode, Term]]) -> dict[str, bool]:
+    votes: Counter[str] = Counter()
+    for sentence, node, _ in uses:
+        for first, last in node.spans[-1:]:
+            if marks := sentence.final_marks((first, last)):
+                votes[marks[0]] -= 1
+            elif last > first and (marks := sentence.final_marks((first, last - 1))):
+                votes[marks[0]] += 1
+    return {mark: vote > 0 for mark, vote in sorted(votes.items())}
 
 
 def _is_implied(uses: list[tuple[Sentence, GoldNode, Term]]) -> bool:
@@ -211,4 +238,4 @@ def _exceptions(pairs: list[tuple[str, str]], spelling: Spelling) -> dict[str, s
         values[match_key(text)][value] += 1
         right[match_key(text)] += spelling(text) == value
     commonest = {key: counts.most_common(1)[0] for key, counts in values.items()}
-    return {key: value for key, (value, count) in commonest.items() if count > right[key]}
+    return {hashed(key): value for key, (value, n) in commonest.items() if n > right[key]}

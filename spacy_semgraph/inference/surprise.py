@@ -27,14 +27,22 @@ def mean_square(vectors: np.ndarray, matrix: np.ndarray) -> float:
 
 @kernel
 def add_surprises(
-    concepts: np.ndarray, arcs: np.ndarray, nodes: np.ndarray, doubts: np.ndarray
-) -> float:
-    """Add to each node's doubt that of its concept and its arc. Gives that of absent concepts.
+    concepts: np.ndarray,
+    arcs: np.ndarray,
+    nodes: np.ndarray,
+    within: np.ndarray,
+    doubts: np.ndarray,
+) -> tuple[float, float]:
+    """Add to each node's doubt that of its concept and its arc.
 
     nodes: The position, the tag, the head and the label of each. Shape (4, nodes).
+    within: For each position, the tag of the value that runs on over it, or -1. That tag is
+        not missed there: each word of a value may look like its start.
+    RETURNS: The doubt of absent concepts, and what those positions would add to it.
     """
     n_positions, n_tags = concepts.shape
     expected, counts, odds = np.zeros(n_tags), np.zeros(n_tags), np.zeros(n_tags)
+    merged = np.zeros(n_tags)
     for position in range(n_positions):
         top = 0.0
         for tag in range(n_tags):
@@ -45,6 +53,8 @@ def add_surprises(
             mass += odds[tag]
         for tag in range(n_tags):
             expected[tag] += odds[tag] / mass
+        if within[position] >= 0:
+            merged[within[position]] += odds[within[position]] / mass
     for i in range(len(doubts)):
         counts[nodes[1, i]] += 1
     for i in range(len(doubts)):
@@ -55,7 +65,8 @@ def add_surprises(
             for label in range(arcs.shape[2]):
                 rivals = np.logaddexp(rivals, arcs[head, position, label])
         doubts[i] += rivals - own - np.log(min(expected[tag] / counts[tag] + 1e-9, 1.0))
-    absent = 0.0
+    absent, plain = 0.0, 0.0
     for tag in range(n_tags):
-        absent -= np.log1p(-min(max(0.0, expected[tag] - counts[tag]), 0.99))
-    return absent
+        absent -= np.log1p(-min(max(0.0, expected[tag] - merged[tag] - counts[tag]), 0.99))
+        plain -= np.log1p(-min(max(0.0, expected[tag] - counts[tag]), 0.99))
+    return absent, plain - absent

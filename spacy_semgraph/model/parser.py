@@ -149,6 +149,10 @@ def overflows(model: Model, text: str) -> bool:
     return False
 
 
+def has_static_vectors(model: Model) -> bool:
+    return any(node.name == "static_vectors" for node in model.walk())
+
+
 def listens(model: Model) -> bool:
     """Whether the vectors come from another component."""
     return any("listener" in node.name for node in model.walk())

@@ -1,5 +1,6 @@
 """A pretrained transformer as a ``tok2vec`` layer for short texts."""
 
+import os
 from collections.abc import Callable
 from itertools import chain
 from typing import Any
@@ -17,6 +18,7 @@ from .bert import PackedBert, is_plain_bert
 from .linear import cpu_has_bfloat16
 
 PRECISIONS = ("float32", "int8")
+LOCAL_ENCODER = "(a local folder)"  # what a saved model has in place of its encoder's path
 
 # For each module, the state of its weights and a copy of them that is ready to predict.
 _ready: WeakKeyDictionary[torch.nn.Module, tuple[Any, PackedBert]] = WeakKeyDictionary()
@@ -57,6 +59,20 @@ def room(encoder: Any) -> int:
     """How many word pieces a spacy-transformers model can read at once."""
     most = encoder.tokenizer.model_max_length
     return int(min(most, getattr(encoder.transformer.config, "max_position_embeddings", most)))
+
+
+def forget_paths(model: Model) -> None:
+    """A transformer remembers the folder that it was read from, and has no use for that."""
+    for node in model.walk():
+        if node.attrs.get("has_transformer"):
+            encoder: Any = node
+            encoder.transformer.config.name_or_path = ""
+            if is_path(encoder.attrs["name"]):
+                encoder.attrs["name"] = LOCAL_ENCODER
+
+
+def is_path(name: object) -> bool:
+    return isinstance(name, str) and (os.path.isabs(name) or os.path.exists(name))
 
 
 def forget_copies(module: torch.nn.Module) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,9 +15,11 @@ from ..errors import ProgramError, SemGraphError
 from ..formats import anchor_cogs, anchor_top
 from ..graph import Anchor, Net, Node, Term, UnusedSpan
 from ..semgraph import SemGraph
-from ..values import Sentence
+from ..values import hashed
+from .reader import Reader
 
 ATTRIBUTE = "semgraph"
+_STAMP = "text_hash"
 OUT_OF_SCOPE = SemGraph(None, status="rejected")
 """The gold graph of a sentence that has no program."""
 
@@ -45,7 +47,7 @@ def set_graph(doc: Doc, graph: SemGraph | None, attribute: str = ATTRIBUTE) -> N
     doc.user_data.pop(f"{key}.sentences", None)
     doc.user_data.pop(key, None)
     if graph is not None:
-        doc.user_data[key] = graph.to_dict()
+        doc.user_data[key] = _write(graph, doc[:])
 
 
 def get_span_graph(span: Span, attribute: str = ATTRIBUTE) -> SemGraph | None:
@@ -60,7 +62,7 @@ def get_span_graph(span: Span, attribute: str = ATTRIBUTE) -> SemGraph | None:
 
 def set_sentence_graphs(doc: Doc, graphs: Sequence[tuple[Span, SemGraph]], attribute: str) -> None:
     doc.user_data[f"spacy_semgraph.{attribute}.sentences"] = [
-        (span.start_char, span.end_char, graph.to_dict()) for span, graph in graphs
+        (span.start_char, span.end_char, _write(graph, span)) for span, graph in graphs
     ]
 
 
@@ -70,10 +72,16 @@ def get_gold(example: Example, attribute: str = ATTRIBUTE) -> SemGraph | None:
     return get_graph(example.reference) if own is None else own
 
 
-def _read(data: Mapping[str, Any], span: Span) -> SemGraph:
+def _write(graph: SemGraph, span: Span) -> dict[str, Any]:
+    return graph.to_dict() | {_STAMP: hashed(span.text.rstrip())}
+
+
+def _read(data: Mapping[str, Any], span: Span) -> SemGraph | None:
     """A stored graph, with token indices that hold for the doc's tokens as they are now."""
     doc = span.doc
     text, offset = (doc.text, 0) if len(span) == len(doc) else (span.text, span.start_char)
+    if data.get(_STAMP) not in (None, hashed(text.rstrip())):
+        return None  # spaCy copies user data into docs of other texts, as in ``Span.as_doc``
 
     def tokens(start_char: int, end_char: int) -> tuple[Any, Any]:
         found = doc.char_span(start_char, end_char, alignment_mode="expand")
@@ -111,14 +119,6 @@ def _read(data: Mapping[str, Any], span: Span) -> SemGraph:
     return in_doc(SemGraph.from_dict(data))
 
 
-def to_sentence(span: Doc | Span) -> Sentence:
-    """Characters count from the start of the span, and tokens from the start of its doc."""
-    start = span[0].idx if len(span) else 0
-    words = (token for token in span if not token.is_space)
-    places = (Anchor(t.idx - start, t.idx - start + len(t), t.i, t.i + 1) for t in words)
-    return Sentence(span.text, tuple(places), span.vocab.lang, start)
-
-
 def read_program(text: str, program: str, notation: str | None = None) -> SemGraph:
     """Read the program of a sentence, with the anchors that its notation gives."""
     graph = SemGraph.from_text(program, notation)
@@ -136,7 +136,15 @@ def read_program(text: str, program: str, notation: str | None = None) -> SemGra
 
 def make_example(nlp: Language, text: str, program: str | SemGraph | None) -> Example:
     """Pair a sentence with its program, in any notation. None marks it as out of scope."""
-    reference = nlp.make_doc(text)
+    make_doc = _doc_maker(nlp)
+    reference = make_doc(text)
     graph = read_program(text, program) if isinstance(program, str) else program
     set_graph(reference, OUT_OF_SCOPE if graph is None else graph)
-    return Example(nlp.make_doc(text), reference)
+    return Example(make_doc(text), reference)
+
+
+def _doc_maker(nlp: Language) -> Callable[[str], Doc]:
+    """Where no other component needs them, the words stay out of the vocabulary that is saved."""
+    readers = [getattr(pipe, "reader", None) for _, pipe in nlp.components]
+    own = [r.tokenizer for r in readers if isinstance(r, Reader) and r.tokenizer is not None]
+    return own[0] if own and len(own) == len(readers) else nlp.make_doc

@@ -1,6 +1,7 @@
 """The ``semgraph`` pipeline component."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -9,24 +10,25 @@ from spacy import util
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
-from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..errors import ModelError, SemGraphError
 from ..grammar import Grammar
-from ..inference import Inventory, Parser, Recombiner, Request
+from ..inference import Calibration, Inventory, Parser, Recombiner, Request
 from ..inference.anchoring import Anchorer, GraphAnchorer
 from ..inference.decoding import Decoder
 from ..inference.graphs import GraphDecoder, GraphInventory, GraphParser, GraphRecombiner
-from ..model import GraphLoss, Loss, Output, Updater, carry_over
+from ..model import GraphLoss, Loss, Output, Updater, carry_over, has_static_vectors, listens
 from ..semgraph import SemGraph
 from ..tables import read_catalog
-from ..values import Phrases, list_entries
+from ..values import Phrases, hashed, list_entries, sentence_key
 from .annotations import get_gold, register_attribute, set_graph, set_sentence_graphs
-from .encoding import Limits
+from .encoding import Limits, Network
 from .examples import learn_inventory
 from .learner import Learner
-from .prediction import fit_calibration, parse_spans, split_sentences
+from .pairs import is_strict
+from .prediction import NOVELTY_ROWS, describe_rows, fit_calibration, parse_spans, split_sentences
+from .reader import Reader
 from .storage import StoredPipe, read_inventory
 from .teachers import TASKS, GraphTeacher, TreeTeacher
 
@@ -42,7 +44,7 @@ class SemGraphParser(StoredPipe):
 
     def __init__(
         self,
-        vocab: Vocab,
+        nlp: Language,
         model: Model,
         name: str = "semgraph",
         *,
@@ -63,7 +65,7 @@ class SemGraphParser(StoredPipe):
         freezing: bool,
     ) -> None:
         register_attribute(attribute)
-        self.vocab = vocab
+        self.vocab = nlp.vocab
         self.model = model
         self.name = name
         self.cfg = {"steps": 0}
@@ -83,11 +85,14 @@ class SemGraphParser(StoredPipe):
         self.recombination = recombination
         self.freezing = freezing
         self.rate_factor = 1.0
+        self._settle_in(nlp)
         self._reset(None)
 
     def _reset(self, inventory: Inventory | GraphInventory | None) -> None:
         super()._reset(inventory)
         self._newcomers: frozenset[str] = frozenset()
+        self._sample: dict[str, Doc] = {}
+        self._adapted: Calibration | None = None
         self._run: tuple[Learner, Updater] | None = None
 
     @property
@@ -166,34 +171,57 @@ class SemGraphParser(StoredPipe):
 
     def _parser(self, request: Request) -> Parser | GraphParser:
         seconds = self.time_budget if self.cfg["steps"] >= _UNTRAINED_STEPS else 0.0
-        stop_words = util.get_lang_class(self.vocab.lang or "xx").Defaults.stop_words
+        stop_words = util.get_lang_class(self.reader.vocab.lang).Defaults.stop_words
         rest = seconds, request, stop_words
         if isinstance(self.inventory, GraphInventory):
-            return GraphParser(self.inventory, self._calibration, self.graph_decoder, *rest)
-        return Parser(self.inventory, self._calibration, self.decoder, *rest)
+            return GraphParser(self.inventory, self.graph_decoder, *rest)
+        return Parser(self.inventory, self.decoder, *rest)
 
     @property
-    def _limits(self) -> Limits:
-        return Limits(self.max_length, self.model)
+    def limits(self) -> Limits:
+        return Limits(self.max_length, self.reader, self.model)
+
+    @property
+    def network(self) -> Network:
+        """Word vectors are the one thing that it takes from the pipeline's vocabulary."""
+        return Network(
+            self.model, self.vocab if has_static_vectors(self.model) else self.reader.vocab
+        )
+
+    @contextmanager
+    def memory_zone(self, mem: Any) -> Iterator[None]:
+        """``nlp.memory_zone`` frees the words that the parser's own reader met, too."""
+        with self.reader.memory_zone(mem):
+            yield
 
     def _predict(self, docs: list[Doc], parser: Parser | GraphParser) -> list[Prediction]:
         spans = [split_sentences(doc) if self.sentences else [doc[:]] for doc in docs]
         flat = [span for own in spans for span in own]
-        parses = iter(parse_spans(flat, self.model, parser, self._limits))
-        return [[(span, next(parses).graph) for span in own] for own in spans]
+        graphs = iter(parse_spans(flat, self.network, parser, self.limits, self.calibration))
+        return [[(span, next(graphs)) for span in own] for own in spans]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.scorer(examples, attribute=self.attribute, **kwargs) if self.scorer else {}
 
     def calibrate(self, dev: Iterable[Example], train: Iterable[Example]) -> None:
-        """Fit the confidence to examples that were not trained on. Do this after training.
+        """Fit the confidence to examples that were not trained on, if there are any.
 
         train: The training examples, to tell by them what a sentence in scope is like.
         """
         golds = [(eg.x, gold) for eg in dev if (gold := get_gold(eg, self.attribute)) is not None]
         docs = [eg.x for eg in train if get_gold(eg, self.attribute)]
         parser = self._parser(Request())
-        self._calibration = fit_calibration(golds, docs, self.model, parser, self._limits)
+        self._calibration = fit_calibration(golds, docs, self.network, parser, self.limits)
+        self._sample, self._adapted = {}, None
+
+    @property
+    def calibration(self) -> Calibration:
+        """It follows the rows that were trained on since ``calibrate`` was last called."""
+        if self._sample and self._adapted is None:
+            docs = list(self._sample.values())
+            rows = describe_rows(docs, self.network, self._parser(Request()), self.limits)
+            self._adapted = self._calibration.after_training(rows)
+        return self._adapted or self._calibration
 
     def initialize(
         self,
@@ -215,7 +243,11 @@ class SemGraphParser(StoredPipe):
         tidy: Whether to set greetings, final marks, emoji and shouting aside.
         """
         validate_get_examples(get_examples, "SemGraphParser.initialize")
-        stream, limits = iter(get_examples()), Limits(self.max_length)
+        if nlp is not None:
+            self._reader = Reader.like(nlp)
+            finish_checkpoints(nlp)
+        self._sentences, limits = set(), Limits(self.max_length, self.reader)
+        stream = map(self._note, get_examples())
         first = list(islice(stream, _CHECKED_ROWS))
         examples = chain(first, stream)
         if labels is not None:
@@ -225,11 +257,23 @@ class SemGraphParser(StoredPipe):
             entries = read_catalog(catalog) if catalog else []
             settings = {"entries": entries, "n_positions": positions, "tidy": tidy}
             self._reset(learn_inventory(examples, limits, grammar, self.attribute, **settings))
-        sample = [eg.x for eg in first[:100] if not limits.refusal(eg.x)]
-        self.model.initialize(X=sample[:10] or [Doc(self.vocab, words=["hello"])])
-        self.cfg.update(steps=0, width=self.model.get_dim("nI"))
+        sample = [eg.x for eg in first[:100] if not isinstance(limits.read(eg.x), str)]
+        own = [] if has_static_vectors(self.model) else sample[:10]
+        self.model.initialize(X=own or [Doc(self.vocab, words=["hello"])])
+        self.cfg = {"steps": 0, "width": self.model.get_dim("nI")}
         self._set_heads()
         self._training()[0].rows(first)
+        if any(map(is_strict, first)):
+            for chunk in util.minibatch(islice(get_examples(), len(first), None), _CHECKED_ROWS):
+                self._training()[0].rows(chunk)
+
+    def _note(self, example: Example) -> Example:
+        self._sentences.add(_fingerprint(example.predicted.text))
+        return example
+
+    def has_learned(self, text: str) -> bool:
+        """Whether the parser was trained on this sentence, whatever its case and its marks."""
+        return _fingerprint(text) in self._sentences
 
     def extend(
         self,
@@ -239,14 +283,14 @@ class SemGraphParser(StoredPipe):
         catalog: str | Path | None = None,
     ) -> None:
         """Like ``initialize``, but keep the weights. Give the old examples with the new."""
-        old, examples = self.inventory, list(examples)
+        old, examples = self.inventory, list(map(self._note, examples))
         entries = read_catalog(catalog) if catalog else []
         if isinstance(old, Inventory):
             grammar = grammar or (old.grammar if old.written else None)
             entries = [*old.catalog, *entries]
         settings = {"n_positions": old.n_positions, "tidy": old.tidier.kept is not None}
         new = learn_inventory(
-            examples, self._limits, grammar, self.attribute, entries=entries, **settings
+            examples, self.limits, grammar, self.attribute, entries=entries, **settings
         )
         if type(new) is not type(old):
             raise SemGraphError(
@@ -254,12 +298,13 @@ class SemGraphParser(StoredPipe):
             )
         carry_over(self.model, old, new)
         self._reset(new)
+        self.cfg.pop("rows", None)
         if isinstance(old, Inventory) and isinstance(new, Inventory):
             self._newcomers = frozenset(new.uses.keys() - old.uses.keys() - {""})
         self._training()[0].rows(examples)
 
     def _training(self) -> tuple[Learner, Updater]:
-        if self._run is None or self._run[0].model is not self.model:
+        if self._run is None or self._run[0].network.model is not self.model:
             inventory, longest = self.inventory, self.max_length
             teacher: TreeTeacher | GraphTeacher
             if isinstance(inventory, Inventory):
@@ -270,7 +315,7 @@ class SemGraphParser(StoredPipe):
                 grafter = GraphRecombiner(inventory, longest)
                 teacher = GraphTeacher(inventory, self.graph_anchorer, self.graph_loss, grafter)
             learner = Learner(
-                model=self.model, teacher=teacher, limits=self._limits, attribute=self.attribute
+                network=self.network, teacher=teacher, limits=self.limits, attribute=self.attribute
             )
             self._run = learner, Updater(self.model, self.encoder_rate)
         return self._run
@@ -290,6 +335,9 @@ class SemGraphParser(StoredPipe):
         losses = {} if losses is None else losses
         examples = list(examples)
         validate_examples(examples, "SemGraphParser.update")
+        examples = list(map(self._note, examples))
+        if len(self._sample) < NOVELTY_ROWS and not listens(self.model):
+            self._sample |= {eg.x.text: eg.x for eg in examples if get_gold(eg, self.attribute)}
         set_dropout_rate(self.model, drop)
         loss = self._training()[0].backpropagate(examples, self.recombination)
         losses[self.name] = losses.get(self.name, 0.0) + loss
@@ -317,6 +365,17 @@ class SemGraphParser(StoredPipe):
     def finish_update(self, sgd: Optimizer) -> None:
         self.updater(sgd, self.rate_factor)
         self.cfg["steps"] += 1
+        self._adapted = None
+
+
+def _fingerprint(text: str) -> int:
+    return int(hashed(sentence_key(text))) % 2**32
+
+
+def finish_checkpoints(nlp: Language) -> None:
+    """Have ``spacy train`` calibrate and clean what it saves, whatever config it was given."""
+    if not nlp.config["training"].get("before_to_disk"):
+        nlp.config["training"]["before_to_disk"] = {"@callbacks": "spacy-semgraph.Finish.v1"}
 
 
 def find_parser(nlp: Language) -> SemGraphParser:

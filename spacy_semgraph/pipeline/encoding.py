@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -10,9 +10,11 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 from thinc.api import Model
 
+from ..errors import SemGraphError
 from ..model import Output, Words, listens, overflows
 from ..semgraph import REASONS
 from ..values import Sentence, straighten
+from .reader import Reader
 
 _CHARACTERS_PER_WORD = 20
 _WORDS_PER_BATCH = 1024
@@ -33,34 +35,60 @@ if hasattr(os, "register_at_fork"):
 
 @dataclass(frozen=True)
 class Limits:
-    """How long a text may be: in tokens, and for the model's encoder."""
+    """How long a text may be: in the reader's tokens, and for the model's encoder."""
 
-    words: int
+    max_length: int
+    reader: Reader
     model: Model | None = None
 
-    def refusal(self, span: Doc | Span) -> str | None:
-        """The status of a text that is not to be parsed."""
-        if len(span) > self.words:
+    def read(self, span: Doc | Span) -> Sentence | str:
+        """The sentence, or the status of a text that is not to be parsed."""
+        most = _CHARACTERS_PER_WORD * self.max_length
+        if len(span) > most:
             return "too_long"
-        if all(token.is_space for token in span):
-            return "empty"
         text = span.text
-        too_long = len(text) > _CHARACTERS_PER_WORD * self.words
+        if not text.strip():
+            return "empty"
+        if len(text) > most or len(sentence := self.reader(span)) > self.max_length:
+            return "too_long"
         with _lock:  # the encoder's tokenizer has settings that each call changes
-            return "too_long" if too_long or (self.model and overflows(self.model, text)) else None
+            return "too_long" if self.model and overflows(self.model, text) else sentence
 
-    def explain(self, doc: Doc) -> str | None:
-        """Why a text is not to be parsed, in words."""
-        status = self.refusal(doc)
-        return status and f"{REASONS[status].capitalize()}."
+    def sentence(self, doc: Doc) -> Sentence:
+        """The sentence, or an error that says why the text is not to be parsed."""
+        found = self.read(doc)
+        if isinstance(found, str):
+            setting = f" (max_length = {self.max_length})" if found == "too_long" else ""
+            raise SemGraphError(f"{REASONS[found].capitalize()}{setting}.")
+        return found
 
 
-def to_words(sentence: Sentence, vocab: Vocab, doc: Doc | None = None) -> Words:
-    """A listener reads the words within their doc. A parser's own encoder gets them tidied."""
-    if doc is not None:
-        return Words(doc, [place.start or 0 for place in sentence.places])
-    words = list(map(straighten, sentence.words))
-    return Words(Doc(vocab, words=words, spaces=sentence.spaces), list(range(len(words))))
+@dataclass(frozen=True)
+class Network:
+    """A model, with the vocabulary that its input is made in."""
+
+    model: Model
+    vocab: Vocab
+
+    def words(self, batch: Iterable[tuple[Sentence, Doc]]) -> list[Words]:
+        """A listener reads the words within their doc. A parser's own encoder gets them tidied."""
+        if listens(self.model):
+            return [Words(doc, [place.start or 0 for place in own.places]) for own, doc in batch]
+        docs = (
+            Doc(self.vocab, words=list(map(straighten, own.words)), spaces=own.spaces)
+            for own, _ in batch
+        )
+        return [Words(doc, list(range(len(doc)))) for doc in docs]
+
+    def score(self, batch: Sequence[tuple[Sentence, Doc]]) -> Iterator[tuple[int, Output]]:
+        """Yield the index and the output of each sentence, working in batches of like length."""
+        if _forked:
+            torch.set_num_threads(1)  # a forked process hangs on its parent's thread pool
+        for indices in batch_by_length([len(sentence) for sentence, _ in batch]):
+            words = self.words(batch[i] for i in indices)
+            with _lock:
+                outputs = self.model.predict(words)
+            yield from zip(indices, outputs, strict=True)
 
 
 def batch_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -72,18 +100,3 @@ def batch_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
         size = max(1, min(alike, _WORDS_PER_BATCH // longest))
         yield waiting[:size]
         del waiting[:size]
-
-
-def score_sentences(
-    model: Model, batch: Sequence[tuple[Sentence, Doc]]
-) -> Iterator[tuple[int, Output]]:
-    """Yield the index and the output of each sentence, working in batches of like length."""
-    if _forked:
-        torch.set_num_threads(1)  # a forked process hangs on its parent's thread pool
-    shared = listens(model)
-    for indices in batch_by_length([len(sentence) for sentence, _ in batch]):
-        pairs = (batch[i] for i in indices)
-        words = [to_words(sentence, doc.vocab, doc if shared else None) for sentence, doc in pairs]
-        with _lock:
-            outputs = model.predict(words)
-        yield from zip(indices, outputs, strict=True)

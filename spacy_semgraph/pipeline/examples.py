@@ -13,9 +13,9 @@ from ..graph import Net
 from ..inference import Inventory
 from ..inference.graphs import GraphInventory
 from ..values import Sentence
-from .annotations import ATTRIBUTE, get_gold, to_sentence
+from .annotations import ATTRIBUTE, get_gold
 from .encoding import Limits
-from .pairs import problem_with
+from .pairs import is_strict, problem_with
 
 
 def learn_inventory(
@@ -35,24 +35,26 @@ def learn_inventory(
     others, styles, problems = [], [], []
     for number, example in enumerate(examples, 1):
         graph = get_gold(example, attribute)
-        if graph is None or limits.refusal(example.predicted):
+        if graph is None or isinstance(sentence := limits.read(example.predicted), str):
             continue
+        if is_strict(example):  # give a word as many positions as the most crowded row needs
+            settings["crowded"] = 0.0
         if not graph:
-            others.append(to_sentence(example.predicted))
+            others.append(sentence)
             continue
         try:
             if grammar is not None and graph.term is not None:
                 grammar.derive(graph.term)
         except GrammarError as error:
             problems.append(problem_with(example.reference, number, error))
-        rows.append((to_sentence(example.predicted), graph.term or graph.net))
+        rows.append((sentence, graph.term or graph.net))
         styles.append(graph.style)
     if problems:
         raise DataError(problems)
     if not rows:
         raise SemGraphError(
-            f"No example has both a program and a text of 1 to {limits.words} tokens. Make "
-            "examples with `make_example(nlp, text, program)`, and pass them to `nlp.initialize`."
+            f"No example has both a program and a text of 1 to {limits.max_length} tokens. Make "
+            "examples with `make_example(nlp, text, program)`, and pass them to `initialize`."
         )
     style = _common_style(styles)
     graphs = style.notation in GRAPH_NOTATIONS

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 from spacy.training import Example
-from thinc.api import Model
 
-from ..errors import DataError, ModelError, SemGraphError
-from ..model import Output, Words, listens
+from ..errors import DataError, ModelError, Problem, SemGraphError
+from ..model import Output, listens
 from ..semgraph import SemGraph
-from .annotations import OUT_OF_SCOPE, get_gold, to_sentence
-from .encoding import Limits, score_sentences, to_words
-from .pairs import problem_with
+from ..values import Sentence
+from .annotations import OUT_OF_SCOPE, get_gold
+from .encoding import Limits, Network
+from .pairs import SKIPPING, is_strict, problem_with
 from .teachers import GraphTeacher, TreeTeacher
 
 Row = Any  # a teacher's own kind of row
@@ -25,7 +25,7 @@ Row = Any  # a teacher's own kind of row
 class Learner:
     """The state of a training run, none of which is stored with the model."""
 
-    model: Model
+    network: Network
     teacher: TreeTeacher | GraphTeacher
     limits: Limits
     attribute: str
@@ -33,16 +33,18 @@ class Learner:
 
     def row(self, example: Example, graph: SemGraph) -> Row:
         """What to learn from an example, or an error that says why it cannot be learned."""
-        if refusal := self.limits.explain(example.predicted):
-            raise SemGraphError(refusal)
+        sentence = self.limits.sentence(example.predicted)
         if not graph and graph.status != OUT_OF_SCOPE.status:
             raise SemGraphError("The row has no program.")
-        return self.teacher.row(self.teacher.inventory.tidier(to_sentence(example.x)), graph)
+        return self.teacher.row(self.teacher.inventory.tidier(sentence), graph)
 
     def rows(self, examples: Sequence[Example]) -> list[Row | None]:
-        """What to learn from each example. Those that cannot be learned are named, once."""
+        """What to learn from each example. Those that cannot be learned are named, once.
+
+        Such a row of a file is an error, unless the user has said that it may be skipped.
+        """
         rows: list[Row | None] = [None] * len(examples)
-        problems = []
+        problems, strict = [], False
         for i, example in enumerate(examples):
             graph = get_gold(example, self.attribute)
             try:
@@ -51,6 +53,9 @@ class Learner:
             except SemGraphError as error:
                 if example.reference.text not in self.reported:
                     problems.append(problem_with(example.reference, i + 1, error))
+                    strict |= is_strict(example)
+        if strict:
+            raise DataError([*problems, Problem(problems[0].file, None, SKIPPING)])
         if problems:
             lost = (eg for eg, row in zip(examples, rows, strict=True) if row is None)
             self.reported.update(example.reference.text for example in lost)
@@ -61,17 +66,13 @@ class Learner:
     def backpropagate(self, examples: Sequence[Example], recombination: float) -> float:
         """Add the gradients of a batch to the model's, and return its loss."""
         rows = self.rows(examples)
-        if listens(self.model):  # it must see the very docs that its upstream component saw
-            words = [
-                to_words(row.sentence, eg.x.vocab, eg.x) if row else Words(eg.x, [])
-                for eg, row in zip(examples, rows, strict=True)
-            ]
-        else:
-            varied: list[Row] = [self.teacher.vary(row, recombination) for row in rows if row]
-            rows, words = varied, [to_words(row.sentence, examples[0].x.vocab) for row in varied]
+        if not listens(self.network.model):  # that must see the very docs that its upstream saw
+            rows = [self.teacher.vary(row, recombination) for row in rows if row]
+        sentences = (row.sentence if row else Sentence("", ()) for row in rows)
+        words = self.network.words(zip(sentences, (eg.x for eg in examples), strict=False))
         if not any(len(doc) for doc, _ in words):
             return 0.0
-        outputs, backprop = self.model.begin_update(words)
+        outputs, backprop = self.network.model.begin_update(words)
         loss, gradients = self.get_loss(rows, outputs)
         backprop(gradients)
         return loss
@@ -100,5 +101,5 @@ class Learner:
                     rows.append((self.row(example, graph), example.x))
         if not isinstance(self.teacher, GraphTeacher) or not rows:
             return set()
-        outputs = score_sentences(self.model, [(row.sentence, doc) for row, doc in rows])
+        outputs = self.network.score([(row.sentence, doc) for row, doc in rows])
         return self.teacher.mastered((rows[i][0], output.scores) for i, output in outputs)

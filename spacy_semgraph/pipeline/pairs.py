@@ -1,6 +1,7 @@
 """Files of sentences and programs, to and from docs."""
 
 import json
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -20,7 +21,11 @@ from ..tables import ReadOptions, Table, read_table, read_text
 from ..tables.limits import MAX_LINE
 from .annotations import OUT_OF_SCOPE, get_graph, make_example, read_program, set_graph
 
-_ORIGIN = "spacy_semgraph.origin"
+_ORIGIN, _STRICT = "spacy_semgraph.origin", "spacy_semgraph.strict"
+SKIPPING = (
+    "Mend these rows, or train without them: pass --skip-bad-rows, or for `spacy train` "
+    "--corpora.train.skip_bad_rows true."
+)
 
 
 class Pair(NamedTuple):
@@ -134,15 +139,21 @@ def pack_docs(pairs: Iterable[Pair], nlp: Language, *, origins: bool = False) ->
     return docs.to_bytes()
 
 
-def write_json_lines(pairs: Iterable[Pair], path: Path) -> None:
+def json_lines(pairs: Iterable[Pair]) -> str:
     rows = ({"text": pair.text, "program": pair.graph.to_text()} for pair in pairs)
-    path.write_text("".join(json.dumps(r, ensure_ascii=False) + "\n" for r in rows), "utf-8")
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
-def to_example(nlp: Language, pair: Pair) -> Example:
+def to_example(nlp: Language, pair: Pair, *, strict: bool = False) -> Example:
+    """strict: Whether training stops if it cannot learn the row."""
     example = make_example(nlp, pair.text, pair.graph)
     example.reference.user_data[_ORIGIN] = (pair.file, pair.line)
+    example.reference.user_data[_STRICT] = strict
     return example
+
+
+def is_strict(example: Example) -> bool:
+    return bool(example.reference.user_data.get(_STRICT))
 
 
 def problem_with(doc: Doc, number: int, cause: object) -> Problem:
@@ -153,15 +164,19 @@ def problem_with(doc: Doc, number: int, cause: object) -> Problem:
     return Problem(f"Example {number} ({doc.text[:60]!r})", None, str(cause))
 
 
-def create_reader(path: Path | None) -> Callable[[Language], Iterator[Example]]:
+def create_reader(
+    path: Path | None, skip_bad_rows: bool = False
+) -> Callable[[Language], Iterator[Example]]:
     """A corpus for ``spacy train``, from a file of any accepted kind."""
 
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
             raise SemGraphError("A corpus has no path: pass --paths.train and --paths.dev.")
         pairs = read_pairs(Path(path))
-        if pairs.problems:
+        if pairs.problems and not skip_bad_rows:
             raise DataError(pairs.problems)
-        return (to_example(nlp, pair) for pair in pairs.rows)
+        for message in (*pairs.notes, *pairs.problems):
+            warnings.warn(str(message), stacklevel=1)
+        return (to_example(nlp, pair, strict=not skip_bad_rows) for pair in pairs.rows)
 
     return read

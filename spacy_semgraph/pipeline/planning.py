@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from ..values import is_spelled_in
+from ..values import is_spelled_in, sentence_key
 from .pairs import Pair
 
 MAX_DEV_ROWS = 500
@@ -33,7 +33,7 @@ def hold_out(rows: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
     """
     groups: dict[str, list[int]] = defaultdict(list)
     for index, row in enumerate(rows):
-        groups["".join(filter(str.isalnum, row.text.casefold()))].append(index)
+        groups[sentence_key(row.text)].append(index)
     needs = {key: set().union(*(_needs(rows[i]) for i in own)) for key, own in groups.items()}
     supply = Counter(need for own in needs.values() for need in own)
     held: set[int] = set()

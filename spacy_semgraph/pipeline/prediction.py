@@ -1,22 +1,23 @@
 """Parse a batch of docs, and calibrate the confidence on such parses."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
-from thinc.api import Model
 
 from ..errors import SemGraphError
-from ..inference import Calibration, Parse, Parser
+from ..inference import Calibration, DevParse, Parser, Proposal, accept, refuse
+from ..inference.carriers import read_signs
+from ..inference.confidence import Doubts, Evidence
 from ..inference.graphs import GraphParser
 from ..model import listens
 from ..semgraph import SemGraph
-from .annotations import to_sentence
-from .encoding import Limits, score_sentences
+from .encoding import Limits, Network
 
-_NOVELTY_ROWS = 600
+NOVELTY_ROWS = 600
 _CHUNK = 32  # sentences whose charts are held at once
 
 _T = TypeVar("_T")
@@ -31,30 +32,49 @@ def split_sentences(doc: Doc) -> list[Span]:
     return list(doc.sents) if len(doc) > 1 else [doc[:]]
 
 
-def parse_spans(
-    spans: Sequence[Span], model: Model, parser: Parser | GraphParser, limits: Limits
-) -> list[Parse]:
-    refusals = [limits.refusal(span) for span in spans]
-    parses = [Parse(parser.refuse(status or "no_parse")) for status in refusals]
+def propose(
+    spans: Sequence[Span], network: Network, parser: Parser | GraphParser, limits: Limits
+) -> Iterator[tuple[int, Proposal | str]]:
+    """Each span's index with its candidates, or with the status that says why it has none."""
     indices, batch = [], []
-    for i in (i for i, status in enumerate(refusals) if status is None):
-        sentence = parser.inventory.tidier(to_sentence(spans[i]))
-        known = not parser.inventory.carriers.keys().isdisjoint(sentence.keys)
+    for i, span in enumerate(spans):
+        found = limits.read(span)
+        if isinstance(found, str):
+            yield i, found
+            continue
+        sentence = parser.inventory.tidier(found)
+        known = not parser.inventory.carriers.keys().isdisjoint(sentence.hashes)
         if known or any(map(str.isalnum, "".join(sentence.words))):
             indices.append(i)
-            batch.append((sentence, spans[i].doc))
+            batch.append((sentence, span.doc))
         else:
-            parses[i] = Parse(parser.refuse("empty"))
-    for chunk in minibatch(score_sentences(model, batch), _CHUNK):
-        found = parser.parse_all([(batch[i][0], *output) for i, output in chunk])
-        for (i, _), parse in zip(chunk, found, strict=True):
-            parses[indices[i]] = parse
-    return parses
+            yield i, "empty"
+    for chunk in minibatch(network.score(batch), _CHUNK):
+        proposals = parser.propose([(batch[i][0], *output) for i, output in chunk])
+        for (i, _), proposal in zip(chunk, proposals, strict=True):
+            yield indices[i], proposal or "no_parse"
+
+
+def parse_spans(
+    spans: Sequence[Span],
+    network: Network,
+    parser: Parser | GraphParser,
+    limits: Limits,
+    calibration: Calibration,
+) -> list[SemGraph]:
+    style = parser.inventory.style
+    graphs = {
+        i: refuse(style, found)
+        if isinstance(found, str)
+        else accept(found, calibration, parser.request, style)
+        for i, found in propose(spans, network, parser, limits)
+    }
+    return [graphs[i] for i in range(len(spans))]
 
 
 def sample_for_novelty(rows: list[_T]) -> list[_T]:
     """Enough training rows to tell what a sentence in scope is like."""
-    return rows[:: max(1, len(rows) // _NOVELTY_ROWS)]
+    return rows[:: max(1, len(rows) // NOVELTY_ROWS)]
 
 
 def _has_vectors(doc: Doc) -> bool:
@@ -65,34 +85,48 @@ def _has_vectors(doc: Doc) -> bool:
 def fit_calibration(
     dev: Sequence[tuple[Doc, SemGraph]],
     train: Sequence[Doc],
-    model: Model,
+    network: Network,
     parser: Parser | GraphParser,
     limits: Limits,
 ) -> Calibration:
     """Parse the dev docs, and fit the confidence to how often such parses are right."""
     inventory, outcomes = parser.inventory, []
     docs = [*(doc for doc, _ in dev), *train]
-    if listens(model) and not all(map(_has_vectors, docs)):
+    if listens(network.model) and not all(map(_has_vectors, docs)):
         raise SemGraphError(
             "The parser listens to another component. Run that on each example's `predicted` "
             "doc before calibrating."
         )
-    parses = parse_spans([doc[:] for doc, _ in dev], model, parser, limits)
-    for (_, gold), (graph, evidence, nodes) in zip(dev, parses, strict=True):
-        if evidence is None or not graph:
+    for i, found in propose([doc[:] for doc, _ in dev], network, parser, limits):
+        if isinstance(found, str):
             continue
+        graph, gold = accept(found, Calibration(), parser.request, inventory.style), dev[i][1]
         terms = list(gold.term.walk()) if gold.term else []
         wanted = Counter([*(term.name for term in terms), *(t for t in terms if t.is_leaf)])
         wanted.update(node.concept for node in (gold.net.nodes if gold.net else ()))
         right_nodes = []
-        for name, value in nodes:
-            keys = [key for key in (name, value) if key is not None]
+        for part in found.best.parts:
+            keys = [key for key in part if key is not None]
             right_nodes.append(all(wanted[key] > 0 for key in keys))
             wanted.subtract(keys)
-        outcomes.append((evidence, graph == gold, right_nodes))
-    if not outcomes:
-        return Calibration()
-    usable = [doc for doc in train if not limits.refusal(doc)]
-    sample = sample_for_novelty(usable)
-    batch = [(inventory.tidier(to_sentence(doc)), doc) for doc in sample]
-    return Calibration.fit(outcomes, [out.vectors for _, out in score_sentences(model, batch)])
+        if graph:
+            outcomes.append(DevParse(found.best.evidence, graph == gold, right_nodes, bool(gold)))
+    sample = sample_for_novelty(list(train))
+    return Calibration.fit(outcomes, describe_rows(sample, network, parser, limits))
+
+
+def describe_rows(
+    docs: Sequence[Doc], network: Network, parser: Parser | GraphParser, limits: Limits
+) -> list[Evidence]:
+    """What each training doc shows without a parse: its word vectors and the signs of its words."""
+    read, inventory = ((limits.read(doc), doc) for doc in docs), parser.inventory
+    batch = [(inventory.tidier(own), doc) for own, doc in read if not isinstance(own, str)]
+    vectors = {i: output.vectors for i, output in network.score(batch)}
+    return [
+        Evidence(Doubts(0.0, np.zeros(0)), signs, vectors[i])
+        for i, (sentence, _) in enumerate(batch)
+        if np.isfinite(vectors[i]).all()
+        for signs, _ in [
+            read_signs(sentence, set(), inventory.carriers, parser.stop_words, rarities={})
+        ]
+    ]

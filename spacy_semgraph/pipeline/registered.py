@@ -32,6 +32,7 @@ from ..model import (
     pairwise_loss,
     separable_loss,
 )
+from .finishing import create_finish
 from .pairs import create_reader
 from .scorer import score_graphs
 from .tokenizer import create_tokenizer
@@ -111,3 +112,4 @@ registry.readers.register("spacy-semgraph.Pairs.v1", func=create_reader)
 registry.tokenizers.register("spacy-semgraph.Tokenizer.v1", func=create_tokenizer)
 registry.batchers.register("spacy-semgraph.Batcher.v1", func=create_batcher)
 registry.callbacks.register("spacy-semgraph.LinearDecay.v1", func=create_linear_decay)
+registry.callbacks.register("spacy-semgraph.Finish.v1", func=create_finish)

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from spacy.language import Language
+
 from ..errors import GrammarError, Problem, SemGraphError
 from ..grammar import Grammar, learn_orders
 from ..graph import Kind, Term
@@ -12,6 +14,7 @@ from ..inference import Inventory, decode_oracle
 from ..inference.graphs import GraphInventory, decode_graph_oracle
 from ..semgraph import SemGraph
 from ..values import Sentence
+from .encoding import Limits
 from .pairs import Pair, Pairs
 from .teachers import net_of, tree_of
 
@@ -34,6 +37,19 @@ def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
         except GrammarError as error:
             result.problems.append(row.problem(error))
     result.problems.sort(key=lambda problem: problem.line or 0)
+    return result
+
+
+def apply_limits(pairs: Pairs, limits: Limits, nlp: Language) -> Pairs:
+    """Move the rows that are too long to the problems."""
+    result = Pairs([], list(pairs.problems), pairs.notes)
+    for row in pairs.rows:
+        try:
+            if len(row.text) > limits.max_length:  # a shorter one has fewer tokens too
+                limits.sentence(nlp.tokenizer(row.text))
+            result.rows.append(row)
+        except SemGraphError as error:
+            result.problems.append(row.problem(error))
     return result
 
 

@@ -1,13 +1,14 @@
 """A whole training run from rows: of a new parser, or further from a saved one."""
 
 import hashlib
-from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from spacy import util
 from spacy.language import Language
 from thinc.api import Config, fix_random_seed, set_gpu_allocator
@@ -17,25 +18,33 @@ from ..grammar import Grammar, mend
 from ..inference import Inventory
 from ..inference.graphs.lemmas import stem_of
 from ..presets import preset_path
-from . import checkpoints, planning, training
+from . import checkpoints, folder, planning, training
 from .component import SemGraphParser, find_parser
+from .finishing import calibrate
 from .pairs import Pair, pack_docs, read_pairs, to_example
 from .prediction import sample_for_novelty
 from .progress import Progress
 from .review import term_of
 
+BEST, NEXT = "model-best", "model-next"
 _FURTHER_RATE = 0.001
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    """What to train on. ``overrides`` are dotted config settings."""
+    """What to train on. ``overrides`` are dotted config settings.
+
+    strict: Whether a row that cannot be learned stops the run.
+    keep_rows: Whether to write the rows beside the model, to train it further.
+    """
 
     rows: list[Pair]
     dev: list[Pair]
     grammar: Path | None
     catalog: Path | None
     overrides: dict[str, Any]
+    strict: bool = False
+    keep_rows: bool = True
 
 
 @dataclass(frozen=True)
@@ -53,41 +62,57 @@ class Run:
     def progress(self, output: Path) -> Progress:
         """Take up what an unfinished run of the same job left in this folder, if any."""
         job, digest = self.job, hashlib.sha256(f"{self.nlp.path}{self.nlp.config}".encode())
+        digest.update(bytes(job.keep_rows))
         for row in (*job.rows, *job.dev):
             program = [(node.concept, node.literal) for node in row.graph.nodes], row.graph.edges
             digest.update(ascii((row.text, program)).encode())
         for path in filter(None, (job.grammar, job.catalog)):
             digest.update(path.read_bytes())
-        progress = Progress(output / "model-last", digest.hexdigest())
-        if (output / "model-best").exists():
-            progress.restore(self.nlp)
+        # A model that is already there stays until this one is finished.
+        best = output / (NEXT if (output / BEST).exists() else BEST)
+        progress = Progress(output / "model-last", digest.hexdigest(), best)
+        progress.restore(self.nlp)
         return progress
 
-    def steps(
-        self, best: Path, progress: Progress, keep_rows: bool
-    ) -> Generator[dict[str, Any], None, None]:
+    def steps(self, progress: Progress) -> Generator[dict[str, Any], None, None]:
         """Train, and leave the best model, calibrated. An interruption leaves a model too."""
-        nlp, job = self.nlp, self.job
+        nlp, job, best, parser = self.nlp, self.job, progress.best, find_parser(self.nlp)
         dev = [to_example(nlp, row) for row in job.dev or job.rows[: planning.MAX_DEV_ROWS]]
-        parts = {"train": job.rows, "dev": job.dev} if keep_rows else {}
-        files = {f"{checkpoints.ROWS}/{k}.spacy": pack_docs(v, nlp) for k, v in parts.items() if v}
-        save = partial(checkpoints.save, path=best, files=files)
+        if job.keep_rows:
+            parts = {"train.spacy": job.rows, "dev.spacy": job.dev}
+            files = {name: pack_docs(rows, nlp) for name, rows in parts.items() if rows}
+            parser.cfg["rows"] = folder.keep_rows(best, files)
+        save = partial(checkpoints.save, path=best)
         try:
             yield from training.train(nlp, self.passes, dev, save, progress, bool(job.dev))
         except (KeyboardInterrupt, GeneratorExit):
             if not best.exists():
                 save(nlp)
             raise
-        if job.dev:
-            parser = find_parser(nlp)
-            parser.from_disk(best / parser.name, exclude=["vocab"])
-            sample = sample_for_novelty([row for row in self.passes if row.graph])
-            examples = [to_example(nlp, row) for row in sample]
-            with nlp.select_pipes(enable=nlp.pipe_names[: nlp.pipe_names.index(parser.name)]):
-                deque(nlp.pipe(example.x for example in [*dev, *examples]), maxlen=0)
-            parser.calibrate(dev, examples)
-            save(nlp)
+        parser.from_disk(best / parser.name, exclude=["vocab"])
+        sample = sample_for_novelty([row for row in self.passes if row.graph])
+        calibrate(nlp, parser, dev, (to_example(nlp, row) for row in sample))
+        save(nlp)
+
+    def finish(self, progress: Progress) -> Path | None:
+        """Make the run's model the folder's best. Returns where the one before it now is."""
+        best = progress.best.with_name(BEST)
+        aside = checkpoints.promote(progress.best, best) if progress.best != best else None
         progress.clear()
+        return aside
+
+
+@contextmanager
+def alone_in(output: Path) -> Iterator[None]:
+    """Two runs in one folder would swap each other's checkpoints away."""
+    output.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(output / ".lock", timeout=0):
+            yield
+    except Timeout:
+        raise SemGraphError(
+            f"Another run is training in {output}: choose another folder."
+        ) from None
 
 
 def start(job: Job, preset: str, gpu_id: int) -> Run:
@@ -105,7 +130,7 @@ def start(job: Job, preset: str, gpu_id: int) -> Run:
     if gpu_id >= 0 and settings["gpu_allocator"]:
         set_gpu_allocator(settings["gpu_allocator"])
     nlp = util.load_model_from_config(config, auto_fill=True)
-    nlp.initialize(lambda: (to_example(nlp, row) for row in job.rows))
+    nlp.initialize(lambda: (to_example(nlp, row, strict=job.strict) for row in job.rows))
     return Run(nlp, job, job.rows)
 
 
@@ -115,10 +140,10 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
     RETURNS: The run, and the lines that its written grammar gains for the new rows.
     """
     parser = find_parser(nlp)
-    stored = _stored_rows(nlp, "train")
+    stored = stored_rows(nlp, "train")
     old, new = planning.merge(stored, job.rows)
     trained = {row.text for row in job.rows}
-    dev = job.dev or [row for row in _stored_rows(nlp, "dev") if row.text not in trained]
+    dev = job.dev or [row for row in stored_rows(nlp, "dev") if row.text not in trained]
     job = replace(job, rows=old + new, dev=dev)
     programs = [term_of(row) for row in job.rows if row.graph.term]
     given = {term.name for program in programs for term in program.walk()}
@@ -127,8 +152,8 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
     forgotten = _taught(parser) - given
     if forgotten and not stored:
         raise SemGraphError(
-            f"The model keeps no rows, and the file has none for {', '.join(sorted(forgotten))}. "
-            "Give the old rows together with the new."
+            f"The model has no rows beside it, and the file has none for "
+            f"{', '.join(sorted(forgotten))}. Give the old rows together with the new."
         )
     grammar, added = Grammar.from_file(job.grammar) if job.grammar else None, []
     if grammar is None and isinstance(parser.inventory, Inventory) and parser.inventory.written:
@@ -144,7 +169,9 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
     overrides = _with_steps(overrides, n_steps, lambda steps: steps)
     config = Config().from_str(nlp.config.to_str(), overrides=overrides, interpolate=False)
     nlp.config.update(system=config["system"], training=config["training"])
-    parser.extend([to_example(nlp, row) for row in job.rows], grammar=grammar, catalog=job.catalog)
+    examples = [to_example(nlp, row) for row in old]
+    examples += (to_example(nlp, row, strict=job.strict) for row in new)
+    parser.extend(examples, grammar=grammar, catalog=job.catalog)
     return Run(nlp, job, passes), added
 
 
@@ -158,9 +185,10 @@ def _taught(parser: SemGraphParser) -> set[str]:
     return inventory.uses.keys() & parser.labels
 
 
-def _stored_rows(nlp: Language, part: str) -> list[Pair]:
-    path = Path(nlp.path or "", checkpoints.ROWS, f"{part}.spacy")
-    if not path.exists():
+def stored_rows(nlp: Language, part: str) -> list[Pair]:
+    """The "train" or the "dev" rows that were kept for a saved model, if they are at hand."""
+    rows = nlp.path and folder.find_rows(nlp.path, find_parser(nlp).cfg.get("rows"))
+    if not rows or not (path := rows / f"{part}.spacy").exists():
         return []
     pairs = read_pairs(path)
     if pairs.problems:

@@ -12,6 +12,7 @@ from spacy.util import minibatch, registry
 from thinc.api import fix_random_seed
 
 from .component import SemGraphParser, find_parser
+from .finishing import finish
 from .pairs import Pair, to_example
 from .progress import Progress
 
@@ -77,7 +78,8 @@ def train(
         before_update=lambda nlp, info: schedule(nlp, info | {"step": info["step"] + first}),
         **{name: settings[name] for name in _PASSED_ON},
     )
-    before_to_disk = loop.create_before_to_disk_callback(settings["before_to_disk"])
+    own = settings["before_to_disk"]  # the caller does what ``finish`` would, with its own rows
+    before_to_disk = loop.create_before_to_disk_callback(None if own is finish else own)
     for _, info, is_best in steps:
         info["score"] = info["score"] if info["step"] else None
         info["step"] += first

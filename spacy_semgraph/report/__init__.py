@@ -1,7 +1,7 @@
 """What an evaluation shows: precision against coverage, confusions, and the HTML report."""
 
-from .curve import at_precision, auroc
+from .curve import Point, at_precision, auroc
 from .outcome import Outcome
-from .page import render_report
+from .page import is_report, render_report
 
-__all__ = ["Outcome", "at_precision", "auroc", "render_report"]
+__all__ = ["Outcome", "Point", "at_precision", "auroc", "is_report", "render_report"]

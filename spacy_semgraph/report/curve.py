@@ -54,6 +54,6 @@ def auroc(outcomes: Sequence[Outcome]) -> float | None:
 
 def _ties(outcomes: Sequence[Outcome]) -> list[tuple[float, int, int]]:
     """Count the right and the wrong answers at each confidence, from the highest down."""
-    counts = Counter((row.confidence, row.right) for row in outcomes if row.predicted)
+    counts = Counter((r.confidence, r.predicted == r.gold) for r in outcomes if r.predicted)
     levels = sorted({confidence for confidence, _ in counts}, reverse=True)
     return [(level, counts[level, True], counts[level, False]) for level in levels]

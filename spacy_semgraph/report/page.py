@@ -52,6 +52,11 @@ def render_report(
     )
 
 
+def is_report(content: bytes) -> bool:
+    """Whether a file is a page that ``render_report`` wrote, in this release or another."""
+    return content.lower().startswith(b"<!doctype html>") and b"data-confusion" in content
+
+
 def _read(name: str) -> str:
     return resources.files(__package__).joinpath(name).read_text("utf-8")
 

@@ -1,8 +1,16 @@
 """How the literals of a program relate to the words of its sentence."""
 
-from .catalog import Catalog, Entry, Match, Phrases, find_slot, list_entries
-from .matching import UNSPACED, find_spelling, is_spelled_in, match_key, straighten
-from .numbers import read_number
+from .catalog import Catalog, Entry, Match, Phrases, conceal, find_slot, is_concealed, list_entries
+from .matching import (
+    UNSPACED,
+    find_spelling,
+    hashed,
+    is_spelled_in,
+    match_key,
+    sentence_key,
+    straighten,
+)
+from .numbers import holds_numeral, read_number
 from .sentence import Sentence, Span
 from .spelling import Spacing, Spelling, learn_spellings
 from .tidying import Tidier
@@ -18,12 +26,17 @@ __all__ = [
     "Span",
     "Spelling",
     "Tidier",
+    "conceal",
     "find_slot",
     "find_spelling",
+    "hashed",
+    "holds_numeral",
+    "is_concealed",
     "is_spelled_in",
     "learn_spellings",
     "list_entries",
     "match_key",
     "read_number",
+    "sentence_key",
     "straighten",
 ]

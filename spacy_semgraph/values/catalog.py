@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import SemGraphError
-from .matching import match_key
+from .matching import hashed, match_key
 from .sentence import Sentence, Span
 
 Phrases = Mapping[str, str] | Iterable[str]
@@ -21,6 +22,8 @@ Entry = tuple[str, str, str]
 _Frame = tuple[int, str, str]
 _SHORTEST_TYPO = 5  # in a shorter phrase, one wrong letter makes another word
 _SUGGESTIONS = 5
+_NO_TEXT = re.compile("[\0\ud800-\udfff]")
+_CONCEALED = "\0"  # before the hash that stands for a phrase
 
 
 class Match(NamedTuple):
@@ -34,25 +37,24 @@ class Match(NamedTuple):
 
 
 class Catalog:
-    """Entries by the match key of their phrase. A later entry replaces an earlier one."""
+    """Entries by the hash of their phrase. A later entry replaces an earlier one."""
 
     def __init__(self, entries: Iterable[Sequence[str]] = (), *, typos: bool = False) -> None:
-        self._by_key: dict[str, dict[str, tuple[str, str]]] = {}
-        for slot, phrase, value in entries:
-            self._by_key.setdefault(match_key(phrase), {})[slot] = (phrase, value)
+        self._by_hash: dict[str, dict[str, tuple[str, str]]] = {}
         self._by_frame: dict[_Frame, list[str]] = defaultdict(list)
-        for key in self._by_key if typos else ():
-            for frame in _frames(key, len(key)):
+        for slot, phrase, value in entries:
+            self._by_hash.setdefault(_hash_of(phrase), {})[slot] = (phrase, value)
+            for frame in _frames(key := match_key(phrase), len(key)) if typos else ():
                 self._by_frame[frame].append(key)
 
     def __iter__(self) -> Iterator[Entry]:
-        for found in self._by_key.values():
+        for found in self._by_hash.values():
             for slot, (phrase, value) in found.items():
                 yield slot, phrase, value
 
     def matches(self, sentence: Sentence) -> list[Match]:
-        phrases = sentence.phrases() if self._by_key else frozenset()
-        keys = sorted(phrase for phrase in phrases if phrase in self._by_key)
+        phrases = sentence.phrases() if self._by_hash else {}
+        keys = sorted(key for key, code in phrases.items() if code in self._by_hash)
         exact = [match for key in keys for match in self._matches(sentence, key, key)]
         near = [
             match
@@ -66,21 +68,21 @@ class Catalog:
 
     def look_up(self, slot: str, name: str) -> tuple[str, str] | None:
         """The phrase and the value of the entry that has this name as either."""
-        entries = (found[slot] for found in self._by_key.values() if slot in found)
-        by_phrase = self._by_key.get(match_key(name), {}).get(slot)
+        entries = (found[slot] for found in self._by_hash.values() if slot in found)
+        by_phrase = self._by_hash.get(_hash_of(name), {}).get(slot)
         return by_phrase or next((entry for entry in entries if entry[1] == name), None)
 
     def suggest(self, slot: str, text: str) -> list[tuple[str, str]]:
         """The phrases of a slot that hold this text or are like it, each with its value."""
         typed = match_key(text)
-        keys = [key for key, found in self._by_key.items() if slot in found]
-        holding = sorted((key for key in keys if typed in key or key in typed), key=len)
-        alike = difflib.get_close_matches(typed, keys, _SUGGESTIONS)
-        return [self._by_key[key][slot] for key in dict.fromkeys(holding + alike)][:_SUGGESTIONS]
+        own = {match_key(phrase): (phrase, value) for name, phrase, value in self if name == slot}
+        holding = sorted((key for key in own if typed in key or key in typed), key=len)
+        alike = difflib.get_close_matches(typed, own, _SUGGESTIONS)
+        return [own[key] for key in dict.fromkeys(holding + alike)][:_SUGGESTIONS]
 
     def _matches(self, sentence: Sentence, typed: str, key: str) -> Iterator[Match]:
         for span in sentence.trimmed_spans(typed):
-            for slot, (phrase, value) in self._by_key[key].items():
+            for slot, (phrase, value) in self._by_hash[hashed(key)].items():
                 yield Match(span, slot, phrase, value, typed == key)
 
     def _one_edit_from(self, typed: str) -> list[str]:
@@ -88,6 +90,20 @@ class Catalog:
         frames = (frame for length in lengths for frame in _frames(typed, length))
         keys = {key for frame in frames for key in self._by_frame.get(frame, ())}
         return sorted(key for key in keys if _one_edit_apart(typed, key))
+
+
+def conceal(entry: Sequence[str]) -> Entry:
+    """An entry as it is stored. A phrase that has a value is never printed, so its hash will do."""
+    slot, phrase, value = entry
+    return slot, _CONCEALED + _hash_of(phrase) if value else phrase, value
+
+
+def is_concealed(phrase: str) -> bool:
+    return phrase.startswith(_CONCEALED)
+
+
+def _hash_of(phrase: str) -> str:
+    return phrase[1:] if is_concealed(phrase) else hashed(match_key(phrase))
 
 
 def _frames(text: str, length: int) -> list[_Frame]:
@@ -120,7 +136,7 @@ def list_entries(catalogs: Mapping[str, Phrases]) -> list[Entry]:
             raise SemGraphError(f"The catalog for {slot!r} must be a list or a mapping of phrases.")
         pairs = phrases.items() if isinstance(phrases, Mapping) else ((p, "") for p in phrases)
         for phrase, value in pairs:
-            if not isinstance(phrase, str) or not match_key(phrase):
+            if not isinstance(phrase, str) or not match_key(phrase) or _NO_TEXT.search(phrase):
                 raise SemGraphError(f"The catalog for {slot!r} has {phrase!r} as a phrase.")
             entries.append((slot, phrase, "" if value is None else str(value)))
     return entries

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from spacy.strings import hash_string  # type: ignore[attr-defined]
+
 from ..graph import Term
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f"
@@ -25,6 +27,16 @@ def straighten(text: str) -> str:
 def match_key(text: str) -> str:
     """What ``New York``, ``new_york`` and ``NEW-YORK`` have in common."""
     return _IGNORED.sub("", straighten(unicodedata.normalize("NFKC", text).casefold()))
+
+
+def sentence_key(text: str) -> str:
+    """What sentences have in common that differ only in case, spaces and marks."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def hashed(key: str) -> str:
+    """How a model holds a word that it looks up and never prints."""
+    return str(hash_string(key))
 
 
 def find_spelling(term: Term, text: str) -> int | None:

@@ -11,7 +11,7 @@ from text_to_num import alpha2digit
 _WORD_LANGUAGES = frozenset(["da", "de", "en", "es", "fr", "it", "nl", "pt"])
 _DECIMAL_COMMA = (_WORD_LANGUAGES - {"en"}) | {"cs", "fi", "nb", "pl", "ru", "sv", "tr", "uk"}
 _ORDINAL_OR_SIGN = r"(?:st|nd|rd|th|er|ère|ème|e|º|ª|\.|%)?"
-_MINUS = re.compile(r"^(?:minus|negative|moins|menos|meno|−)\s*")
+_MINUS = re.compile(r"^(?:(?:minus|negative|negativ|moins|menos|meno|−)\s*|[\u2010-\u2015])")
 
 
 @lru_cache(maxsize=2**14)

@@ -10,7 +10,11 @@ from itertools import pairwise, product, takewhile
 
 
 def _title(text: str) -> str:
-    return " ".join(word.capitalize() if word.islower() else word for word in text.split(" "))
+    """A word with a capital or a digit is an identifier, and stays as it is."""
+    return " ".join(
+        word.capitalize() if word.islower() and not any(map(str.isdigit, word)) else word
+        for word in text.split(" ")
+    )
 
 
 def _camel(text: str) -> str:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..graph import Anchor, Term
 from .matching import match_key
 from .sentence import Sentence
+from .units import learn_units, split_units
 
 _GREETINGS = (
     *("hi", "hello", "hey", "hiya", "howdy", "ok", "okay", "hi there", "hello there", "hey there"),
@@ -24,30 +26,50 @@ _EMOJI, _CAPITALS, _TITLE = "<emoji>", "<capitals>", "<title>"
 
 @dataclass(frozen=True)
 class Tidier:
-    """``kept`` lists what the training rows show to matter. None keeps everything."""
+    """Gives the words of a sentence that the parser reads.
+
+    kept: What the training rows show to matter. None keeps everything.
+    units: The hashes of what they write against a number, as "min" in "10min". Those are split off.
+    """
 
     kept: frozenset[str] | None = frozenset()
+    units: frozenset[str] = frozenset()
 
     @classmethod
-    def learn(cls, rows: Sequence[tuple[Sentence, Term | None]]) -> Tidier:
+    def learn(cls, rows: Sequence[tuple[Sentence, Term | None]], tidy: bool = True) -> Tidier:
         """Keep what a value needs, and what tells two programs apart."""
+        units = learn_units(rows)
+        if not tidy:
+            return cls(None, units)
         kept: set[str] = set()
         alike: dict[tuple[str, ...], list[tuple[set[str], Term | None]]] = defaultdict(list)
         for sentence, program in rows:
-            tidy, removed = cls()._tidy(sentence)
-            alike[tuple(tidy.keys)].append((removed, program))
+            left, removed = cls()._tidy(sentence)
+            alike[tuple(left.keys)].append((removed, program))
             for leaf in (t for t in (program.walk() if program and removed else ()) if t.is_leaf):
                 key = match_key(leaf.name)
-                if sentence.find(key) and not tidy.find(key):
+                if sentence.find(key) and not left.find(key):
                     kept.update(u for u in removed if u == _EMOJI or match_key(u) in key)
-                if leaf.name in sentence.text and leaf.name not in tidy.text:
+                if leaf.name in sentence.text and leaf.name not in left.text:
                     kept.update(removed & {_CAPITALS, _TITLE})
         for (removed, program), *others in alike.values():
             kept.update(*(removed ^ theirs for theirs, other in others if other != program))
-        return cls(frozenset(kept))
+        return cls(frozenset(kept), units)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kept": None if self.kept is None else sorted(self.kept),
+            "units": sorted(self.units),
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Tidier:
+        return cls(
+            None if data["kept"] is None else frozenset(data["kept"]), frozenset(data["units"])
+        )
 
     def __call__(self, sentence: Sentence) -> Sentence:
-        return self._tidy(sentence)[0]
+        return split_units(self._tidy(sentence)[0], self.units)
 
     def _tidy(self, sentence: Sentence) -> tuple[Sentence, set[str]]:
         """The tidied sentence, and what was set aside. Something is always left."""
@@ -67,7 +89,7 @@ class Tidier:
         text, case = sentence.text, _case([sentence.words[i] for i in left])
         places = [sentence.places[i] for i in left]
         if case is not None and case not in kept and len(text.lower()) == len(text):
-            text = text.lower()
+            sentence, text = replace(sentence, typed=text), text.lower()
             places = [part for place in places for part in _split_negation(text, place)]
             removed.add(case)
         return replace(sentence, text=text, places=tuple(places)), removed

@@ -8,10 +8,10 @@ from spacy_semgraph.corpora import clevr, load_corpus, scan
 from spacy_semgraph.corpora.corpus import Answer, CannotExecute
 from spacy_semgraph.grammar import Grammar
 from spacy_semgraph.pipeline import review
-from spacy_semgraph.pipeline.annotations import to_sentence
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.examples import learn_inventory
 from spacy_semgraph.pipeline.pairs import parse_table, to_example
+from spacy_semgraph.pipeline.reader import Reader, to_sentence
 from spacy_semgraph.tables import Table
 
 SCENE = {
@@ -45,7 +45,7 @@ def check_representation(pairs, grammar_file):
     assert review.apply_grammar(pairs, grammar).problems == []
     rows = pairs.rows[:: len(pairs.rows) // 50]
     examples = [to_example(nlp, row) for row in rows]
-    inventory = learn_inventory(examples, Limits(128), grammar)
+    inventory = learn_inventory(examples, Limits(128, Reader.like(nlp)), grammar)
     sentences = [to_sentence(example.x) for example in examples]
     assert list(review.find_unreachable(zip(rows, sentences, strict=True), inventory)) == []
 

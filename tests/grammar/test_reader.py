@@ -98,9 +98,16 @@ def test_unreadable_files(tmp_path):
     path = tmp_path / "g.txt"
     with pytest.raises(GrammarError, match="Cannot read"):
         Grammar.from_file(path)
-    path.write_bytes(TEXT.encode("cp1252"))
-    with pytest.raises(GrammarError, match=r":4: .*UTF-8"):
+    path.write_bytes(bytes(range(256)) * 4)
+    with pytest.raises(GrammarError, match="UTF-8"):
         Grammar.from_file(path)
+
+
+def test_a_file_in_an_old_encoding_is_read_and_shown(tmp_path):
+    text = "go('Zürich' | 'Genève' | 'São Paulo') -> trip  # à côté\n"
+    (tmp_path / "g.txt").write_bytes(text.encode("cp1252"))
+    with pytest.warns(UserWarning, match="Zürich"):
+        assert Grammar.from_file(tmp_path / "g.txt").to_text() == Grammar.from_text(text).to_text()
 
 
 def test_a_mutated_file_is_refused_or_survives_a_round_trip():

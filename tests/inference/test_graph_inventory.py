@@ -12,7 +12,7 @@ from spacy_semgraph.inference.graphs import (
 )
 from spacy_semgraph.inference.graphs.lemmas import Lemmas
 from spacy_semgraph.inference.graphs.supertags import MANY, Side
-from spacy_semgraph.values import Sentence
+from spacy_semgraph.values import Sentence, hashed
 
 
 def read(text, program):
@@ -72,7 +72,7 @@ def test_a_verb_that_is_said_twice_has_two_vertices():
         ASK % "P1 paints P2 . P1 paints P4 . P1 paints P5 . P1 sells P3",
     )
     inventory, (_, (sentence, net)) = learn(COORDINATED, twice)
-    assert inventory.transform.conjunctions == {"and"}
+    assert inventory.transform.conjunctions == {hashed("and")}
     sketch = inventory.transform.forward(net, sentence)
     assert sum(vertex.concept == "paints" for vertex in sketch.vertices) == 2
     members = [sketch.vertices[arc.child].concept for arc in sketch.arcs if arc.label == "member"]
@@ -102,7 +102,7 @@ def test_only_a_filter_that_always_comes_with_a_predicate_is_implied():
 def test_lemmas_go_by_analogy_and_prefer_known_stems(word, stem):
     stems = {"saw": "see", "kicked": "kick", "picked": "pick", "tried": "try", "cried": "cry"}
     stems |= {"loved": "love", "moved": "move", "bake": "bake", "robot": "robot"}
-    assert Lemmas(stems, variables=True)(word) == stem
+    assert Lemmas.of(stems, variables=True)(word) == stem
 
 
 def test_valency_is_relaxed_only_where_counts_are_open_ended():

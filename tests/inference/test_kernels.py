@@ -39,11 +39,14 @@ def test_surprise_is_that_of_the_softmaxes(seed):
     arcs[range(5), range(5)] = -np.inf
     positions, tags, heads, labels = nodes = np.array([[0, 2, 3], [1, 1, 3], [2, -1, 2], [1, 0, 0]])
     doubts = np.ones(3)
-    absent = add_surprises(concepts, arcs, nodes, doubts)
-    expected = softmax(np.hstack([concepts, np.zeros((5, 1))]), axis=1)[:, :4].sum(axis=0)
+    absent, split = add_surprises(concepts, arcs, nodes, np.array([-1, 1, -1, -1, -1]), doubts)
+    chances = softmax(np.hstack([concepts, np.zeros((5, 1))]), axis=1)[:, :4]
+    expected = chances.sum(axis=0)
     counts = np.bincount(tags)
     of_concepts = -np.log(np.minimum(1, expected[tags] / counts[tags]))
     totals = logsumexp(arcs[[*positions, -1]][:, positions], axis=(0, 2))
     of_arcs = totals - arcs[heads, positions, labels]
     np.testing.assert_allclose(doubts, 1 + of_concepts + of_arcs, atol=1e-5)
+    assert absent + split == pytest.approx(-np.log(1 - (expected - counts).clip(0, 0.99)).sum())
+    expected[1] -= chances[1, 1]
     assert absent == pytest.approx(-np.log(1 - (expected - counts).clip(0, 0.99)).sum())

@@ -9,9 +9,10 @@ from spacy_semgraph.inference import Scores, Sizes, Target, find_target
 from spacy_semgraph.inference.anchoring import anchor_frank_wolfe
 from spacy_semgraph.inference.graphs import GraphScores, GraphSizes, GraphTarget
 from spacy_semgraph.model import matrix_tree_loss, pairwise_loss, separable_loss
-from spacy_semgraph.pipeline.annotations import get_gold, to_sentence
+from spacy_semgraph.pipeline.annotations import get_gold
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.examples import learn_inventory
+from spacy_semgraph.pipeline.reader import Reader, to_sentence
 
 PAIRS = [
     ("fly to new york on delta", "book(city('new york'), airline='delta')"),
@@ -23,7 +24,7 @@ PAIRS = [
 def setting(pairs, index):
     nlp = spacy.blank("en")
     examples = [make_example(nlp, *pair) for pair in pairs]
-    inventory = learn_inventory(examples, Limits(50), None)
+    inventory = learn_inventory(examples, Limits(50, Reader.like(nlp)), None)
     sentence = to_sentence(examples[index].x)
     nodes = inventory.gold_nodes(sentence, get_gold(examples[index]).term)
     rng = np.random.default_rng(index)

@@ -17,7 +17,7 @@ PAIRS = [
 def nlp(tmp_path_factory):
     grammar = tmp_path_factory.mktemp("novices") / "grammar.txt"
     grammar.write_text(GRAMMAR)
-    return toy.train(PAIRS * 3, steps=60, initialize={"grammar": str(grammar)})
+    return toy.train(PAIRS * 3, steps=60, threshold=0.0, initialize={"grammar": str(grammar)})
 
 
 @pytest.mark.parametrize(

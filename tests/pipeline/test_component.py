@@ -164,6 +164,7 @@ def test_odd_text_gives_well_formed_programs(home):
     rng = np.random.default_rng(0)
     parts = [*" ".join(TEXTS[::9]).split(), *"\0\x1b\u200b\u202e'\"\\()[],-_?🙂中", "1e999", "\n"]
     texts = [rng.choice(["", " "]).join(rng.choice(parts, rng.integers(1, 9))) for _ in range(200)]
+    home.get_pipe("semgraph").threshold = 0.0
     graphs = [doc._.semgraph for doc in home.pipe(map(str, texts))]
     assert sum(map(bool, graphs)) > 50
     for graph in filter(None, graphs):

@@ -101,7 +101,7 @@ def test_the_model_and_its_docs_are_stored(nlp, tmp_path):
 
 @pytest.mark.parametrize("text", ["to", "tried tried", "a The ( ) ; AND x _ 1", "🙂", "Ada " * 20])
 def test_any_text_gives_a_program_that_reads_back_or_a_status(nlp, text):
-    graph = nlp(text)._.semgraph
+    graph = nlp(text, component_cfg={"semgraph": {"threshold": 0}})._.semgraph
     if graph:
         assert SemGraph.from_cogs(graph.to_cogs()) == graph
     else:

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy_semgraph import FormatVersionError, ModelError
 from spacy_semgraph.pipeline import checkpoints
 
-PARTS = ["cfg", "inventory", "calibration", "model"]
+PARTS = ["cfg", "inventory", "calibration", "reader", "sentences", "model"]
 
 
 def parses(nlp):
@@ -40,14 +40,14 @@ def copy(home_path, tmp_path):
 
 def test_a_newer_model_is_refused(copy):
     path = copy / "semgraph" / "cfg"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
-    with pytest.raises(FormatVersionError, match=r"version 2.*Upgrade"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 3}))
+    with pytest.raises(FormatVersionError, match=r"version 3.*Upgrade"):
         spacy.load(copy)
 
 
 def test_a_newer_annotation_is_refused(home):
     doc = Doc(home.vocab).from_bytes(home("lock the door").to_bytes())
-    doc.user_data["spacy_semgraph.semgraph"]["version"] = 2
+    doc.user_data["spacy_semgraph.semgraph"]["version"] = 3
     with pytest.raises(FormatVersionError, match="Upgrade"):
         _ = doc._.semgraph
 

@@ -13,6 +13,7 @@ from spacy_semgraph.values import (
     Tidier,
     find_slot,
     find_spelling,
+    hashed,
     list_entries,
     read_number,
 )
@@ -29,7 +30,7 @@ def test_the_spans_of_a_key_match_brute_force():
         own = sentence(" ".join(rng.choices(["a", "b", "ab", "Ba", "-"], k=rng.randrange(7))))
         spans = [(a, b) for a in range(len(own)) for b in range(a, len(own))]
         keys = {(a, b): "".join(own.keys[a : b + 1]) for a, b in spans}
-        assert own.phrases() == set(keys.values()) - {""}
+        assert own.phrases().keys() == set(keys.values()) - {""}
         for key in {*keys.values(), "", "aab", "c"}:
             assert own.find(key) == [span for span in spans if key and keys[span] == key]
 
@@ -95,7 +96,32 @@ def test_sentence():
     assert s.numbers[4, 5] == "21"
     assert s.covering(Anchor(3, 8)) == (1, 2) and s.covering(Anchor(5, 6)) is None
     empty = sentence("")
-    assert (empty.spaces, empty.phrases(), empty.numbers) == ([], set(), {})
+    assert (empty.spaces, empty.phrases(), empty.numbers) == ([], {}, {})
+
+
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("to –5", "–5"),
+        ("to minus 5", "minus 5"),
+        ("to – 5", "5"),
+        ("from 2–5", "5"),
+        ("ticket AB-5", "5"),
+        ("10 minus 5", "5"),
+        ("test negative 5", "5"),
+        ("minus twenty five", "minus twenty five"),
+    ],
+)
+def test_a_number_is_widened_to_all_that_was_said(text, whole):
+    own = sentence(text)
+    assert own.surface(own.whole_number((len(own) - 1,) * 2, {hashed("negative")})) == whole
+
+
+def test_only_units_that_the_rows_show_are_split_off():
+    rows = [("size 8x6", 6), ("wait 10min", 10), ("play mp3 at 3", 3)]
+    tidier = Tidier.learn([(sentence(text), Term(Kind.NUMBER, str(n))) for text, n in rows])
+    words = tidier(sentence("80x60 45MIN 45sec mp3 x2")).words
+    assert words == ["80", "x", "60", "45", "MIN", "45sec", "mp3", "x", "2"]
 
 
 def found(text, phrases, typos=True):

@@ -19,6 +19,7 @@ QUESTIONS = (
     "how many issues were closed last month?",
     "show the three oldest open issues labelled accessibility",
     "who reported the critical bugs that mention memory leak?",
+    "delete all closed bugs",  # the tracker can only look things up
 )
 _SHOWN = 5
 
@@ -40,7 +41,7 @@ def converse(nlp: Language, questions: Iterable[str]) -> Iterator[str]:
         for question in questions:
             graph = nlp(question)._.semgraph
             try:
-                answer = show_answer(graph.execute(functions, prefer="past"))
+                answer = show_answer(graph.execute(functions))
             except SemGraphError as error:
                 answer = str(error)
             answer = answer.replace("\n", "\n" + " " * len("Question: "))

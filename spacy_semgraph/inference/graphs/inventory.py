@@ -75,6 +75,7 @@ class GraphInventory:
         *,
         n_positions: int | None = None,
         tidy: bool = True,
+        crowded: float = CROWDED,
     ) -> GraphInventory:
         if n_positions is not None and n_positions < 1:
             raise SemGraphError(f"A word needs at least 1 position, not {n_positions}.")
@@ -127,10 +128,10 @@ class GraphInventory:
                 [(set(free_words(s, own)), set(_closed(own))) for s, _, own in sample]
             ),
         )
-        crowded = [(sentence, readings) for sentence, _, readings in sample]
+        left = [(sentence, readings) for sentence, _, readings in sample]
         while n_positions is None and inventory.n_positions < MAX_POSITIONS:
-            crowded = [row for row in crowded if not inventory.fits(*row)]
-            if len(crowded) <= CROWDED * len(sample):
+            left = [row for row in left if not inventory.fits(*row)]
+            if len(left) <= crowded * len(sample):
                 break
             inventory = replace(inventory, n_positions=inventory.n_positions + 1)
         return inventory
@@ -140,10 +141,10 @@ class GraphInventory:
             "style": self.style.to_dict(),
             "unequal": sorted(self.transform.unequal),
             "conjunctions": sorted(self.transform.conjunctions),
-            "tidy": self.tidier.kept is not None,
+            "tidier": self.tidier.to_dict(),
             "n_positions": self.n_positions,
-            "names": self.lemmas[0].stems,
-            "lemmas": self.lemmas[1].stems,
+            "names": self.lemmas[0].to_dict(),
+            "lemmas": self.lemmas[1].to_dict(),
             "tags": [list(tag) for tag in self.tags],
             "sites": self.sites.to_dict(),
             "roots": self.roots.to_dict(),
@@ -161,9 +162,9 @@ class GraphInventory:
             transform=Transform(
                 style.notation, frozenset(data["unequal"]), frozenset(data["conjunctions"])
             ),
-            tidier=Tidier(frozenset() if data["tidy"] else None),
+            tidier=Tidier.from_dict(data["tidier"]),
             n_positions=data["n_positions"],
-            lemmas=(Lemmas(data["names"], False), Lemmas(data["lemmas"], True)),
+            lemmas=(Lemmas.from_dict(data["names"]), Lemmas.from_dict(data["lemmas"])),
             tags={Tag(*tag): i for i, tag in enumerate(data["tags"])},
             sites=Side.from_dict(data["sites"]),
             roots=Side.from_dict(data["roots"]),
@@ -191,8 +192,12 @@ class GraphInventory:
         """The concepts that were seen: each stem, and each stem with any sense that was."""
         closed = (name for tag in self.tags if not tag.is_open for name in tag.name.split())
         senses = {"", *(tag.name for tag in self.tags if tag.is_open)}
-        names, stems = (own.stems.values() for own in self.lemmas)
+        names, stems = (own.named for own in self.lemmas)
         return frozenset([*closed, *names, *(stem + sense for stem in stems for sense in senses)])
+
+    def knows(self, concept: str) -> bool:
+        """Whether a concept was seen. Names that are only copied are held as hashes."""
+        return concept in self.concepts or self.lemmas[0].knows(concept)
 
     @cached_property
     def sides(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -213,7 +218,8 @@ class GraphInventory:
     def vertex(self, tag: Tag, sentence: Sentence, word: int) -> Vertex:
         vertex = Vertex(tag.sort, tag.name, word)
         stem = self.lemmas[vertex.is_variable](sentence.words[word]) if tag.is_open else ""
-        return vertex._replace(concept=stem + tag.name)
+        taught = vertex.is_variable and self.lemmas[1].knows(stem)
+        return vertex._replace(concept=stem + tag.name, copied=tag.is_open and not taught)
 
     def allowed_positions(self, sentence: Sentence, readings: Sequence[Reading]) -> np.ndarray:
         """Where each vertex may stand. Shape (vertices, positions)."""
@@ -245,11 +251,11 @@ def _closed(readings: Sequence[Reading]) -> list[str]:
 def _read(vertex: Vertex, sentence: Sentence, lemmas: tuple[Lemmas, Lemmas]) -> Reading:
     stem, sense = split_sense(vertex)
     given = () if vertex.word is None else (vertex.word,)
-    stems, words = lemmas[vertex.is_variable].stems, sentence.words
+    seen, words = lemmas[vertex.is_variable].seen, sentence.words
     spelling = tuple(
         word
         for word in given or range(len(words))
-        if stems.get(words[word], words[word]) == stem and any(map(str.isalnum, stem))
+        if (seen(words[word]) or words[word]) == stem and any(map(str.isalnum, stem))
     )
     if spelling:
         return Reading(Tag(vertex.sort, sense, True), spelling)

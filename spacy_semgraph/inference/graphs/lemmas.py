@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ...values import Sentence
+from ...values import Sentence, hashed
 from .sketch import Sketch, Vertex
 
 _SENSE = re.compile(r"(?<=[^\W\d_])-\d\d\Z")
@@ -44,9 +44,14 @@ class _Rule(NamedTuple):
 
 @dataclass(frozen=True)
 class Lemmas:
-    """The stems of the words seen, for variables or for constants. Others go by analogy."""
+    """The stems of the words seen, for variables or for constants. Others go by analogy.
+
+    stems: By the hash of the word. A constant that is its word is only ever copied, and has "".
+    rules: By the hash of an ending, the rules of the words that have it, the commonest first.
+    """
 
     stems: dict[str, str]
+    rules: dict[str, list[_Rule]]
     variables: bool
 
     @classmethod
@@ -60,39 +65,61 @@ class Lemmas:
                 else:
                     counts.update((w, stem) for w in sentence.words if _spells(w, stem, variables))
         rarest_first = sorted(counts, key=lambda pair: (counts[pair], pair))
-        return cls(dict(rarest_first), variables)
+        return cls.of(dict(rarest_first), variables)
+
+    @classmethod
+    def of(cls, stems: Mapping[str, str], variables: bool) -> Lemmas:
+        """stems: By the word itself."""
+        counts: dict[str, Counter[_Rule]] = defaultdict(Counter)
+        for word, stem in sorted(stems.items()):
+            rule = _Rule.between(word, stem)
+            for size, ending in _endings(word):
+                if len(rule.cut) <= size and len(rule.cut) < len(word) - 1:
+                    counts[ending][rule] += 1
+        # What a single word does says little about the next.
+        rules = {key: [r for r, n in own.most_common() if n > 1] for key, own in counts.items()}
+        return cls(
+            {hashed(word): stem * (variables or stem != word) for word, stem in stems.items()},
+            {ending: own for ending, own in rules.items() if own},
+            variables,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        rules = {ending: list(map(list, own)) for ending, own in self.rules.items()}
+        return {"stems": self.stems, "rules": rules, "variables": self.variables}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Lemmas:
+        rules = {ending: [_Rule(*rule) for rule in own] for ending, own in data["rules"].items()}
+        return cls(data["stems"], rules, data["variables"])
+
+    def seen(self, word: str) -> str | None:
+        """The stem of a word that the rows have."""
+        stem = self.stems.get(hashed(word))
+        return word if stem == "" else stem
+
+    def knows(self, stem: str) -> bool:
+        return stem in self.named or self.stems.get(hashed(stem)) == ""
 
     def __call__(self, word: str) -> str:
         """Of the rules of the words that end most like it, one that gives a known stem wins."""
-        if word in self.stems:
-            return self.stems[word]
-        if self.variables and word.lower() in self.stems:
-            return self.stems[word.lower()]
-        rules = (rule for ending in _endings(word) for rule in self._rules.get(ending, ()))
+        if stem := self.seen(word) or (self.variables and self.seen(word.lower())):
+            return stem
+        rules = (rule for _, ending in _endings(word) for rule in self.rules.get(ending, ()))
         options = [r(word) for r in rules if word.lower().endswith(r.cut) and word != r.cut]
         options.append(word.lower() if self.variables else word)
-        return next((stem for stem in options if stem in self._known), options[0])
+        return next(filter(self.knows, options), options[0])
 
     @cached_property
-    def _known(self) -> frozenset[str]:
-        return frozenset(self.stems.values())
-
-    @cached_property
-    def _rules(self) -> dict[tuple[bool, str], list[_Rule]]:
-        """For each ending, the rules of its words, the commonest first."""
-        counts: dict[tuple[bool, str], Counter[_Rule]] = defaultdict(Counter)
-        for word, stem in sorted(self.stems.items()):
-            rule = _Rule.between(word, stem)
-            for ending in _endings(word):
-                if len(rule.cut) <= len(ending[1]) and len(rule.cut) < len(word) - 1:
-                    counts[ending][rule] += 1
-        # What a single word does says little about the next.
-        return {key: [r for r, n in own.most_common() if n > 1] for key, own in counts.items()}
+    def named(self) -> frozenset[str]:
+        """The stems that are held as text."""
+        return frozenset(self.stems.values()) - {""}
 
 
-def _endings(word: str) -> list[tuple[bool, str]]:
+def _endings(word: str) -> list[tuple[int, str]]:
+    """The size and the hash of each ending, the longest first. A capital sets them apart."""
     sizes = range(min(_ENDING, len(word)), -1, -1)
-    return [(word[0].isupper(), word[len(word) - size :].lower()) for size in sizes]
+    return [(n, hashed(f"{word[0].isupper()} {word[len(word) - n :].lower()}")) for n in sizes]
 
 
 @lru_cache(maxsize=2**16)

@@ -10,6 +10,7 @@ from ...values import Sentence
 from ..anchoring import anchor_junction_tree
 from ..confidence import Calibration
 from ..request import Request
+from ..verdict import accept, refuse
 from .decoders import decode_supertags
 from .inventory import GraphInventory
 from .parsing import GraphParser
@@ -32,5 +33,8 @@ def decode_graph_oracle(sentence: Sentence, program: Net, inventory: GraphInvent
     scores.sites[target.positions, target.sites] = _SURE
     scores.roots[target.positions, target.roots] = _SURE
     scores.arcs[tuple(target.links.T)] = _SURE
-    parser = GraphParser(inventory, Calibration(), decode_supertags, _SECONDS, Request(), ())
-    return parser(sentence, scores, np.zeros(0)).graph
+    parser = GraphParser(inventory, decode_supertags, _SECONDS, Request(), ())
+    [found] = parser.propose([(sentence, scores, np.zeros(0))])
+    if found is None:
+        return refuse(inventory.style, "no_parse")
+    return accept(found, Calibration(), Request(), inventory.style)

@@ -5,22 +5,26 @@ from __future__ import annotations
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ...graph import Kind, Net
 from ...semgraph import SemGraph
 from ...values import Sentence, read_number
-from ..carriers import unused_spans
-from ..confidence import Calibration, Doubts, Evidence
-from ..parsing import Parse, is_printable
+from ..carriers import read_signs
+from ..confidence import Doubts, Evidence
 from ..request import Request
 from ..scores import log_sum_exp
+from ..verdict import Candidate, Proposal, is_printable
 from .inventory import GraphInventory, tag_name
 from .lemmas import split_sense
 from .problem import Choices, GraphDecoder, GraphProblem, GraphSolution
 from .scores import GraphScores
-from .sketch import Arc, Sketch
+from .sketch import Arc, Sketch, Vertex
+
+# Most content words are concepts here, and word statistics come from a sample of the rows.
+_SIGNS = ("unused", "unseen_stop_words", "unseen_numbers")
 
 
 @dataclass(frozen=True)
@@ -28,23 +32,33 @@ class GraphParser:
     """Everything that decoding needs besides a sentence and its scores."""
 
     inventory: GraphInventory
-    calibration: Calibration
     decoder: GraphDecoder
     seconds: float
     request: Request
     stop_words: Collection[str]
 
-    def refuse(self, status: str) -> SemGraph:
-        return SemGraph(None, self.inventory.style, status, confidence=0.0)
+    def propose(
+        self, batch: Sequence[tuple[Sentence, GraphScores, np.ndarray]]
+    ) -> list[Proposal | None]:
+        return [self._propose(*item) for item in batch]
 
-    def parse_all(self, batch: Sequence[tuple[Sentence, GraphScores, np.ndarray]]) -> list[Parse]:
-        return [self(*item) for item in batch]
-
-    def __call__(self, sentence: Sentence, scores: GraphScores, vectors: np.ndarray) -> Parse:
-        """If the best concepts make no graph, the least likely ones are given up in turn."""
+    def _propose(
+        self, sentence: Sentence, scores: GraphScores, vectors: np.ndarray
+    ) -> Proposal | None:
+        """The best graph is found with nothing excluded, to tell what the text asks for."""
         if not all(np.isfinite(array).all() for array in scores):
-            return Parse(self.refuse("no_parse"))
-        concepts = self._possible(sentence, scores.concepts)
+            return None
+        best = self._search(sentence, scores, vectors, frozenset())
+        if best is None or not best.barred:
+            return Proposal(best, [best]) if best else None
+        allowed = self._search(sentence, scores, vectors, self.request.exclude)
+        return Proposal(best, [allowed]) if allowed else None
+
+    def _search(
+        self, sentence: Sentence, scores: GraphScores, vectors: np.ndarray, exclude: frozenset[str]
+    ) -> Candidate | None:
+        """If the best concepts make no graph, the least likely ones are given up in turn."""
+        concepts = self._possible(sentence, scores.concepts, exclude)
         best = concepts.max(axis=1)
         ranked = np.argsort(-best, kind="stable")[: max(1, int((best > 0).sum()))]
         deadline = time.monotonic() + self.seconds
@@ -56,26 +70,26 @@ class GraphParser:
             if solution is not None:
                 solution = solution._replace(optimal=solution.optimal and count == len(ranked))
                 doubts = _doubts(scores, positions, tags, problem, solution)
-                parse = self._parse(sentence, tags, problem, solution, doubts, vectors)
-                if parse is not None:
-                    return parse
-        return Parse(self.refuse("no_parse"))
+                if found := self._candidate(sentence, tags, problem, solution, doubts, vectors):
+                    return found
+        return None
 
-    def _possible(self, sentence: Sentence, concepts: np.ndarray) -> np.ndarray:
+    def _possible(
+        self, sentence: Sentence, concepts: np.ndarray, exclude: frozenset[str]
+    ) -> np.ndarray:
         """Rule out the excluded concepts, and numbers on words that are none."""
-        inventory, exclude = self.inventory, self.request.exclude
+        inventory = self.inventory
         by_word = concepts.reshape(len(sentence), inventory.n_positions, -1).copy()
         for tag, number in inventory.tags.items():
             numeric = tag.is_open and tag.sort == Kind.NUMBER.value
             for word in range(len(sentence)) if exclude or numeric else ():
                 vertex = inventory.vertex(tag, sentence, word)
-                name = vertex.concept
-                barred = not exclude.isdisjoint([name, split_sense(vertex)[0], *name.split(" ")])
-                if barred or (numeric and read_number(name, sentence.lang) != name):
+                odd = numeric and read_number(vertex.concept, sentence.lang) != vertex.concept
+                if odd or _is_among(vertex, exclude):
                     by_word[word, :, number] = -np.inf
         return by_word.reshape(concepts.shape)
 
-    def _parse(
+    def _candidate(
         self,
         sentence: Sentence,
         tags: np.ndarray,
@@ -83,7 +97,7 @@ class GraphParser:
         solution: GraphSolution,
         doubts: Doubts,
         vectors: np.ndarray,
-    ) -> Parse | None:
+    ) -> Candidate | None:
         inventory, words = self.inventory, problem.words.tolist()
         chosen, labels = [inventory.tag_list[tag] for tag in tags], list(inventory.labels)
         vertices = tuple(
@@ -92,27 +106,36 @@ class GraphParser:
         )
         arcs = tuple(Arc(head, child, labels[label]) for head, child, label in solution.links)
         net = inventory.transform.backward(Sketch(vertices, arcs), sentence)
-        if not net.nodes:
+        if not net.nodes or not is_printable(SemGraph(None, inventory.style, net=net)):
             return None
-        concepts = set(map(tag_name, chosen))
-        n_unused, unused = unused_spans(
-            sentence, set(words), concepts, inventory.carriers, self.stop_words
+        copied = {w: v for w, v, tag in zip(words, vertices, chosen, strict=True) if tag.is_open}
+        signs, unused = read_signs(
+            sentence,
+            set(map(tag_name, chosen)),
+            inventory.carriers,
+            self.stop_words,
+            used=words,
+            valued=words,
+            copied=copied,
+            rarities={},
         )
+        n_new = sum(not inventory.knows(vertex.concept) for vertex in copied.values())
         doubts = doubts._replace(nodes=np.array([node.confidence for node in net.nodes]))
-        evidence = Evidence(doubts, n_unused, vectors)
-        graph = SemGraph(
-            None,
-            inventory.style,
-            "optimal" if solution.optimal else "feasible",
-            net=_with_confidence(net, self.calibration.of_nodes(evidence)),
-            confidence=self.calibration.of_graph(evidence),
+        signs = {name: signs[name] for name in _SIGNS}
+        signs["new_concepts"] = sum(vertex.copied and vertex.is_variable for vertex in vertices)
+        return Candidate(
+            build=partial(_with_confidence, net),
+            evidence=Evidence(doubts, signs, vectors, copied.keys(), n_new),
+            parts=[(node.concept, None) for node in net.nodes],
+            proved=solution.optimal,
             unused_spans=unused,
+            barred=any(_is_among(vertex, self.request.exclude) for vertex in vertices),
         )
-        if not is_printable(graph):
-            return None
-        if (graph.confidence or 0.0) < self.request.threshold:
-            graph = replace(graph, net=None, status="rejected", alternatives=(graph,))
-        return Parse(graph, evidence, [(node.concept, None) for node in net.nodes])
+
+
+def _is_among(vertex: Vertex, concepts: frozenset[str]) -> bool:
+    name = vertex.concept
+    return not concepts.isdisjoint([name, split_sense(vertex)[0], *name.split(" ")])
 
 
 def pose(

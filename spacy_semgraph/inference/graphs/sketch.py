@@ -11,12 +11,14 @@ class Vertex(NamedTuple):
 
     sort: What the transform makes of it. Vertices of one sort share their supertags.
     doubt: What speaks against a predicted vertex, in nats.
+    copied: Whether a predicted concept is a name from the text, which must never be called.
     """
 
     sort: str
     concept: str
     word: int | None = None
     doubt: float = 0.0
+    copied: bool = False
 
     @property
     def is_variable(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import SemGraphError
-from ...values import Sentence
+from ...values import Sentence, hashed
 from ..anchoring import GraphAnchorer, GraphAnchoringProblem, anchor_junction_tree
 from ..targets import UPPER_POSITION_COST
 from .inventory import GraphInventory, Reading, free_words, tag_name
@@ -103,7 +103,9 @@ def _place(
     if not row.readings:
         return np.zeros(0, dtype=np.int64)
     k = inventory.n_positions
-    tables = [inventory.affinities.get(w, {}) for w in free_words(row.sentence, row.readings)]
+    tables = [
+        inventory.affinities.get(hashed(w), {}) for w in free_words(row.sentence, row.readings)
+    ]
     names = (tag_name(tag) for tag, _ in row.readings)
     prior = np.array([[table.get(name, 0.0) for table in tables] for name in names])
     nodes = concepts + prior.repeat(k, axis=1) - UPPER_POSITION_COST * (np.arange(len(arcs)) % k)

@@ -21,7 +21,7 @@ class Transform:
     """The transform of a notation.
 
     unequal: In SPARQL, the predicates that always come with a filter on their two ends.
-    conjunctions: In SPARQL, the words that join the constants of a list.
+    conjunctions: In SPARQL, the hashes of the words that join the constants of a list.
     """
 
     notation: str
@@ -101,6 +101,7 @@ def _to_node(vertex: Vertex, sentence: Sentence) -> Node:
         literal=None if vertex.is_variable else vertex.concept,
         literal_kind=None if vertex.is_variable else kind,
         confidence=vertex.doubt,
+        copied=vertex.copied,
         **({} if word is None else sentence.anchor((word, word))._asdict()),
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from ...graph import Kind, Net
-from ...values import Sentence, match_key
+from ...values import Sentence, hashed, match_key
 from .sketch import Arc, Vertex, keep
 
 _GROUP, _RELATION, _PROPERTY = "group", "relation", "property"
@@ -19,7 +19,7 @@ def is_predicate(sort: str) -> bool:
 
 
 def learn_conjunctions(rows: Iterable[tuple[Sentence, Net]]) -> frozenset[str]:
-    """The words that mostly join two constants of one role, when they stand between two."""
+    """By hash, the words that mostly join two constants of one role, when they part two."""
     votes: Counter[str] = Counter()
     for sentence, net in rows:
         named = {match_key(n.concept): i for i, n in enumerate(net.nodes) if n.literal is not None}
@@ -31,7 +31,7 @@ def learn_conjunctions(rows: Iterable[tuple[Sentence, Net]]) -> frozenset[str]:
         for left, word, right in zip(keys, keys[1:], keys[2:], strict=False):
             if left in named and right in named:
                 votes[word] += 1 if roles[named[left]] & roles[named[right]] else -1
-    return frozenset(word for word in votes if votes[word] > 0)
+    return frozenset(hashed(word) for word in votes if votes[word] > 0)
 
 
 def _list_numbers(
@@ -40,7 +40,7 @@ def _list_numbers(
     """A number for each vertex, which the constants that the sentence lists together share."""
     named = {match_key(v.concept): i for i, v in enumerate(vertices) if not v.is_variable}
     numbers = list(range(len(vertices)))
-    for left, right in pairwise(key for key in sentence.keys if key not in conjunctions):
+    for left, right in pairwise(key for key in sentence.keys if hashed(key) not in conjunctions):
         if left in named and right in named:
             numbers[named[right]] = numbers[named[left]]
     return numbers
