@@ -15,20 +15,21 @@ from spacy.language import Language
 
 from spacy_semgraph import SemGraph, SemGraphError
 from spacy_semgraph.corpora.geoquery.spans import Anchored, read_anchors
-from spacy_semgraph.inference import find_target, with_hints
+from spacy_semgraph.parsers.tree.candidates.lexical_bias import with_lexical_bias
+from spacy_semgraph.parsers.tree.teaching.targets import find_target
 from spacy_semgraph.pipeline.reader import to_sentence
 
 
 def anchor(nlp: Language, text: str, program: str) -> list[tuple[str, int]]:
     """Each node's concept, with the first character of its word."""
     parser, doc = nlp.get_pipe("semgraph"), nlp.make_doc(text)
-    inventory = parser.inventory
+    inventory = parser.formalism
     sentence = inventory.tidier(to_sentence(doc))
     nodes = inventory.gold_nodes(sentence, SemGraph.from_text(program).term)
     [(_, output)] = parser.network.score([(sentence, doc)])
     matches = inventory.catalog.matches(sentence)
-    scores = with_hints(output.scores, sentence, inventory, matches, gold=nodes)
-    target = find_target(scores, sentence, nodes, inventory, parser.anchorer)
+    scores = with_lexical_bias(output.scores, sentence, inventory, matches, gold=nodes)
+    target = find_target(scores, sentence, nodes, inventory, parser.methods.anchorer)
     return [
         (node.tag.name, sentence.places[first].start_char)
         for node, (first, _) in zip(nodes, target.spans, strict=True)

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 from pyscipopt import quicksum
 
-from spacy_semgraph.inference.decoding import ROOT, TreeProblem
-from spacy_semgraph.inference.decoding.scip import find_cycles
-from spacy_semgraph.inference.decoding.solver import new_model, optimize
+from spacy_semgraph.parsers.solver import new_model, optimize
+from spacy_semgraph.parsers.tree.decoding.problem import ROOT, TreeProblem
+from spacy_semgraph.parsers.tree.decoding.scip import find_cycles
 
 
 def as_in_the_thesis(problem: TreeProblem, k: int) -> TreeProblem:

@@ -15,7 +15,8 @@ from collections.abc import Iterator
 import spacy
 
 from spacy_semgraph import make_example
-from spacy_semgraph.inference import decode_oracle, request
+from spacy_semgraph.parsers import request
+from spacy_semgraph.parsers.tree.oracle import decode_oracle
 from spacy_semgraph.pipeline.annotations import get_gold
 from spacy_semgraph.pipeline.reader import to_sentence
 from spacy_semgraph.presets import preset_path
@@ -50,7 +51,7 @@ def stages(words: int, concepts: int, catalog: int, rows: int) -> Iterator[int]:
     yield 32
     for example in examples[:8]:
         gold = get_gold(example).term
-        decode_oracle(to_sentence(example.x), gold, parser.inventory)
+        decode_oracle(to_sentence(example.x), gold, parser.formalism)
     yield 8
     nlp(pairs[0][0], component_cfg=options)
     yield 1

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import load_corpus
-from spacy_semgraph.pipeline import review
+from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.pipeline.encoding import Limits
-from spacy_semgraph.pipeline.examples import learn_inventory
+from spacy_semgraph.pipeline.formalisms import learn_formalism
 from spacy_semgraph.pipeline.pairs import to_example
 from spacy_semgraph.pipeline.reader import Reader, to_sentence
 from spacy_semgraph.presets import default_settings
+from spacy_semgraph.training import review
 
 SPLITS = [
     "demo:iid",
@@ -41,7 +42,9 @@ def measure(name: str, data: Path) -> None:
     rows, nlp = corpus.train.rows, blank(corpus.lang)
     examples = (to_example(nlp, row) for row in rows)
     limits = Limits(default_settings()["max_length"], Reader.like(nlp))
-    inventory = learn_inventory(examples, limits, corpus.grammar, entries=corpus.catalog)
+    inventory = learn_formalism(
+        examples, limits, Given(grammar=corpus.grammar, entries=corpus.catalog)
+    )
     every = int(step[0]) if step else 1
     rows = rows[::every]
     sentences = (to_sentence(nlp.make_doc(row.text)) for row in rows)

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spacy_semgraph import ProgramError, SemGraph
-from spacy_semgraph.formats import anchor_cogs, detect
-from spacy_semgraph.tables import read_table
+from spacy_semgraph.datafiles import read_table
+from spacy_semgraph.notations import anchor_cogs, detect
 
 FILES = {
     "cogs": ["cogs/*.tsv*"],

@@ -22,13 +22,13 @@ from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import demo
 from spacy_semgraph.errors import DataError
 from spacy_semgraph.grammar import Grammar
-from spacy_semgraph.graph import Kind
-from spacy_semgraph.inference import at_any_doubt
+from spacy_semgraph.parsers.verdict import at_any_doubt
 from spacy_semgraph.pipeline.pairs import Pair, json_lines, read_pairs, write_docs
-from spacy_semgraph.pipeline.review import apply_grammar
+from spacy_semgraph.program import Kind
 from spacy_semgraph.report import Outcome, at_precision, auroc
 from spacy_semgraph.semgraph import SemGraph
-from spacy_semgraph.values import find_spelling
+from spacy_semgraph.text import find_spelling
+from spacy_semgraph.training.review import apply_grammar
 
 ROOT, DATA = Path(__file__).parents[1], Path(os.environ.get("SEMGRAPH_DATA", "assets"))
 MODELS = ["demo-iid", "geoquery-iid", "snips-iid", "top-weather_500"]

@@ -23,12 +23,12 @@ from timing import in_turn, peak_mb, ratio
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_semgraph import ProgramError, SemGraph
-from spacy_semgraph.inference.decoding import decode_cascade, decode_scip
-from spacy_semgraph.inference.graphs import decode_supertags
 from spacy_semgraph.model.linear import cpu_has_bfloat16
+from spacy_semgraph.parsers.graph.decoders import decode_supertags
+from spacy_semgraph.parsers.tree.decoding.decoders import decode_cascade, decode_scip
 from spacy_semgraph.pipeline.encoding import batch_by_length
 from spacy_semgraph.pipeline.pairs import to_example
-from spacy_semgraph.pipeline.training import create_batcher
+from spacy_semgraph.training.loop import create_batcher
 
 MODEL, ENCODER = "geoquery-iid", "sentence-transformers/all-MiniLM-L6-v2"
 PRECISION = "components.semgraph.model.tok2vec.precision"
@@ -38,16 +38,17 @@ def texts(name: str = MODEL) -> list[str]:
     return [row.text for row in rows(name, "test")]
 
 
-def problems(name: str, sample: list[str], setting: str = "decoder") -> list:
+def problems(name: str, sample: list[str]) -> list:
     """What the decoder is first given for each of these sentences."""
     nlp, found = load(name), []
-    parser, decode = nlp.get_pipe("semgraph"), getattr(nlp.get_pipe("semgraph"), setting)
+    parser = nlp.get_pipe("semgraph")
+    decode = parser.methods.decoder
 
     def record(problem, seconds):
         seen.append(problem)
         return decode(problem, seconds)
 
-    setattr(parser, setting, record)
+    parser._methods[parser.formalism.name] = parser.methods._replace(decoder=record)
     for text in sample:
         seen = []
         nlp(text)
@@ -61,7 +62,7 @@ def same_optima(ours: list[float], theirs: list[float | None]) -> None:
 
 
 def thesis_program() -> None:
-    k = load(MODEL).get_pipe("semgraph").inventory.n_positions
+    k = load(MODEL).get_pipe("semgraph").formalism.n_positions
     sample = problems(MODEL, random.Random(0).sample(texts(), 30))
     things = {
         "cascade": lambda problem: decode_cascade(problem, 60).score,
@@ -85,7 +86,7 @@ def tree_decoders() -> None:
 
 
 def supertag_decoders() -> None:
-    sample = problems("cogs-gen", random.Random(0).sample(texts("cogs-gen"), 500), "graph_decoder")
+    sample = problems("cogs-gen", random.Random(0).sample(texts("cogs-gen"), 500))
     things = {
         "ours": lambda problem: decode_supertags(problem, 60),
         "scip": lambda problem: decode_supertags(problem, 60, shortcuts=False),

@@ -17,15 +17,15 @@ from .errors import (
 if TYPE_CHECKING:
     from .execution import ExecutionError
     from .grammar import Grammar
-    from .graph import Edge, Node
     from .pipeline import SemGraphParser, make_example
+    from .program import Edge, Node
     from .semgraph import SemGraph
 
 _MODULES = {
-    "Edge": "graph",
+    "Edge": "program",
     "ExecutionError": "execution",
     "Grammar": "grammar",
-    "Node": "graph",
+    "Node": "program",
     "SemGraph": "semgraph",
     "SemGraphParser": "pipeline",
     "make_example": "pipeline",

@@ -35,28 +35,10 @@ def make_semgraph(
     recombination: float,
     freezing: bool,
 ) -> TrainablePipe:
+    settings = dict(locals())
     from .pipeline import SemGraphParser
 
-    return SemGraphParser(
-        nlp,
-        model,
-        name,
-        decoder=decoder,
-        anchorer=anchorer,
-        loss=loss,
-        graph_decoder=graph_decoder,
-        graph_anchorer=graph_anchorer,
-        graph_loss=graph_loss,
-        scorer=scorer,
-        attribute=attribute,
-        sentences=sentences,
-        threshold=threshold,
-        max_length=max_length,
-        time_budget=time_budget,
-        encoder_rate=encoder_rate,
-        recombination=recombination,
-        freezing=freezing,
-    )
+    return SemGraphParser(**settings)
 
 
 class _English(Language):

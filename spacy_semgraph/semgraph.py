@@ -8,12 +8,12 @@ from datetime import datetime, tzinfo
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from . import formats
+from . import notations
 from .drawing import draw
 from .errors import GrammarError, NoParseError, ProgramError, SemGraphError, check_format_version
-from .formats import Style
 from .grammar import Grammar
-from .graph import Edge, Kind, Net, Node, Term, Unresolved, UnusedSpan, flatten, stored, to_term
+from .notations import Style
+from .program import Edge, Kind, Net, Node, Term, Unresolved, UnusedSpan, flatten, stored, to_term
 
 if TYPE_CHECKING:
     import networkx
@@ -125,14 +125,16 @@ class SemGraph:
 
         With a grammar, the program is checked, and its ``unordered`` marks apply.
         """
-        program, style = formats.read(text, notation)
+        program, style = notations.read(text, notation)
         term, net = _checked(program, grammar)
         return cls(term, style, net=net)
 
     def to_text(self, notation: str | None = None) -> str:
         """Print the program, in the named notation or else its own."""
         own = notation in (None, self.style.notation)
-        return formats.write(self._program(), self.style if own else Style(notation=str(notation)))
+        return notations.write(
+            self._program(), self.style if own else Style(notation=str(notation))
+        )
 
     def _program(self) -> Term | Net:
         if program := self.term or self.net:
@@ -251,7 +253,7 @@ class SemGraph:
         from .execution import execute
 
         return execute(
-            formats.as_term(self._program()),
+            notations.as_term(self._program()),
             functions,
             now=now,
             timezone=timezone,

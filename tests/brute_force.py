@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from spacy_semgraph.inference.decoding import Candidates, Choice, TreeProblem, Valency
+from spacy_semgraph.parsers.tree.decoding.problem import Candidates, Choice, TreeProblem, Valency
 
 
 def random_problem(seed, n_positions=4):

@@ -13,9 +13,9 @@ import srsly
 import spacy_semgraph
 from spacy_semgraph import SemGraph
 from spacy_semgraph.errors import FormatVersionError, GrammarError, NoParseError, SemGraphError
-from spacy_semgraph.formats import anchor_cogs
 from spacy_semgraph.grammar import Grammar
-from spacy_semgraph.graph import MAX_DEPTH, Anchor, Unresolved, UnusedSpan
+from spacy_semgraph.notations import anchor_cogs
+from spacy_semgraph.program import MAX_DEPTH, Anchor, Unresolved, UnusedSpan
 
 PLAIN = SemGraph.from_python("go('oslo', 2, by=[train(), True], opts={'max': 1.5})")
 PARSED = replace(

@@ -7,17 +7,16 @@ from typing import Annotated
 from tqdm import tqdm
 from typer import Exit, Option
 
+from ..datafiles import ReadOptions, read_catalog
 from ..errors import Problem, SemGraphError
 from ..grammar import Grammar
-from ..inference import Inventory
-from ..inference.graphs import GraphInventory
-from ..pipeline import review
+from ..parsers.formalism import Given
 from ..pipeline.encoding import Limits
-from ..pipeline.examples import learn_inventory
+from ..pipeline.formalisms import learn_formalism
 from ..pipeline.pairs import Pairs, to_example
 from ..pipeline.reader import Reader
 from ..presets import default_settings
-from ..tables import ReadOptions, read_catalog
+from ..training import review
 from . import common, outputs
 from .common import plural
 
@@ -53,13 +52,11 @@ def check_cli(
         nlp = common.blank(lang or "en")
         limits = Limits(default_settings()["max_length"], Reader.like(nlp))
         examples = (to_example(nlp, row, strict=True) for row in pairs.rows)
-        inventory = learn_inventory(
-            examples, limits, written, entries=read_catalog(catalog) if catalog else []
-        )
-        if isinstance(inventory, Inventory):
-            _show_grammar(inventory, write_grammar)
-        else:
-            _show_supertags(inventory, write_grammar)
+        given = Given(grammar=written, entries=read_catalog(catalog) if catalog else [])
+        formalism = learn_formalism(examples, limits, given)
+        print(f"\n{formalism.describe()}")
+        if write_grammar is not None:
+            _write_grammar(formalism.grammar, write_grammar)
         sentences, lost = [], []
         for row in pairs.rows:
             try:
@@ -67,7 +64,7 @@ def check_cli(
             except SemGraphError as error:
                 lost.append(row.problem(error))
         lost += review.find_unreachable(
-            tqdm(sentences, unit="row", leave=False, delay=2), inventory
+            tqdm(sentences, unit="row", leave=False, delay=2), formalism
         )
         _section("Rows that cannot be represented", lost)
         good = plural(len(pairs.rows), "good row")
@@ -76,26 +73,11 @@ def check_cli(
         raise Exit(1)
 
 
-def _show_grammar(inventory: Inventory, path: Path | None) -> None:
-    text = inventory.grammar.to_text()
-    print(f"\n{'Grammar' if inventory.written else 'Induced grammar'}:\n{text}")
-    print(f"Slots: {', '.join(inventory.rules.slots) or 'none'}")
-    if path is not None:
-        outputs.check_place(path)
-        with path.open("x", encoding="utf-8") as target:
-            target.write(text)
-        print(f"Wrote the grammar to {path}.")
-
-
-def _show_supertags(inventory: GraphInventory, path: Path | None) -> None:
-    if path is not None:
-        raise SemGraphError(f"Programs in {inventory.style.notation} have no grammar to write.")
-    sizes = inventory.sizes
-    print(f"\nGeneral graphs, with {plural(sizes.positions, 'position')} to a word.")
-    print(f"Labels: {', '.join(inventory.labels) or 'none'}")
-    print(f"Supertags: {sizes.sites:,} sets of sites, {sizes.roots:,} sets of roots.")
-    if relaxed := sorted(inventory.sites.relaxed | inventory.roots.relaxed):
-        print(f"Relaxed valency: {', '.join(relaxed)}")
+def _write_grammar(grammar: Grammar, path: Path) -> None:
+    outputs.check_place(path)
+    with path.open("x", encoding="utf-8") as target:
+        target.write(grammar.to_text())
+    print(f"Wrote the grammar to {path}.")
 
 
 def summarise(pairs: Pairs, short: bool = False) -> None:

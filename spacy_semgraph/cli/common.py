@@ -14,11 +14,11 @@ from spacy.language import Language
 from thinc.api import ConfigValidationError, require_gpu
 from typer import Argument, Exit, Option
 
+from ..datafiles import ReadOptions
 from ..errors import ModelError, SemGraphError
-from ..formats import NOTATIONS
+from ..notations import NOTATIONS
 from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pairs, read_pairs
-from ..tables import ReadOptions
 
 OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 """The context settings of a command that passes config overrides on."""

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..datafiles import ReadOptions
 from ..errors import SemGraphError
 from ..pipeline.pairs import json_lines, pack_docs
-from ..tables import ReadOptions
 from . import common, outputs
 
 

@@ -9,16 +9,16 @@ from spacy.language import Language
 from tqdm import tqdm
 from typer import Exit, Option
 
+from ..datafiles import ReadOptions
 from ..errors import SemGraphError
-from ..inference import at_any_doubt
+from ..parsers.verdict import at_any_doubt
 from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pairs, read_out_of_scope
-from ..pipeline.runs import stored_rows
 from ..pipeline.scorer import score_pairs
 from ..report import Outcome, Point, at_precision, auroc, render_report
 from ..semgraph import SemGraph
-from ..tables import ReadOptions
-from ..values import sentence_key
+from ..text import sentence_key
+from ..training.runs import stored_rows
 from . import common, outputs
 
 PRECISION = 0.98

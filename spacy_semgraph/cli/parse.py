@@ -10,7 +10,7 @@ from spacy.language import Language
 from typer import Argument, Option
 
 from ..errors import SemGraphError
-from ..formats import NOTATIONS
+from ..notations import NOTATIONS
 from ..pipeline.component import find_parser
 from ..semgraph import SemGraph
 from . import common

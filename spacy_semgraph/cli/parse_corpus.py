@@ -28,8 +28,8 @@ def parse_corpus_cli(
     ] = None,
 ) -> None:
     """Parse a large corpus on Ray, and write each row with its program or its error."""
-    from ..pipeline.distributed import parse_corpus
-    from ..pipeline.shards import find_files
+    from ..scale.distributed import parse_corpus
+    from ..scale.shards import find_files
 
     files, others = find_files(source)
     common.say(*(f"Note: {path} is passed over: not JSON Lines or Parquet." for path in others))

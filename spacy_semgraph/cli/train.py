@@ -10,17 +10,17 @@ from spacy.cli._util import parse_config_overrides
 from tqdm import tqdm
 from typer import Context, Exit, Option
 
+from ..datafiles import ReadOptions
 from ..errors import SemGraphError
 from ..grammar import Grammar
-from ..pipeline import runs
 from ..pipeline.component import find_parser
 from ..pipeline.encoding import Limits
 from ..pipeline.pairs import Pairs, read_out_of_scope
-from ..pipeline.planning import hold_out
 from ..pipeline.reader import Reader
-from ..pipeline.review import apply_grammar, apply_limits
 from ..presets import PRESETS, preset_for, preset_path
-from ..tables import ReadOptions
+from ..training import runs
+from ..training.planning import hold_out
+from ..training.review import apply_grammar, apply_limits
 from . import common, outputs
 from .check import summarise
 from .common import plural, say

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from ..datafiles import Row, Table, read_text
 from ..errors import DataError, Problem
 from ..pipeline.pairs import parse_table
-from ..tables import Row, Table, read_text
 from .corpus import Corpus, check_split, locate, sample_hard
 
 _ARCHIVE = "cfq1.1.tar.gz"

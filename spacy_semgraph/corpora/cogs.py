@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from ..datafiles import Row, Table, read_text
 from ..errors import DataError, Problem
 from ..pipeline.pairs import Pairs, parse_table
-from ..tables import Row, Table, read_text
 from .corpus import Corpus, check_split, locate, sample_hard
 
 Labelled = list[tuple[Row, str]]  # rows with their cases

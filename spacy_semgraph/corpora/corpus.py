@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..errors import SemGraphError
 from ..grammar import Grammar
 from ..pipeline.pairs import Pairs
-from ..values import Entry
+from ..text import Entry
 
 MAX_HARD_ROWS = 2000
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..graph import Term
+from ..datafiles import ReadOptions, read_text
 from ..pipeline.pairs import Pairs, read_pairs
-from ..pipeline.review import term_of
-from ..tables import ReadOptions, read_text
-from ..values import Entry
+from ..program import Term
+from ..text import Entry
+from ..training.review import term_of
 from .corpus import Corpus, check_split, locate
 
 # drink_volume.txt is left out: no training row has a VOLUME.

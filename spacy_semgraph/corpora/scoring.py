@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SemGraphError
-from ..graph import Term
+from ..program import Term
 from ..report import Outcome
 from ..semgraph import SemGraph
 from . import clevr, geoquery, scan

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ..formats import escape_top
+from ..datafiles import Row, Table, read_text
+from ..notations import escape_top
 from ..pipeline.pairs import Pairs, parse_table
-from ..tables import Row, Table, read_text
 from .corpus import Corpus, check_split, locate
 
 

@@ -19,14 +19,12 @@ import yaml
 from ..cli import evaluate, outputs
 from ..cli.common import blank, load, say
 from ..errors import SemGraphError
-from ..inference import at_any_doubt
-from ..inference.graphs import GraphInventory
-from ..pipeline.component import find_parser
+from ..parsers.verdict import at_any_doubt
 from ..pipeline.pairs import Pair, read_pairs, write_docs
-from ..pipeline.planning import MAX_DEV_ROWS
 from ..presets import PRESETS
 from ..report import render_report
 from ..semgraph import SemGraph
+from ..training.planning import MAX_DEV_ROWS
 from . import load_corpus
 from .scoring import KEY_FILE, AnswerKey
 from .supertags import score_supertags
@@ -34,6 +32,7 @@ from .supertags import score_supertags
 _OPTIONAL = {"--dev": "dev.spacy", "--grammar": "grammar.txt", "--catalog": "catalog.csv"}
 WHOLE_DEV = "whole-dev.spacy"  # for thresholds, which a sample sets poorly
 RECORD = "run.json"  # beside model-best
+_WITH_SUPERTAGS = {"cogs"}  # the thesis gives their accuracy on its cases
 _UNREPORTED = {"slog"}  # a report would hold rows that must not be published
 
 
@@ -142,7 +141,7 @@ def score(
     if key.questions:
         graphs = evaluate.parse_texts(nlp, [text for text, _ in key.questions])
         more["answers_only"] = key.score_questions(list(map(at_any_doubt, graphs)))
-    if key.groups and not overrides and isinstance(find_parser(nlp).inventory, GraphInventory):
+    if key.corpus in _WITH_SUPERTAGS and not overrides:
         grouped = {case for cases in key.groups.values() for case in cases}
         more["supertags"] = {
             case: score_supertags(nlp, list(compress(pairs.rows, (c == case for c in key.cases))))

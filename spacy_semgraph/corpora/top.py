@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from ..datafiles import ReadOptions
 from ..pipeline.pairs import read_pairs
-from ..tables import ReadOptions
 from .corpus import Corpus, check_split, locate
 
 _DOMAINS = ["alarm", "event", "messaging", "music", "navigation", "reminder", "timer", "weather"]

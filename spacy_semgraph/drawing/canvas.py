@@ -6,7 +6,7 @@ import re
 import unicodedata
 from html import escape
 
-from ..graph import LEAF_KINDS, Edge, Kind, Node
+from ..program import LEAF_KINDS, Edge, Kind, Node
 
 GAP, MAX_WORDS = 12, 160
 _MARGIN, _BOX, _MAX_LABEL = 16, 26, 40

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..graph import Edge, Node, UnusedSpan
+from ..program import Edge, Node, UnusedSpan
 from .canvas import MAX_WORDS, Canvas, clip, text_width
 from .row import Span, draw_row, draw_sentence
 from .tree import draw_tree

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..graph import Edge, Node
+from ..program import Edge, Node
 from .canvas import GAP, MAX_WORDS, Canvas, clip, label_width, node_height, node_width, text_width
 
 Span = tuple[int, int]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..graph import Edge, Node
+from ..program import Edge, Node
 from .canvas import GAP, Canvas, label_width, node_height, node_width
 
 

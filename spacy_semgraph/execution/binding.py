@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from inspect import Parameter
 
 from ..grammar.application.hints import Argument
-from ..graph import Term
+from ..program import Term
 
 
 def bind(

@@ -22,7 +22,7 @@ from ..grammar.application.hints import (
 )
 from ..grammar.bounds import Bounds, unmet
 from ..grammar.syntax import show_term
-from ..graph import Kind, Term
+from ..program import Kind, Term
 from ..value_types import Money
 from .errors import ExecutionError
 from .steps import Step, failure

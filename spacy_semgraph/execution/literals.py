@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import Enum
 
 from ..grammar.application.hints import Anything, Choice, Hint, Scalar, Words, bare, options_of
-from ..graph import CONSTANTS, Kind, Term
+from ..program import CONSTANTS, Kind, Term
 from .steps import Step, constant
 
 

@@ -28,7 +28,7 @@ from ..grammar.application.hints import (
 )
 from ..grammar.bounds import unmet
 from ..grammar.syntax import show_term
-from ..graph import Kind, Term
+from ..program import Kind, Term
 from ..value_types import Context, ResolutionError, resolve
 from .awaiting import finished, is_asynchronous
 from .binding import bind

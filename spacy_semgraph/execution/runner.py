@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import GrammarError
 from ..grammar.application import Functions, name_functions
-from ..graph import Term
+from ..program import Term
 from ..value_types import Context
 from ..value_types import value_types as registry
 from .errors import ExecutionError

@@ -9,7 +9,7 @@ from decimal import Context, Decimal
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from ..graph import Kind, Term
+from ..program import Kind, Term
 from .patterns import compile_pattern, matches
 
 _ORDERS = {"min": operator.ge, "max": operator.le, "above": operator.gt, "below": operator.lt}

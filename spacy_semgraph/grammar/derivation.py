@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import GrammarError
-from ..graph import Kind, Term
+from ..program import Kind, Term
 from .bounds import Bound, unmet
 from .matching import share_out
 from .signature import Param, Signature

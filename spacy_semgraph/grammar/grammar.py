@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from ..errors import GrammarError, SemGraphError
-from ..graph import Kind, Term
-from ..values.decoding import decode
+from ..program import Kind, Term
+from ..text.decoding import decode
 from .derivation import Checker, Derivation
 from .reader import FORMAT_VERSION, read_parts
 from .signature import Param, Signature

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..errors import GrammarError
-from ..graph import CONTAINER_NAMES, Kind, Term
-from ..values import is_spelled_in
+from ..program import CONTAINER_NAMES, Kind, Term
+from ..text import is_spelled_in
 from .clustering import cluster
 from .grammar import Grammar, is_wrapper
 from .shapes import Place, Use, find_shapes

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..errors import GrammarError
-from ..graph import Kind, Term
+from ..program import Kind, Term
 from .derivation import Checker
 from .grammar import Grammar
 from .signature import Param, Signature

@@ -9,8 +9,8 @@ from itertools import combinations
 from statistics import median
 from typing import Any
 
-from ..graph import Kind, Term
-from ..values import find_spelling
+from ..program import Kind, Term
+from ..text import find_spelling
 
 _RULE = 0.95  # how much of the evidence a rule must explain
 _FREE = 0.8  # with no rule this good, the order seems free

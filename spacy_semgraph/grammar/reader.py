@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
 from ..errors import GrammarError, ProgramError, check_format_version
-from ..graph import CONTAINER_NAMES, MAX_DEPTH, Kind, Term
+from ..program import CONTAINER_NAMES, MAX_DEPTH, Kind, Term
 from .bounds import FLAGS, NAMES, Bound, Bounds, bounds_for, make_bound
 from .signature import Param, Signature, literal_param
 from .syntax import BRACKETS, COUNT_MARKS, ESCAPES, LITERAL_TYPES, NAME, NUMBER

@@ -7,8 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..graph import Kind, Term
-from ..values import find_spelling, match_key
+from ..program import Kind, Term
+from ..text import find_spelling, match_key
 
 _JOINING = re.compile(
     r"[,;、]?(?:[&+/]|and|or|plus|und|oder|et|ou|y|o|e|en|of|og|och|i|и|или|和|与|或|と|や)?"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..graph import Kind, Term
+from ..program import Kind, Term
 from .bounds import Bound, Bounds, unmet
 
 LIST_SUFFIX = "_list"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from ..graph import Kind, Term
+from ..program import Kind, Term
 from .bounds import Bounds
 from .signature import Param, Signature
 

@@ -1,10 +1,12 @@
 """The network above the encoder, for general graphs (thesis §6.5.1)."""
 
+from typing import ClassVar
+
 import torch
 from torch import nn
 from torch.nn import functional
 
-from ..inference.graphs import GraphSizes
+from ..parsers.graph.scores import GraphScores, GraphSizes
 from .heads import NEAR, classifier, distance_scores, split_positions
 
 
@@ -14,9 +16,17 @@ class GraphHeads(nn.Module):
     Each has layers of its own, so that it can be frozen on its own.
     """
 
+    scores = GraphScores
+    by_class: ClassVar = {
+        "concepts.output": ("tags", 0),
+        "sites.output": ("sites", 0),
+        "roots.output": ("roots", 0),
+        **dict.fromkeys(["arcs.bilinear", "arcs.near", "arcs.slope"], ("labels", -1)),
+    }
+
     def __init__(self, width: int, hidden: int, dropout: float, sizes: GraphSizes) -> None:
         super().__init__()
-        k = sizes.positions
+        self.sizes, k = sizes, sizes.positions
         self.dropout = nn.Dropout(dropout)
         self.concepts = _Tagger(width, hidden, k, classifier(hidden, sizes.tags, rare=True))
         self.arcs = _Arcs(width, hidden // 4, k, max(1, sizes.labels))

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..inference.graphs import GraphScores, GraphTarget
-from ..inference.scores import log_sum_exp
+from ..parsers.graph.scores import GraphScores
+from ..parsers.graph.targets import GraphTarget
+from ..parsers.softmax import log_sum_exp
 from .loss import or_none
 
 GraphLoss = Callable[[GraphScores, GraphTarget], tuple[float, GraphScores]]

@@ -1,12 +1,13 @@
 """The network above the encoder (thesis §5.4.1)."""
 
 import math
+from typing import ClassVar
 
 import torch
 from torch import nn
 from torch.nn import functional
 
-from ..inference import Sizes
+from ..parsers.tree.scores import Scores, Sizes
 
 NEAR = 6  # each offset up to this has a bias of its own
 _FAST = 10.0  # plain tables are scaled up, to learn as quickly as the layers do
@@ -14,6 +15,21 @@ _FAST = 10.0  # plain tables are scaled up, to learn as quickly as the layers do
 
 class Heads(nn.Module):
     """From word vectors to the five arrays of ``Scores``, padded."""
+
+    scores = Scores
+    by_class: ClassVar = {
+        "concepts": ("tags", 0),
+        "inside": ("slots", 0),
+        "codes": ("codes", 0),
+        "arcs.head_labels": ("labels", 0),
+        "arcs.child_labels": ("labels", 0),
+        "arcs.root": ("labels", 0),
+        "arcs.near": ("labels", -1),
+        "arcs.slope": ("labels", -1),
+        "spans.firsts": ("slots", 0),
+        "spans.lasts": ("slots", 0),
+        "spans.lengths": ("slots", -1),
+    }
 
     def __init__(self, width: int, hidden: int, dropout: float, sizes: Sizes) -> None:
         super().__init__()

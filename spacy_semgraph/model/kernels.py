@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..inference.compiled import vector_kernel
+from ..parsers.compiled import vector_kernel
 
 
 @vector_kernel

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..inference import Scores, Target
-from ..inference.scores import log_sum_exp
+from ..parsers.softmax import log_sum_exp
+from ..parsers.tree.scores import Scores
+from ..parsers.tree.teaching.targets import Target
 
 Loss = Callable[[Scores, Target], tuple[float, Scores]]
 """Returns the loss of one sentence, and its gradient."""

@@ -11,13 +11,16 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import ModelError
-from ..inference import Scores, Sizes
-from ..inference.graphs import GraphScores, GraphSizes
+from ..parsers.formalism import Formalism
 from .graph_heads import GraphHeads
 from .heads import Heads
 from .torch_layers import pad, wrap
 from .transformer import room
 
+_HEADS: dict[str, Callable[..., torch.nn.Module]] = {"tree": Heads, "graph": GraphHeads}
+"""By formalism. Each has its ``sizes``, the type of its ``scores``, and ``by_class``: the weights
+that have a row (axis 0) or a column (axis -1) for each class of some kind.
+"""
 _PIECES_PER_BYTE = 2
 _NEGLIGIBLE = 1e-12  # smaller gradients turn subnormal, on which a CPU is slow
 
@@ -32,7 +35,7 @@ class Words(NamedTuple):
 class Output(NamedTuple):
     """The scores of some words, and their vectors. Shape of those: (words, width)."""
 
-    scores: Any  # Scores or GraphScores, as the heads are
+    scores: Any  # the formalism's own arrays
     vectors: np.ndarray
 
 
@@ -41,8 +44,7 @@ def build_parser(
 ) -> Model[list[Words], list[Output]]:
     """Score words for the parser. The gradient that it takes back is a list of scores.
 
-    The heads depend on the grammar, so the pipe adds them through the attribute
-    ``set_heads(model, sizes, width)`` once it has one.
+    The heads depend on the grammar, so the pipe adds them by ``set_heads`` once it has one.
     """
     return Model(
         "semgraph",
@@ -51,7 +53,7 @@ def build_parser(
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},
         dims={"nI": None},
-        attrs={"hidden_width": hidden_width, "dropout": dropout, "set_heads": _set_heads},
+        attrs={"hidden_width": hidden_width, "dropout": dropout},
     )
 
 
@@ -73,23 +75,19 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
     model.set_dim("nI", width, force=True)
 
 
-def _set_heads(model: Model, sizes: Sizes | GraphSizes, width: int) -> None:
+def set_heads(model: Model, formalism: Formalism, width: int) -> None:
     model.set_dim("nI", width, force=True)
-    model.attrs["sizes"] = tuple(sizes)
     settings = width, model.attrs["hidden_width"], model.attrs["dropout"]
-    heads = Heads(*settings, sizes) if isinstance(sizes, Sizes) else GraphHeads(*settings, sizes)
-    model.layers[1:] = [wrap(heads)]
+    model.layers[1:] = [wrap(_HEADS[formalism.name](*settings, formalism.sizes))]
 
 
-def heads_of(model: Model) -> torch.nn.Module:
-    module: torch.nn.Module = model.layers[1].shims[0]._model
-    return module
+def heads_of(model: Model) -> Any:
+    return model.layers[1].shims[0]._model
 
 
 def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Output], Callable]:
     tok2vec, heads = model.layers
-    trees = isinstance(heads_of(model), Heads)
-    sizes = (Sizes if trees else GraphSizes)(*model.attrs["sizes"])
+    module = heads_of(model)
     # Sentences may share a doc. In training, a listener needs the batch just as it was given.
     keys = list(range(len(batch))) if is_train else [id(doc) for doc, _ in batch]
     docs = dict(zip(keys, (doc for doc, _ in batch), strict=True))
@@ -99,14 +97,13 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
     arrays, backprop_heads = heads(pad(model, rows), is_train)
     on_host = _move([*arrays, *rows], model.ops.xp, np)
     padded, rows = on_host[: len(arrays)], on_host[len(arrays) :]
-    cuts = [sizes.cuts(len(row)) for row in rows]
+    cuts = [module.sizes.cuts(len(row)) for row in rows]
     outputs = []
     for i, row in enumerate(rows):
         own = (array[i][cut] for array, cut in zip(padded, cuts[i], strict=True))
-        scores = (Scores if trees else GraphScores)(*own)
-        outputs.append(Output(scores, row))
+        outputs.append(Output(module.scores(*own), row))
 
-    def backprop(d_scores: list[Scores | GraphScores]) -> list[Doc]:
+    def backprop(d_scores: list[Any]) -> list[Doc]:
         d_padded = [np.zeros(array.shape, dtype=np.float32) for array in padded]
         for i, gradients in enumerate(d_scores):
             for array, cut, gradient in zip(d_padded, cuts[i], gradients, strict=True):

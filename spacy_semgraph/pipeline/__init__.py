@@ -1,7 +1,6 @@
 """The spaCy component, its annotations, its corpus reader and its scorer."""
 
-from . import registered
 from .annotations import make_example
 from .component import SemGraphParser
 
-__all__ = ["SemGraphParser", "make_example", "registered"]
+__all__ = ["SemGraphParser", "make_example"]

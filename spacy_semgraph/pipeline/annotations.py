@@ -12,10 +12,10 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import ProgramError, SemGraphError
-from ..formats import anchor_cogs, anchor_top
-from ..graph import Anchor, Net, Node, Term, UnusedSpan
+from ..notations import anchor_cogs, anchor_top
+from ..program import Anchor, Net, Node, Term, UnusedSpan
 from ..semgraph import SemGraph
-from ..values import hashed
+from ..text import hashed
 from .reader import Reader
 
 ATTRIBUTE = "semgraph"

@@ -12,25 +12,25 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 from thinc.api import Model, Optimizer, set_dropout_rate
 
+from ..datafiles import read_catalog
 from ..errors import ModelError, SemGraphError
 from ..grammar import Grammar
-from ..inference import Calibration, Inventory, Parser, Recombiner, Request
-from ..inference.anchoring import Anchorer, GraphAnchorer
-from ..inference.decoding import Decoder
-from ..inference.graphs import GraphDecoder, GraphInventory, GraphParser, GraphRecombiner
-from ..model import GraphLoss, Loss, Output, Updater, carry_over, has_static_vectors, listens
+from ..model.parser import Output, has_static_vectors, listens, set_heads
+from ..model.transfer import carry_over
+from ..model.updater import Updater
+from ..parsers.confidence import Calibration
+from ..parsers.formalism import Formalism, Given, Methods
+from ..parsers.request import Request
 from ..semgraph import SemGraph
-from ..tables import read_catalog
-from ..values import Phrases, hashed, list_entries, sentence_key
+from ..text import Phrases, hashed, list_entries, sentence_key
 from .annotations import get_gold, register_attribute, set_graph, set_sentence_graphs
 from .encoding import Limits, Network
-from .examples import learn_inventory
+from .formalisms import learn_formalism
 from .learner import Learner
 from .pairs import is_strict
-from .prediction import NOVELTY_ROWS, describe_rows, fit_calibration, parse_spans, split_sentences
+from .prediction import NOVELTY_ROWS, Predictor, split_sentences
 from .reader import Reader
-from .storage import StoredPipe, read_inventory
-from .teachers import TASKS, GraphTeacher, TreeTeacher
+from .storage import StoredPipe, read_label_data
 
 _UNTRAINED_STEPS = 10  # until then the scores are noise, and not worth a search
 _CHECKED_ROWS = 5000  # rows past these that cannot be learned are named when their turn comes
@@ -48,12 +48,12 @@ class SemGraphParser(StoredPipe):
         model: Model,
         name: str = "semgraph",
         *,
-        decoder: Decoder,
-        anchorer: Anchorer,
-        loss: Loss,
-        graph_decoder: GraphDecoder,
-        graph_anchorer: GraphAnchorer,
-        graph_loss: GraphLoss,
+        decoder: Callable,
+        anchorer: Callable,
+        loss: Callable,
+        graph_decoder: Callable,
+        graph_anchorer: Callable,
+        graph_loss: Callable,
         scorer: Callable | None,
         attribute: str,
         sentences: bool,
@@ -69,12 +69,10 @@ class SemGraphParser(StoredPipe):
         self.model = model
         self.name = name
         self.cfg = {"steps": 0}
-        self.decoder = decoder
-        self.anchorer = anchorer
-        self.loss = loss
-        self.graph_decoder = graph_decoder
-        self.graph_anchorer = graph_anchorer
-        self.graph_loss = graph_loss
+        self._methods = {
+            "tree": Methods(decoder, anchorer, loss),
+            "graph": Methods(graph_decoder, graph_anchorer, graph_loss),
+        }
         self.scorer = scorer
         self.attribute = attribute
         self.sentences = sentences
@@ -88,45 +86,41 @@ class SemGraphParser(StoredPipe):
         self._settle_in(nlp)
         self._reset(None)
 
-    def _reset(self, inventory: Inventory | GraphInventory | None) -> None:
-        super()._reset(inventory)
-        self._newcomers: frozenset[str] = frozenset()
+    def _reset(self, formalism: Formalism | None) -> None:
+        super()._reset(formalism)
         self._sample: dict[str, Doc] = {}
         self._adapted: Calibration | None = None
         self._run: tuple[Learner, Updater] | None = None
 
     @property
-    def _trees(self) -> Inventory:
-        if isinstance(self.inventory, GraphInventory):
-            raise SemGraphError("A parser of general graphs has no grammar and no catalog.")
-        return self.inventory
+    def methods(self) -> Methods:
+        return self._methods[self.formalism.name]
 
     @property
     def grammar(self) -> Grammar:
         """The grammar that every prediction obeys."""
-        return self._trees.grammar
+        return self.formalism.grammar
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The names of the concepts."""
-        if isinstance(self._inventory, Inventory):
-            return tuple(sorted({signature.name for signature in self.grammar.signatures}))
-        return tuple(sorted(self._inventory.concepts)) if self._inventory else ()
+        return self._formalism.concept_names if self._formalism else ()
 
     @property
     def slots(self) -> tuple[str, ...]:
         """The names of the places for values, which catalogs refer to."""
-        return tuple(self.inventory.rules.slots) if isinstance(self.inventory, Inventory) else ()
+        return self.formalism.slot_names
 
     def add_catalog(self, slot: str, phrases: Phrases) -> None:
         """Teach a slot new phrases, without training. They are saved with the model."""
-        self._inventory = self._trees.with_entries(list_entries({slot: phrases}))
-        self._run = None
+        self._formalism, self._run = (
+            self.formalism.with_entries(list_entries({slot: phrases})),
+            None,
+        )
 
     def load_catalog(self, path: str | Path) -> None:
         """Add the entries of a catalog file."""
-        self._inventory = self._trees.with_entries(read_catalog(path))
-        self._run = None
+        self._formalism, self._run = self.formalism.with_entries(read_catalog(path)), None
 
     def __call__(self, doc: Doc, **options: Any) -> Doc:
         return next(self.pipe([doc], **options), doc)
@@ -148,18 +142,23 @@ class SemGraphParser(StoredPipe):
         k: How many ``alternatives`` to find.
         threshold: The confidence below which a parse is rejected.
         """
+        excluded = frozenset([exclude] if isinstance(exclude, str) else exclude or ())
+        if unknown := [repr(name) for name in excluded if not self.formalism.knows(str(name))]:
+            names = ", ".join(sorted(unknown))
+            raise SemGraphError(f"Cannot exclude {names}: the parser has no such concept.")
         threshold = self.threshold if threshold is None else threshold
-        parser = self._parser(Request.checked(self.inventory, catalogs, exclude, k, threshold))
+        options = Request(exclude=excluded, k=k, threshold=threshold)
+        options = self.formalism.prepare(options, catalogs or {})
         for docs in util.minibatch(stream, size=batch_size):
             try:
-                self.set_annotations(docs, self._predict(docs, parser))
+                self.set_annotations(docs, self._predict(docs, options))
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
                 yield from docs
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        return self._predict(list(docs), self._parser(Request(threshold=self.threshold)))
+        return self._predict(list(docs), Request(threshold=self.threshold))
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
         for doc, graphs in zip(docs, predictions, strict=True):
@@ -169,13 +168,10 @@ class SemGraphParser(StoredPipe):
             if len(graphs) > 1:
                 set_sentence_graphs(doc, graphs, self.attribute)
 
-    def _parser(self, request: Request) -> Parser | GraphParser:
+    @property
+    def _predictor(self) -> Predictor:
         seconds = self.time_budget if self.cfg["steps"] >= _UNTRAINED_STEPS else 0.0
-        stop_words = util.get_lang_class(self.reader.vocab.lang).Defaults.stop_words
-        rest = seconds, request, stop_words
-        if isinstance(self.inventory, GraphInventory):
-            return GraphParser(self.inventory, self.graph_decoder, *rest)
-        return Parser(self.inventory, self.decoder, *rest)
+        return Predictor(self.formalism, self.methods, self.network, self.limits, seconds)
 
     @property
     def limits(self) -> Limits:
@@ -194,10 +190,10 @@ class SemGraphParser(StoredPipe):
         with self.reader.memory_zone(mem):
             yield
 
-    def _predict(self, docs: list[Doc], parser: Parser | GraphParser) -> list[Prediction]:
+    def _predict(self, docs: list[Doc], options: Request) -> list[Prediction]:
         spans = [split_sentences(doc) if self.sentences else [doc[:]] for doc in docs]
         flat = [span for own in spans for span in own]
-        graphs = iter(parse_spans(flat, self.network, parser, self.limits, self.calibration))
+        graphs = iter(self._predictor.parse(flat, options, self.calibration))
         return [[(span, next(graphs)) for span in own] for own in spans]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -210,16 +206,14 @@ class SemGraphParser(StoredPipe):
         """
         golds = [(eg.x, gold) for eg in dev if (gold := get_gold(eg, self.attribute)) is not None]
         docs = [eg.x for eg in train if get_gold(eg, self.attribute)]
-        parser = self._parser(Request())
-        self._calibration = fit_calibration(golds, docs, self.network, parser, self.limits)
+        self._calibration = self._predictor.fit_calibration(golds, docs)
         self._sample, self._adapted = {}, None
 
     @property
     def calibration(self) -> Calibration:
         """It follows the rows that were trained on since ``calibrate`` was last called."""
         if self._sample and self._adapted is None:
-            docs = list(self._sample.values())
-            rows = describe_rows(docs, self.network, self._parser(Request()), self.limits)
+            rows = self._predictor.describe(list(self._sample.values()))
             self._adapted = self._calibration.after_training(rows)
         return self._adapted or self._calibration
 
@@ -251,17 +245,17 @@ class SemGraphParser(StoredPipe):
         first = list(islice(stream, _CHECKED_ROWS))
         examples = chain(first, stream)
         if labels is not None:
-            self._reset(read_inventory(labels))
+            self._reset(read_label_data(labels))
         else:
             grammar = Grammar.from_file(grammar) if isinstance(grammar, str | Path) else grammar
             entries = read_catalog(catalog) if catalog else []
-            settings = {"entries": entries, "n_positions": positions, "tidy": tidy}
-            self._reset(learn_inventory(examples, limits, grammar, self.attribute, **settings))
+            given = Given(grammar=grammar, entries=entries, n_positions=positions, tidy=tidy)
+            self._reset(learn_formalism(examples, limits, given, self.attribute))
         sample = [eg.x for eg in first[:100] if not isinstance(limits.read(eg.x), str)]
         own = [] if has_static_vectors(self.model) else sample[:10]
         self.model.initialize(X=own or [Doc(self.vocab, words=["hello"])])
         self.cfg = {"steps": 0, "width": self.model.get_dim("nI")}
-        self._set_heads()
+        set_heads(self.model, self.formalism, self.cfg["width"])
         self._training()[0].rows(first)
         if any(map(is_strict, first)):
             for chunk in util.minibatch(islice(get_examples(), len(first), None), _CHECKED_ROWS):
@@ -283,39 +277,23 @@ class SemGraphParser(StoredPipe):
         catalog: str | Path | None = None,
     ) -> None:
         """Like ``initialize``, but keep the weights. Give the old examples with the new."""
-        old, examples = self.inventory, list(map(self._note, examples))
-        entries = read_catalog(catalog) if catalog else []
-        if isinstance(old, Inventory):
-            grammar = grammar or (old.grammar if old.written else None)
-            entries = [*old.catalog, *entries]
-        settings = {"n_positions": old.n_positions, "tidy": old.tidier.kept is not None}
-        new = learn_inventory(
-            examples, self.limits, grammar, self.attribute, entries=entries, **settings
-        )
-        if type(new) is not type(old):
-            raise SemGraphError(
-                f"The parser learned {old.style.notation}, not {new.style.notation}."
-            )
+        old, examples = self.formalism, list(map(self._note, examples))
+        grammar = grammar or (old.grammar if old.written else None)
+        given = Given(grammar=grammar, entries=read_catalog(catalog) if catalog else [])
+        new = learn_formalism(examples, self.limits, given, self.attribute, old)
         carry_over(self.model, old, new)
         self._reset(new)
         self.cfg.pop("rows", None)
-        if isinstance(old, Inventory) and isinstance(new, Inventory):
-            self._newcomers = frozenset(new.uses.keys() - old.uses.keys() - {""})
         self._training()[0].rows(examples)
 
     def _training(self) -> tuple[Learner, Updater]:
         if self._run is None or self._run[0].network.model is not self.model:
-            inventory, longest = self.inventory, self.max_length
-            teacher: TreeTeacher | GraphTeacher
-            if isinstance(inventory, Inventory):
-                recombiner = Recombiner(inventory, longest)
-                parts = self.anchorer, self.loss, recombiner, self._newcomers
-                teacher = TreeTeacher(inventory, *parts)
-            else:
-                grafter = GraphRecombiner(inventory, longest)
-                teacher = GraphTeacher(inventory, self.graph_anchorer, self.graph_loss, grafter)
             learner = Learner(
-                network=self.network, teacher=teacher, limits=self.limits, attribute=self.attribute
+                network=self.network,
+                tidier=self.formalism.tidier,
+                supervision=self.formalism.supervision(self.methods, self.max_length),
+                limits=self.limits,
+                attribute=self.attribute,
             )
             self._run = learner, Updater(self.model, self.encoder_rate)
         return self._run
@@ -358,9 +336,10 @@ class SemGraphParser(StoredPipe):
         RETURNS: Whether nothing is left to train.
         """
         learner, updater = self._training()
-        if self.freezing and isinstance(self.inventory, GraphInventory):
-            updater.freeze(learner.mastered(dev))
-        return updater.frozen == set(TASKS)
+        if not self.freezing or not learner.supervision.tasks:
+            return False
+        updater.freeze(learner.mastered(dev))
+        return updater.frozen == learner.supervision.tasks
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.updater(sgd, self.rate_factor)

@@ -11,9 +11,9 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..errors import SemGraphError
-from ..model import Output, Words, listens, overflows
+from ..model.parser import Output, Words, listens, overflows
 from ..semgraph import REASONS
-from ..values import Sentence, straighten
+from ..text import Sentence, straighten
 from .reader import Reader
 
 _CHARACTERS_PER_WORD = 20

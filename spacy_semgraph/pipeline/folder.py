@@ -12,7 +12,7 @@ from typing import Any
 
 from spacy import util
 
-from ..model import LOCAL_ENCODER, is_path
+from ..model.transformer import LOCAL_ENCODER, is_path
 
 ROWS = "rows"
 """The folder beside a model that holds, for each model, a folder of the rows that it learned."""

@@ -10,15 +10,16 @@ import numpy as np
 from spacy.training import Example
 
 from ..errors import DataError, ModelError, Problem, SemGraphError
-from ..model import Output, listens
+from ..model.parser import Output, listens
+from ..parsers.formalism import Supervision
+from ..parsers.request import Request
 from ..semgraph import SemGraph
-from ..values import Sentence
+from ..text import Sentence, Tidier
 from .annotations import OUT_OF_SCOPE, get_gold
 from .encoding import Limits, Network
 from .pairs import SKIPPING, is_strict, problem_with
-from .teachers import GraphTeacher, TreeTeacher
 
-Row = Any  # a teacher's own kind of row
+Row = Any  # a formalism's own kind of row
 
 
 @dataclass(kw_only=True)
@@ -26,7 +27,8 @@ class Learner:
     """The state of a training run, none of which is stored with the model."""
 
     network: Network
-    teacher: TreeTeacher | GraphTeacher
+    tidier: Tidier
+    supervision: Supervision
     limits: Limits
     attribute: str
     reported: set[str] = field(default_factory=set)
@@ -36,7 +38,7 @@ class Learner:
         sentence = self.limits.sentence(example.predicted)
         if not graph and graph.status != OUT_OF_SCOPE.status:
             raise SemGraphError("The row has no program.")
-        return self.teacher.row(self.teacher.inventory.tidier(sentence), graph)
+        return self.supervision.row(Request(self.tidier(sentence)), graph)
 
     def rows(self, examples: Sequence[Example]) -> list[Row | None]:
         """What to learn from each example. Those that cannot be learned are named, once.
@@ -67,7 +69,7 @@ class Learner:
         """Add the gradients of a batch to the model's, and return its loss."""
         rows = self.rows(examples)
         if not listens(self.network.model):  # that must see the very docs that its upstream saw
-            rows = [self.teacher.vary(row, recombination) for row in rows if row]
+            rows = [self.supervision.vary(row, recombination) for row in rows if row]
         sentences = (row.sentence if row else Sentence("", ()) for row in rows)
         words = self.network.words(zip(sentences, (eg.x for eg in examples), strict=False))
         if not any(len(doc) for doc, _ in words):
@@ -87,19 +89,19 @@ class Learner:
                 continue
             if not all(np.isfinite(array).all() for array in scores):
                 raise ModelError("The scores are no longer finite: lower the learning rate.")
-            loss, gradient = self.teacher.teach(row, scores)
+            loss, gradient = self.supervision.loss(row, scores)
             total += loss
             gradients.append(gradient)
         return total, gradients
 
     def mastered(self, examples: Iterable[Example]) -> set[str]:
-        """The tasks of a graph parser that it gets right on all of these that it could learn."""
+        """The tasks that the parser gets right on all of these that it could learn."""
         rows = []
         for example in examples:
             with suppress(SemGraphError):
                 if graph := get_gold(example, self.attribute):
                     rows.append((self.row(example, graph), example.x))
-        if not isinstance(self.teacher, GraphTeacher) or not rows:
+        if not rows:
             return set()
         outputs = self.network.score([(row.sentence, doc) for row, doc in rows])
-        return self.teacher.mastered((rows[i][0], output.scores) for i, output in outputs)
+        return self.supervision.mastered((rows[i][0], output.scores) for i, output in outputs)

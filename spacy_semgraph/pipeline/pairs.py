@@ -14,11 +14,11 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from srsly import msgpack
 
+from ..datafiles import ReadOptions, Table, read_table, read_text
+from ..datafiles.limits import MAX_LINE
 from ..errors import DataError, FormatVersionError, Problem, ProgramError, SemGraphError
-from ..formats import detect
+from ..notations import detect
 from ..semgraph import SemGraph
-from ..tables import ReadOptions, Table, read_table, read_text
-from ..tables.limits import MAX_LINE
 from .annotations import OUT_OF_SCOPE, get_graph, make_example, read_program, set_graph
 
 _ORIGIN, _STRICT = "spacy_semgraph.origin", "spacy_semgraph.strict"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -9,11 +10,12 @@ from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
 from ..errors import SemGraphError
-from ..inference import Calibration, DevParse, Parser, Proposal, accept, refuse
-from ..inference.carriers import read_signs
-from ..inference.confidence import Doubts, Evidence
-from ..inference.graphs import GraphParser
-from ..model import listens
+from ..model.parser import listens
+from ..parsers.confidence import Calibration, DevParse, Doubts, Evidence
+from ..parsers.formalism import Formalism, Methods, Scored
+from ..parsers.known_words import read_signs
+from ..parsers.request import Request
+from ..parsers.verdict import Candidate, Proposal, accept, refuse
 from ..semgraph import SemGraph
 from .encoding import Limits, Network
 
@@ -32,44 +34,84 @@ def split_sentences(doc: Doc) -> list[Span]:
     return list(doc.sents) if len(doc) > 1 else [doc[:]]
 
 
-def propose(
-    spans: Sequence[Span], network: Network, parser: Parser | GraphParser, limits: Limits
-) -> Iterator[tuple[int, Proposal | str]]:
-    """Each span's index with its candidates, or with the status that says why it has none."""
-    indices, batch = [], []
-    for i, span in enumerate(spans):
-        found = limits.read(span)
-        if isinstance(found, str):
-            yield i, found
-            continue
-        sentence = parser.inventory.tidier(found)
-        known = not parser.inventory.carriers.keys().isdisjoint(sentence.hashes)
-        if known or any(map(str.isalnum, "".join(sentence.words))):
-            indices.append(i)
-            batch.append((sentence, span.doc))
-        else:
-            yield i, "empty"
-    for chunk in minibatch(network.score(batch), _CHUNK):
-        proposals = parser.propose([(batch[i][0], *output) for i, output in chunk])
-        for (i, _), proposal in zip(chunk, proposals, strict=True):
-            yield indices[i], proposal or "no_parse"
+@dataclass(frozen=True)
+class Predictor:
+    """Takes spans through the three stages of a parse: score, propose, accept."""
 
+    formalism: Formalism
+    methods: Methods
+    network: Network
+    limits: Limits
+    seconds: float
 
-def parse_spans(
-    spans: Sequence[Span],
-    network: Network,
-    parser: Parser | GraphParser,
-    limits: Limits,
-    calibration: Calibration,
-) -> list[SemGraph]:
-    style = parser.inventory.style
-    graphs = {
-        i: refuse(style, found)
-        if isinstance(found, str)
-        else accept(found, calibration, parser.request, style)
-        for i, found in propose(spans, network, parser, limits)
-    }
-    return [graphs[i] for i in range(len(spans))]
+    def parse(
+        self, spans: Sequence[Span], options: Request, calibration: Calibration
+    ) -> list[SemGraph]:
+        style = self.formalism.style
+        graphs = {
+            i: refuse(style, found)
+            if isinstance(found, str)
+            else accept(found, calibration, options, style)
+            for i, found in self._propose(spans, options)
+        }
+        return [graphs[i] for i in range(len(spans))]
+
+    def _propose(
+        self, spans: Sequence[Span], options: Request
+    ) -> Iterator[tuple[int, Proposal | str]]:
+        """Each span's index with its candidates, or with the status that says why it has none."""
+        for chunk in minibatch(self._score(spans, options), _CHUNK):
+            yield from ((i, found) for i, found in chunk if isinstance(found, str))
+            scored = {i: found for i, found in chunk if not isinstance(found, str)}
+            proposals = self.formalism.propose(list(scored.values()), self.methods, self.seconds)
+            yield from zip(scored, (own or "no_parse" for own in proposals), strict=True)
+
+    def _score(self, spans: Sequence[Span], options: Request) -> Iterator[tuple[int, Scored | str]]:
+        indices, batch = [], []
+        for i, span in enumerate(spans):
+            found = self.limits.read(span)
+            if isinstance(found, str):
+                yield i, found
+                continue
+            sentence = self.formalism.tidier(found)
+            known = not self.formalism.known_words.keys().isdisjoint(sentence.hashes)
+            if known or any(map(str.isalnum, "".join(sentence.words))):
+                indices.append(i)
+                batch.append((sentence, span.doc))
+            else:
+                yield i, "empty"
+        for i, (scores, vectors) in self.network.score(batch):
+            finite = all(np.isfinite(array).all() for array in scores)
+            request = replace(options, sentence=batch[i][0])
+            yield indices[i], (request, scores, vectors) if finite else "no_parse"
+
+    def fit_calibration(self, dev: Sequence[tuple[Doc, SemGraph]], train: list[Doc]) -> Calibration:
+        """Parse the dev docs, and fit the confidence to how often such parses are right."""
+        docs, parses = [doc for doc, _ in dev], []
+        if listens(self.network.model) and not all(map(_has_vectors, docs + train)):
+            raise SemGraphError(
+                "The parser listens to another component. Run that on each example's `predicted` "
+                "doc before calibrating."
+            )
+        for i, found in self._propose([doc[:] for doc in docs], Request()):
+            if not isinstance(found, str):
+                graph, gold = (
+                    accept(found, Calibration(), Request(), self.formalism.style),
+                    dev[i][1],
+                )
+                if graph:
+                    right = graph == gold, _right_nodes(found.best, gold), bool(gold)
+                    parses.append(DevParse(found.best.evidence, *right))
+        return Calibration.fit(parses, self.describe(sample_for_novelty(train)))
+
+    def describe(self, docs: Sequence[Doc]) -> list[Evidence]:
+        """What each training doc shows without a parse: its vectors, and the signs of its words."""
+        rows, sure = {}, Doubts(0.0, np.zeros(0))
+        for i, found in self._score([doc[:] for doc in docs], Request()):
+            if not isinstance(found, str):
+                signs, _ = read_signs(found[0].sentence, set(), self.formalism.known_words)
+                rows[i] = Evidence(sure, signs, found[2])
+        return [rows[i] for i in sorted(rows)]
 
 
 def sample_for_novelty(rows: list[_T]) -> list[_T]:
@@ -82,51 +124,13 @@ def _has_vectors(doc: Doc) -> bool:
     return not len(doc) or bool(doc.tensor.size) or from_transformer
 
 
-def fit_calibration(
-    dev: Sequence[tuple[Doc, SemGraph]],
-    train: Sequence[Doc],
-    network: Network,
-    parser: Parser | GraphParser,
-    limits: Limits,
-) -> Calibration:
-    """Parse the dev docs, and fit the confidence to how often such parses are right."""
-    inventory, outcomes = parser.inventory, []
-    docs = [*(doc for doc, _ in dev), *train]
-    if listens(network.model) and not all(map(_has_vectors, docs)):
-        raise SemGraphError(
-            "The parser listens to another component. Run that on each example's `predicted` "
-            "doc before calibrating."
-        )
-    for i, found in propose([doc[:] for doc, _ in dev], network, parser, limits):
-        if isinstance(found, str):
-            continue
-        graph, gold = accept(found, Calibration(), parser.request, inventory.style), dev[i][1]
-        terms = list(gold.term.walk()) if gold.term else []
-        wanted = Counter([*(term.name for term in terms), *(t for t in terms if t.is_leaf)])
-        wanted.update(node.concept for node in (gold.net.nodes if gold.net else ()))
-        right_nodes = []
-        for part in found.best.parts:
-            keys = [key for key in part if key is not None]
-            right_nodes.append(all(wanted[key] > 0 for key in keys))
-            wanted.subtract(keys)
-        if graph:
-            outcomes.append(DevParse(found.best.evidence, graph == gold, right_nodes, bool(gold)))
-    sample = sample_for_novelty(list(train))
-    return Calibration.fit(outcomes, describe_rows(sample, network, parser, limits))
-
-
-def describe_rows(
-    docs: Sequence[Doc], network: Network, parser: Parser | GraphParser, limits: Limits
-) -> list[Evidence]:
-    """What each training doc shows without a parse: its word vectors and the signs of its words."""
-    read, inventory = ((limits.read(doc), doc) for doc in docs), parser.inventory
-    batch = [(inventory.tidier(own), doc) for own, doc in read if not isinstance(own, str)]
-    vectors = {i: output.vectors for i, output in network.score(batch)}
-    return [
-        Evidence(Doubts(0.0, np.zeros(0)), signs, vectors[i])
-        for i, (sentence, _) in enumerate(batch)
-        if np.isfinite(vectors[i]).all()
-        for signs, _ in [
-            read_signs(sentence, set(), inventory.carriers, parser.stop_words, rarities={})
-        ]
-    ]
+def _right_nodes(candidate: Candidate, gold: SemGraph) -> list[bool]:
+    terms = list(gold.term.walk()) if gold.term else []
+    wanted = Counter([*(term.name for term in terms), *(t for t in terms if t.is_leaf)])
+    wanted.update(node.concept for node in (gold.net.nodes if gold.net else ()))
+    right = []
+    for part in candidate.parts:
+        keys = [key for key in part if key is not None]
+        right.append(all(wanted[key] > 0 for key in keys))
+        wanted.subtract(keys)
+    return right

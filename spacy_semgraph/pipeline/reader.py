@@ -15,8 +15,8 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab, create_vocab
 
-from ..graph import Anchor
-from ..values import Sentence
+from ..program import Anchor
+from ..text import Sentence
 
 _NORMS = "lexeme_norm"  # the table behind a token's NORM, which a BiLSTM embeds
 

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.scorer import PRFScore
 from spacy.training import Example
 
-from ..inference import at_any_doubt
+from ..parsers.verdict import at_any_doubt
 from ..semgraph import SemGraph
 from .annotations import ATTRIBUTE, get_gold, get_graph
 

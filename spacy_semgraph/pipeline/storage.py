@@ -1,6 +1,7 @@
 """The stored form of a parser. docs/architecture.md describes it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, Self
@@ -12,17 +13,18 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 
 from ..errors import FormatVersionError, ModelError, check_format_version
-from ..inference import Calibration, Inventory
-from ..inference.graphs import GraphInventory
-from ..model import forget_paths
+from ..model.parser import set_heads
+from ..model.transformer import forget_paths
+from ..parsers.confidence import Calibration
+from ..parsers.formalism import Formalism
 from . import folder
+from .formalisms import read_formalism
 from .reader import Reader
 from .upgrade import upgrade
 
 FORMAT_VERSION = 2
 
 _PARTS = ("cfg", "inventory", "calibration", "reader", "sentences", "model")
-_SINCE = {"reader": 2, "sentences": 2}
 _SETTINGS = (
     *("sentences", "threshold", "max_length", "time_budget"),
     *("encoder_rate", "recombination", "freezing"),
@@ -30,7 +32,7 @@ _SETTINGS = (
 
 
 class StoredPipe(TrainablePipe):
-    """A pipe's inventory, calibration and weights. Loading them runs no code."""
+    """A pipe's tables, calibration and weights. Loading them runs no code."""
 
     cfg: dict[str, Any]
 
@@ -39,11 +41,10 @@ class StoredPipe(TrainablePipe):
         self._reader: Reader | Language = nlp
         self._configured = {name: getattr(self, name) for name in _SETTINGS}
         self._sentences: set[int] = set()
-        self._version = FORMAT_VERSION
         self._origin: Path | None = None
 
-    def _reset(self, inventory: Inventory | GraphInventory | None) -> None:
-        self._inventory = inventory
+    def _reset(self, formalism: Formalism | None) -> None:
+        self._formalism = formalism
         self._calibration = Calibration()
 
     @property
@@ -58,8 +59,8 @@ class StoredPipe(TrainablePipe):
         return self._reader
 
     @property
-    def inventory(self) -> Inventory | GraphInventory:
-        if self._inventory is None:
+    def formalism(self) -> Formalism:
+        if self._formalism is None:
             raise ModelError(
                 f"The component {self.name!r} is not trained. Train one with `spacy semgraph "
                 "train FILE --output DIR`, and add it with `nlp.add_pipe('semgraph', "
@@ -67,14 +68,16 @@ class StoredPipe(TrainablePipe):
                 f"`parser = nlp.get_pipe({self.name!r})`, and call `parser.initialize(lambda: "
                 "examples)` and then `parser.update(examples, sgd=optimizer)`."
             )
-        return self._inventory
+        return self._formalism
 
     @property
     def label_data(self) -> dict[str, Any] | None:
-        return self._inventory.to_dict() | {"version": FORMAT_VERSION} if self._inventory else None
-
-    def _set_heads(self) -> None:
-        self.model.attrs["set_heads"](self.model, self.inventory.sizes, self.cfg["width"])
+        if self._formalism is None:
+            return None
+        return self.formalism.to_dict() | {
+            "formalism": self.formalism.name,
+            "version": FORMAT_VERSION,
+        }
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         writers: dict[str, Any] = {part: partial(self._write, part) for part in _PARTS}
@@ -82,11 +85,10 @@ class StoredPipe(TrainablePipe):
         return util.to_bytes(writers, exclude)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        readers: dict[str, Any] = {part: partial(self._read, part, repr(part)) for part in _PARTS}
-        readers["vocab"] = lambda data: self.vocab.from_bytes(data, exclude=exclude)
-        util.from_bytes(bytes_data, readers, exclude)
-        _ = self.reader
-        return self
+        parts: Any = srsly.msgpack_loads(bytes_data)
+        if "vocab" in parts and "vocab" not in exclude:
+            self.vocab.from_bytes(parts["vocab"], exclude=exclude)
+        return self._load(parts, Path(self.name), exclude)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         pipeline, changed = Path(path).parent, self._changed()
@@ -102,25 +104,18 @@ class StoredPipe(TrainablePipe):
         util.to_disk(path, writers, exclude)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        readers: dict[str, Callable] = dict.fromkeys(_PARTS, self._read_file)
-        readers["vocab"] = lambda own: self.vocab.from_disk(own, exclude=exclude)
-        util.from_disk(path, readers, exclude)
-        self._origin, _ = Path(path).resolve().parent, self.reader
-        return self
+        if "vocab" not in exclude:
+            self.vocab.from_disk(Path(path, "vocab"), exclude=exclude)
+        self._origin = Path(path).resolve().parent
+        files = (Path(path, part) for part in _PARTS)
+        return self._load(
+            {f.name: f.read_bytes() for f in files if f.is_file()}, Path(path), exclude
+        )
 
     def _changed(self) -> dict[str, Any]:
         """The settings that were assigned after the config was read."""
         now = {name: getattr(self, name) for name in _SETTINGS}
         return {name: value for name, value in now.items() if value != self._configured[name]}
-
-    def _read_file(self, path: Path) -> None:
-        if self._version < _SINCE.get(path.name, 1):
-            return
-        try:
-            data = path.read_bytes()
-        except OSError as error:
-            raise ModelError(f"Cannot read {path}: {error.strerror}.") from error
-        self._read(path.name, str(path), data)
 
     def _write(self, part: str, settings: Mapping[str, Any] | None = None) -> bytes:
         """settings: Those that no config holds. By default, all that were changed."""
@@ -138,43 +133,59 @@ class StoredPipe(TrainablePipe):
         held = self.calibration if part == "calibration" else self.reader
         return bytes(srsly.msgpack_dumps(held.to_dict()))
 
-    def _read(self, part: str, name: str, data: bytes) -> None:
-        try:
-            as_json = part in ("cfg", "inventory")
-            content: Any = srsly.json_loads(data) if as_json else srsly.msgpack_loads(data)
-            if part == "cfg":
-                check_format_version(content.get("version"), FORMAT_VERSION, "The parser")
-                self._version, settings = content.pop("version"), content.pop("settings", {})
-                for setting in settings.keys() & _SETTINGS:
-                    setattr(self, setting, settings[setting])
-                self.cfg = content
-            elif part == "inventory":
-                self._reset(content and read_inventory(content))
-                if content:
-                    self._set_heads()
-            elif part == "calibration":
-                current = self._version == FORMAT_VERSION
-                content = content if current else upgrade(part, content)
-                self._calibration = Calibration.from_dict(content)
-            elif part == "reader":
-                self._reader = Reader.from_dict(content)
-            elif part == "sentences":
-                self._sentences = set(content.tolist())
-            else:
-                _check_tokenizers(content)
-                self.model.from_dict(content)
-        except FormatVersionError:
-            raise
-        except Exception as error:  # each library has its own ways to fail on bad bytes
-            cause = f"{type(error).__name__}: {error}"[:300]
-            raise ModelError(f"{name} is damaged, or does not fit the config ({cause}).") from error
+    def _load(self, stored: Mapping[str, bytes], place: Path, exclude: Iterable[str]) -> Self:
+        parts = {}
+        for part in (part for part in _PARTS if part in stored):
+            with _naming(place / part):
+                load = srsly.json_loads if part in ("cfg", "inventory") else srsly.msgpack_loads
+                parts[part] = load(stored[part])
+        with _naming(place / "cfg"):
+            check_format_version(
+                version := parts["cfg"].pop("version"), FORMAT_VERSION, "The parser"
+            )
+        with _naming(place):
+            parts = upgrade(parts, version)
+        for part in (part for part in _PARTS if part not in exclude):
+            with _naming(place / part):
+                self._take(part, parts[part])
+        return self
+
+    def _take(self, part: str, content: Any) -> None:
+        if part == "cfg":
+            settings = content.pop("settings")
+            for name in settings.keys() & _SETTINGS:
+                setattr(self, name, settings[name])
+            self.cfg = content
+        elif part == "inventory":
+            self._reset(content and read_formalism(content))
+            if content:
+                set_heads(self.model, self.formalism, self.cfg["width"])
+        elif part == "calibration":
+            self._calibration = Calibration.from_dict(content)
+        elif part == "reader":
+            self._reader = self.reader if content is None else Reader.from_dict(content)
+        elif part == "sentences":
+            self._sentences = set(content.tolist())
+        else:
+            _check_tokenizers(content)
+            self.model.from_dict(content)
 
 
-def read_inventory(data: Mapping[str, Any]) -> Inventory | GraphInventory:
-    """From a stored part, or from ``label_data``."""
+@contextmanager
+def _naming(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except FormatVersionError:
+        raise
+    except Exception as error:  # each library has its own ways to fail on bad bytes
+        cause = f"{type(error).__name__}: {error}"[:300]
+        message = f"{place} is missing or damaged, or does not fit the config ({cause})."
+        raise ModelError(message) from error
+
+
+def read_label_data(data: Mapping[str, Any]) -> Formalism:
     check_format_version(version := data.get("version", 1), FORMAT_VERSION, "The label data")
-    data = data if version == FORMAT_VERSION else upgrade("inventory", data)
-    return Inventory.from_dict(data) if "grammar" in data else GraphInventory.from_dict(data)
+    return read_formalism(upgrade({"inventory": data}, version)["inventory"])
 
 
 def _check_tokenizers(message: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from spacy import util
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
-from ..values import UNSPACED
+from ..text import UNSPACED
 
 
 def create_tokenizer() -> Callable[[Language], Tokenizer]:

@@ -1,39 +1,68 @@
 """Bring what an earlier release stored up to today's format. Nothing else knows an older one."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from ..inference.graphs.lemmas import Lemmas
-from ..values import hashed
+import numpy as np
 
-_SIGNS = ("bias", "surprise_with_splits", "unused", "distance")
-_COSTS = {"unused": 0.7, "unseen": 0.5, "guessed": 2.0, "far": 1.5}
+from ..grammar import Grammar
+from ..parsers.graph.lemmas import Lemmas
+from ..parsers.graph.supertags import Side
+from ..parsers.tree.learned.rules import Rules
+from ..text import hashed
 
 
-def upgrade(part: str, data: Any) -> Any:
-    """A part of a parser of format 1, in format 2."""
-    if part == "calibration":
-        weights = dict(zip(_SIGNS, data["graph"], strict=True))
-        weights |= {sign: weights.get(sign, 0.0) - cost for sign, cost in _COSTS.items()}
-        return data | {"graph": weights, "margin": 1.0, "with_values": True}
-    if part != "inventory" or not data:
-        return data
-    data = data | {name: _by_hash(data[name]) for name in ("affinities", "carriers")}
-    if "grammar" in data:
-        slots = {
-            name: slot | {table: _by_hash(slot[table]) for table in ("seen", "exceptions")}
-            for name, slot in data["slots"]["by_name"].items()
+def upgrade(parts: Mapping[str, Any], version: int) -> dict[str, Any]:
+    """The stored parts of a parser, or some of them, in today's format."""
+    if version > 1:
+        return dict(parts)
+    # It read as its pipeline does, and did not record its sentences.
+    new = {**parts, "reader": None, "sentences": np.zeros(0)}
+    if "cfg" in parts:
+        new["cfg"] = parts["cfg"] | {"settings": {}}
+    if "calibration" in parts:
+        bias, surprise, unused, distance = parts["calibration"]["graph"]
+        weights = {"bias": bias, "surprise_with_splits": surprise, "distance": distance}
+        weights |= {"unused": unused - 0.7, "unseen": -0.5, "guessed": -2.0, "far": -1.5}
+        new["calibration"] = parts["calibration"] | {
+            "graph": weights,
+            "margin": 1.0,
+            "with_values": True,
         }
-        return data | {
-            "slots": data["slots"] | {"by_name": slots},
-            "tidier": {"kept": data["untidied"], "units": []},
+    if old := parts.get("inventory"):
+        words = {
+            "affinities": _by_hash(old["affinities"]),
+            "known_words": _by_hash(old["carriers"]),
         }
-    return data | {
-        "conjunctions": list(map(hashed, data["conjunctions"])),
-        "names": Lemmas.of(data["names"], variables=False).to_dict(),
-        "lemmas": Lemmas.of(data["lemmas"], variables=True).to_dict(),
-        "tidier": {"kept": [] if data["tidy"] else None, "units": []},
+        new["inventory"] = old | words | (_tree if "grammar" in old else _graph)(old)
+    return new
+
+
+def _tree(old: Mapping[str, Any]) -> dict[str, Any]:
+    slots = {
+        name: slot | {table: _by_hash(slot[table]) for table in ("seen", "exceptions")}
+        for name, slot in old["slots"]["by_name"].items()
+    }
+    return {
+        "formalism": "tree",
+        # Its weights are in the order in which ``Rules`` meets the classes in the grammar.
+        "classes": Rules(Grammar.from_text(old["grammar"])).to_dict(),
+        "biases": {"lexicon": 2.0, "seen": 1.5, "catalog": 3.0},
+        "slots": old["slots"] | {"by_name": slots},
+        "tidier": {"kept": old["untidied"], "units": []},
     }
 
 
-def _by_hash(table: dict[str, Any]) -> dict[str, Any]:
+def _graph(old: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "formalism": "graph",
+        "labels": sorted({label for bag in Side.from_dict(old["sites"]).bags for label in bag}),
+        "conjunctions": list(map(hashed, old["conjunctions"])),
+        "names": Lemmas.of(old["names"], variables=False).to_dict(),
+        "lemmas": Lemmas.of(old["lemmas"], variables=True).to_dict(),
+        "tidier": {"kept": [] if old["tidy"] else None, "units": []},
+    }
+
+
+def _by_hash(table: Mapping[str, Any]) -> dict[str, Any]:
     return {hashed(word): value for word, value in table.items()}

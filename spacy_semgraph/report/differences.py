@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..graph import Kind, Net, Term, to_net
+from ..program import Kind, Net, Term, to_net
 from ..semgraph import SemGraph
 from .net_differences import compare_nets, pair_off
 from .outcome import Outcome

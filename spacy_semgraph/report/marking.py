@@ -9,7 +9,7 @@ from itertools import groupby
 
 from ..drawing import as_markup
 from ..errors import SemGraphError
-from ..graph import Term
+from ..program import Term
 from ..semgraph import SemGraph
 
 _TOKEN = re.compile(r"\w+|\s+|.", re.DOTALL)

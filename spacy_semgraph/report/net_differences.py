@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import TypeVar
 
-from ..graph import Net
+from ..program import Net
 
 _T = TypeVar("_T")
 _Triple = tuple[int | None, str, int | None]

@@ -6,8 +6,8 @@ import spacy
 import toy
 
 from spacy_semgraph import make_example
-from spacy_semgraph.pipeline import planning, training
 from spacy_semgraph.pipeline.pairs import read_pairs
+from spacy_semgraph.training import loop, planning
 
 BAD = "lock it\tlock(door())\nopen it\tunlock(door()\nno program\nfine\tlock(door())\nhm\tf(1))\n"
 
@@ -101,13 +101,13 @@ def test_bad_options_get_a_message(run, pairs, options, message):
 
 
 def test_an_interruption_leaves_a_model(run, pairs, monkeypatch):
-    real = training.train
+    real = loop.train
 
     def interrupted(*args):
         yield next(real(*args))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(training, "train", interrupted)
+    monkeypatch.setattr(loop, "train", interrupted)
     run("train", pairs, "--output", "m", *toy.FLAGS, code=130)
     assert spacy.load("m/model-best")("lock the door")._.semgraph is not None
 

@@ -12,9 +12,9 @@ from spacy.training.initialize import init_nlp
 
 from spacy_semgraph import DataError
 from spacy_semgraph.cli import outputs
-from spacy_semgraph.pipeline import runs
-from spacy_semgraph.pipeline.progress import Progress
 from spacy_semgraph.presets import preset_path
+from spacy_semgraph.training import runs
+from spacy_semgraph.training.progress import Progress
 
 TRAIN = ["-o", "m", *toy.FLAGS, "--training.max_steps", 8]
 
@@ -133,7 +133,7 @@ def test_a_row_that_cannot_be_learned_stops_spacy_train(tmp_path):
 def test_one_crowded_row_among_many_is_learned(run):
     toy.write_pairs(Path("p.tsv"), [("go", "a(b(c()))"), *toy.PAIRS * 4])
     run("train", "p.tsv", *TRAIN)
-    assert spacy.load("m/model-best").get_pipe("semgraph").inventory.n_positions == 3
+    assert spacy.load("m/model-best").get_pipe("semgraph").formalism.n_positions == 3
 
 
 def test_rows_that_were_trained_on_give_no_threshold(run, home_path):

@@ -11,7 +11,7 @@ from spacy.cli.package import package
 from spacy.cli.train import train
 from transformers import BertConfig, BertModel, BertTokenizerFast
 
-from spacy_semgraph.inference.confidence import WEIGHTS
+from spacy_semgraph.parsers.confidence import WEIGHTS
 from spacy_semgraph.presets import preset_path
 
 V1 = Path(__file__).parents[1] / "stored" / "v1"

@@ -4,7 +4,7 @@ import pytest
 import spacy
 import toy
 
-from spacy_semgraph.pipeline.progress import Progress
+from spacy_semgraph.training.progress import Progress
 
 TRAIN = ["train", "pairs.tsv", "--output", "m", *toy.FLAGS, "--training.max_steps", 12]
 

@@ -6,13 +6,14 @@ from spacy_semgraph import SemGraph, SemGraphError
 from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import clevr, load_corpus, scan
 from spacy_semgraph.corpora.corpus import Answer, CannotExecute
+from spacy_semgraph.datafiles import Table
 from spacy_semgraph.grammar import Grammar
-from spacy_semgraph.pipeline import review
+from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.pipeline.encoding import Limits
-from spacy_semgraph.pipeline.examples import learn_inventory
+from spacy_semgraph.pipeline.formalisms import learn_formalism
 from spacy_semgraph.pipeline.pairs import parse_table, to_example
 from spacy_semgraph.pipeline.reader import Reader, to_sentence
-from spacy_semgraph.tables import Table
+from spacy_semgraph.training import review
 
 SCENE = {
     "image_index": 0,
@@ -45,7 +46,7 @@ def check_representation(pairs, grammar_file):
     assert review.apply_grammar(pairs, grammar).problems == []
     rows = pairs.rows[:: len(pairs.rows) // 50]
     examples = [to_example(nlp, row) for row in rows]
-    inventory = learn_inventory(examples, Limits(128, Reader.like(nlp)), grammar)
+    inventory = learn_formalism(examples, Limits(128, Reader.like(nlp)), Given(grammar=grammar))
     sentences = [to_sentence(example.x) for example in examples]
     assert list(review.find_unreachable(zip(rows, sentences, strict=True), inventory)) == []
 

@@ -12,9 +12,9 @@ from spacy_semgraph.corpora.__main__ import app
 from spacy_semgraph.corpora.corpus import Answer, Corpus
 from spacy_semgraph.corpora.geoquery.spans import Anchored
 from spacy_semgraph.corpora.scoring import AnswerKey
-from spacy_semgraph.graph import Anchor
+from spacy_semgraph.datafiles import Row, Table
 from spacy_semgraph.pipeline.pairs import parse_table, read_pairs
-from spacy_semgraph.tables import Row, Table
+from spacy_semgraph.program import Anchor
 
 STORED = Path(__file__).parents[1] / "stored" / "v1" / "model"
 

@@ -8,7 +8,7 @@ import pytest
 from spacy_semgraph import SemGraph
 from spacy_semgraph.errors import GrammarError
 from spacy_semgraph.grammar import Grammar, mend, share_out
-from spacy_semgraph.graph import Anchor, Kind, Term
+from spacy_semgraph.program import Anchor, Kind, Term
 
 GRAMMAR = Grammar.from_text("""
 root Thing

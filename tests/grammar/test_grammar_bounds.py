@@ -4,7 +4,7 @@ import pytest
 
 from spacy_semgraph import Grammar, GrammarError, SemGraph
 from spacy_semgraph.grammar import mend
-from spacy_semgraph.inference.rules import Rules
+from spacy_semgraph.parsers.tree.learned.rules import Rules
 
 TEXT = """root C
 volume(number{}, room: text{}?) -> C

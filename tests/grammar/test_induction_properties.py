@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from spacy_semgraph.grammar import Grammar
-from spacy_semgraph.graph import CONTAINER_NAMES, MAX_DEPTH, Kind, Term
+from spacy_semgraph.program import CONTAINER_NAMES, MAX_DEPTH, Kind, Term
 
 NAMES = [
     *("f", "g", "root", "wrap", "text", "number", "symbol", "version", "lexicon", "unordered"),

@@ -3,7 +3,7 @@
 from itertools import permutations
 
 from spacy_semgraph.grammar import Order, learn_orders
-from spacy_semgraph.graph import Anchor, Kind, Term
+from spacy_semgraph.program import Anchor, Kind, Term
 
 WORDS = ["ham", "egg", "tea"]
 

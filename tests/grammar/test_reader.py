@@ -7,7 +7,7 @@ import pytest
 
 from spacy_semgraph.errors import FormatVersionError, GrammarError, SemGraphError
 from spacy_semgraph.grammar import Grammar, Param
-from spacy_semgraph.graph import Kind, Term
+from spacy_semgraph.program import Kind, Term
 
 TEXT = """version 1
 wrap answer  # around everything

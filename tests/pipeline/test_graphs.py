@@ -10,11 +10,11 @@ from spacy.tokens import DocBin
 
 from spacy_semgraph import ProgramError, SemGraph, SemGraphError, make_example
 from spacy_semgraph.corpora.supertags import score_supertags
-from spacy_semgraph.inference.graphs import GraphInventory
 from spacy_semgraph.model.parser import heads_of
-from spacy_semgraph.pipeline import runs
+from spacy_semgraph.parsers.graph.inventory import GraphInventory
 from spacy_semgraph.pipeline.annotations import read_program
 from spacy_semgraph.pipeline.pairs import Pair
+from spacy_semgraph.training import runs
 
 NOUNS = ["robot", "pilot", "llama", "wizard", "tiger"]
 VERBS = {"pushed": "push", "kicked": "kick", "lifted": "lift", "saw": "see", "greeted": "greet"}
@@ -58,7 +58,7 @@ def copy(nlp):
 
 
 def test_graphs_are_chosen_unasked_and_learned(nlp):
-    assert isinstance(nlp.get_pipe("semgraph").inventory, GraphInventory)
+    assert isinstance(nlp.get_pipe("semgraph").formalism, GraphInventory)
     assert [str(doc._.semgraph) for doc in nlp.pipe(text for text, _ in PAIRS)] == [
         program for _, program in PAIRS
     ]

@@ -8,7 +8,7 @@ import toy
 from spacy.tokens import Doc
 
 from spacy_semgraph import FormatVersionError, ModelError
-from spacy_semgraph.pipeline import checkpoints
+from spacy_semgraph.training import checkpoints
 
 PARTS = ["cfg", "inventory", "calibration", "reader", "sentences", "model"]
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...datafiles import Row, Table
 from ...errors import Problem, SemGraphError
 from ...grammar import Grammar
 from ...pipeline.pairs import Pairs, parse_table
-from ...tables import Row, Table
 from ..corpus import Answer, Corpus, check_split, locate
 from .executor import ATTRIBUTES, Scene, execute
 from .programs import to_funql

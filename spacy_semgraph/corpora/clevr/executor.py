@@ -3,7 +3,7 @@
 import operator
 from typing import Any
 
-from ...graph import Term
+from ...program import Term
 from ..corpus import CannotExecute
 
 Scene = dict[str, Any]

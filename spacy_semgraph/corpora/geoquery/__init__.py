@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ...datafiles import ReadOptions, Table, read_table, read_text
 from ...grammar import Grammar, mend
 from ...pipeline.pairs import Pair, Pairs, parse_table, read_pairs
-from ...pipeline.review import term_of
-from ...tables import ReadOptions, Table, read_table, read_text
-from ...values import Entry
+from ...text import Entry
+from ...training.review import term_of
 from ..corpus import Answer, CannotExecute, Corpus, check_split, locate
 from .executor import execute
 

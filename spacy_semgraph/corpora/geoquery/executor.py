@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...graph import Kind, Term
+from ...program import Kind, Term
 from ..corpus import CannotExecute
 from .geobase import Entity, Geobase
 

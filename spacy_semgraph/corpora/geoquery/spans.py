@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ...graph import Anchor
-from ...tables import read_text
+from ...datafiles import read_text
+from ...program import Anchor
 
 
 class Anchored(NamedTuple):

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
+from ...datafiles import Row, Table, read_text
 from ...grammar import Grammar
 from ...pipeline.pairs import parse_table
-from ...tables import Row, Table, read_text
 from ..corpus import Answer, Corpus, check_split, locate
 from .executor import execute
 

@@ -1,6 +1,6 @@
 """Run a SCAN program to its sequence of actions."""
 
-from ...graph import Term
+from ...program import Term
 from ..corpus import CannotExecute
 
 _STEPS = {f"i_{verb}": [f"I_{verb.upper()}"] for verb in ("jump", "look", "run", "walk")}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from inspect import Parameter
 
 from ...errors import GrammarError
-from ...graph import CONTAINER_NAMES, Kind, Term
+from ...program import CONTAINER_NAMES, Kind, Term
 from ..bounds import WHOLE, Bound, Bounds, bounds_for
 from ..signature import LIST_SUFFIX, Param, Signature, literal_param
 from .hints import (

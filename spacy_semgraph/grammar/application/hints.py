@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from inspect import Parameter
 from typing import Any, Literal
 
-from ...graph import Kind, Term
+from ...program import Kind, Term
 from ..bounds import Bound, Bounds, unmet
 from ..syntax import show_term
 

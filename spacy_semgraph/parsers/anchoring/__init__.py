@@ -1,0 +1,1 @@
+"""From scores and a gold program to the positions of its nodes."""

@@ -1,0 +1,144 @@
+"""What the pipeline needs of a kind of program: trees under a grammar, or general graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+import numpy as np
+
+from ..grammar import Grammar
+from ..notations import Style
+from ..semgraph import SemGraph
+from ..text import Entry, Phrases, Sentence, Tidier
+from .known_words import KnownWords
+from .request import Request
+from .settings import LEARNING
+from .verdict import Proposal
+
+Rows = Sequence[tuple[Sentence, SemGraph]]
+"""A row whose graph has no program is out of scope."""
+
+Scored = tuple[Request, Any, np.ndarray]
+"""A request, with the formalism's score arrays for it and its word vectors."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Given:
+    """What a user gives besides the rows.
+
+    n_positions: How many nodes a word can hold. By default the rows decide.
+    crowded: The share of rows that may then be left without room for their nodes.
+    """
+
+    grammar: Grammar | None = None
+    entries: Sequence[Entry] = ()
+    n_positions: int | None = None
+    tidy: bool = True
+    crowded: float = LEARNING.crowded
+
+
+class Methods(NamedTuple):
+    """The registered functions that the config names for a formalism."""
+
+    decoder: Callable[..., Any]
+    anchorer: Callable[..., Any]
+    loss: Callable[..., tuple[float, Any]]
+
+
+class Supervision(Protocol):
+    """Turns gold programs into losses, for the length of one training run.
+
+    tasks: The parts of the network that can be frozen once they are mastered.
+    """
+
+    tasks: ClassVar[frozenset[str]]
+
+    def row(self, request: Request, gold: SemGraph) -> Any:
+        """What to learn, with its ``sentence``, or an error that says why it cannot be learned."""
+
+    def vary(self, row: Any, chance: float) -> Any:
+        """With this chance a row that is made up from this one, and else the row itself."""
+
+    def loss(self, row: Any, scores: Any) -> tuple[float, Any]:
+        """Anchor the row where it scores best, and give the loss and its gradient."""
+
+    def mastered(self, rows: Iterable[tuple[Any, Any]]) -> set[str]:
+        """The tasks whose best-scoring choices are right on each of these rows."""
+
+
+class Formalism(Protocol):
+    """The tables that were learned from the rows, and all that is done with them.
+
+    name: Its key in a stored model, in the component's methods and in the model's heads.
+    """
+
+    name: ClassVar[str]
+
+    @property
+    def style(self) -> Style: ...
+
+    @property
+    def tidier(self) -> Tidier: ...
+
+    @property
+    def known_words(self) -> KnownWords: ...
+
+    @property
+    def grammar(self) -> Grammar:
+        """Raises an error if there is none, as all that takes catalogs does."""
+
+    @property
+    def written(self) -> bool:
+        """Whether the user gave a grammar."""
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """How many positions a word has, and how many classes each head scores."""
+
+    @property
+    def classes(self) -> Mapping[str, Sequence[Hashable]]:
+        """Those classes, in the order of the heads' weights."""
+
+    @property
+    def concept_names(self) -> tuple[str, ...]: ...
+
+    @property
+    def slot_names(self) -> tuple[str, ...]: ...
+
+    def knows(self, concept: str) -> bool: ...
+
+    def describe(self) -> str:
+        """What was learned, for a user to read."""
+
+    @classmethod
+    def learn(cls, rows: Rows, style: Style, given: Given) -> Self:
+        """Rows with another kind of program are left out, for supervision to name."""
+
+    def relearn(self, rows: Rows, style: Style, given: Given) -> Self:
+        """Learn again for a trained network, keeping its catalog and its biases."""
+
+    def untaught(self, graphs: Iterable[SemGraph]) -> set[str]:
+        """The concepts that there were rows for, and that these programs lack."""
+
+    def with_entries(self, entries: Iterable[Entry]) -> Self:
+        """A copy whose stored catalog has these entries too."""
+
+    def prepare(self, request: Request, catalogs: Mapping[str, Phrases]) -> Request:
+        """The request with a call's catalogs, or an error if it asks for what cannot be done."""
+
+    def propose(
+        self, batch: Sequence[Scored], methods: Methods, seconds: float
+    ) -> list[Proposal | None]:
+        """The best programs for each request, or None where no program is well-formed."""
+
+    def from_perfect_scores(self, sentence: Sentence, gold: SemGraph) -> SemGraph:
+        """The nearest to a gold program that any network could give."""
+
+    def supervision(self, methods: Methods, max_length: int) -> Supervision: ...
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self: ...

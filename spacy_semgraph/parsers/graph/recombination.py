@@ -1,0 +1,125 @@
+"""Make up graph rows: graft a modifier from another row, and disguise words."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...errors import SemGraphError
+from ...text import Sentence
+from .inventory import GraphInventory
+from .settings import GRAPHS
+from .sketch import Arc, Sketch, Vertex
+from .supertags import Bag, list_bags
+from .targets import GraphRow, guess_words, make_row
+
+_MIDDLES = ("ab", "el", "ig", "om", "ur", "yx", "ost", "and")
+_HEAD = -1
+
+
+class _Piece(NamedTuple):
+    """Words that follow a head, with their vertices. Only the head joins them to the rest."""
+
+    words: list[str]
+    vertices: list[Vertex]
+    arcs: list[Arc]
+
+
+class GraphRecombiner:
+    """A piece is grafted after the same two words as it followed, where nothing hangs yet."""
+
+    def __init__(self, inventory: GraphInventory, max_length: int) -> None:
+        self._inventory = inventory
+        self._max_length = max_length
+        self._random = random.Random(random.getrandbits(32))
+        self._pieces: dict[tuple[str, ...], list[_Piece]] = defaultdict(list)
+        self._sites: dict[tuple[str, ...], set[Bag]] = defaultdict(set)
+
+    def vary(self, row: GraphRow, chance: float) -> GraphRow:
+        """With this chance, the row with a piece grafted on, if one fits."""
+        if chance and any(row.placements[arc.head].tag.is_open for arc in row.sketch.arcs):
+            words = guess_words(row, self._inventory)
+            grafted = self._random.random() < chance and self._graft(row, words)
+            self._remember(row, words)
+            row = grafted or row
+        return self._disguise(row, GRAPHS.disguised * chance)
+
+    def _remember(self, row: GraphRow, words: Sequence[int]) -> None:
+        sites = list_bags(row.sketch)[0]
+        for head, place in _places(row, words):
+            if piece := _piece_after(row, words, head):
+                self._sites[place].add(sites[head])
+                pieces = self._pieces[place]
+                pieces.insert(self._random.randint(0, len(pieces)), piece)
+                del pieces[GRAPHS.pieces :]
+
+    def _graft(self, row: GraphRow, words: Sequence[int]) -> GraphRow | None:
+        sites, options = list_bags(row.sketch)[0], []
+        for head, place in _places(row, words):
+            later = (words[c] > words[head] for h, c, _ in row.sketch.arcs if h == head)
+            if place in self._pieces and not any(later):
+                piece = self._random.choice(self._pieces[place])
+                added = (label for h, _, label in piece.arcs if h == _HEAD)
+                if tuple(sorted([*sites[head], *added])) in self._sites[place]:
+                    options.append((head, piece))
+        if not options:
+            return None
+        head, piece = self._random.choice(options)
+        cut, size, n = words[head] + 1, len(piece.words), len(words)
+        if len(row.sentence) + size > self._max_length:
+            return None
+        old = zip(row.sketch.vertices, words, strict=True)
+        vertices = [vertex._replace(word=word + size * (word >= cut)) for vertex, word in old]
+        vertices += [vertex._replace(word=cut + (vertex.word or 0)) for vertex in piece.vertices]
+        places = [*range(n, len(vertices)), head]
+        arcs = (Arc(places[h], places[c], label) for h, c, label in piece.arcs)
+        text = [*row.sentence.words[:cut], *piece.words, *row.sentence.words[cut:]]
+        try:
+            sketch = Sketch(tuple(vertices), (*row.sketch.arcs, *arcs))
+            return make_row(_spaced(text, row), sketch, self._inventory)
+        except SemGraphError:
+            return None
+
+    def _disguise(self, row: GraphRow, chance: float) -> GraphRow:
+        """Change the middle of some open words, so that the network learns to read new ones."""
+        words = list(row.sentence.words)
+        for word in {word for tag, own in row.placements if tag.is_open for word in own}:
+            old = words[word]
+            if len(old) > 3 and old.isalpha() and self._random.random() < chance:
+                words[word] = old[0] + self._random.choice(_MIDDLES) + old[-2:]
+        if words == row.sentence.words:
+            return row
+        return row._replace(sentence=_spaced(words, row))
+
+
+def _spaced(words: list[str], row: GraphRow) -> Sentence:
+    spaces = [any(row.sentence.spaces)] * (len(words) - 1)
+    return Sentence.of_words(zip(words, [*spaces, False], strict=True), row.sentence.lang)
+
+
+def _places(row: GraphRow, words: Sequence[int]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Each vertex with an open concept, and its word with the one before."""
+    for vertex, (word, placement) in enumerate(zip(words, row.placements, strict=True)):
+        if placement.tag.is_open and word:
+            yield vertex, tuple(row.sentence.keys[word - 1 : word + 1])
+
+
+def _piece_after(row: GraphRow, words: Sequence[int], head: int) -> _Piece | None:
+    arcs, start = row.sketch.arcs, words[head] + 1
+    below = [c for h, c, _ in arcs if h == head and words[c] >= start]
+    for vertex in below:
+        below += [c for h, c, _ in arcs if h == vertex and c != head and c not in below]
+    end = max((words[vertex] + 1 for vertex in below), default=start)
+    if not below or set(below) != {v for v, word in enumerate(words) if start <= word < end}:
+        return None
+    places = {head: _HEAD} | {vertex: i for i, vertex in enumerate(below)}
+    own = [arc for arc in arcs if arc.head in below or arc.child in below]
+    if any(arc.head not in places for arc in own):
+        return None
+    return _Piece(
+        row.sentence.words[start:end],
+        [row.sketch.vertices[vertex]._replace(word=words[vertex] - start) for vertex in below],
+        [Arc(places[h], places[c], label) for h, c, label in own],
+    )

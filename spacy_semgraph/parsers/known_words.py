@@ -1,0 +1,118 @@
+"""Find the words of a sentence that seem to matter, and that its program leaves out."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
+
+from ..program import UnusedSpan
+from ..text import Sentence, Span, hashed, holds_numeral, read_number, word_lists
+from .settings import LEARNING
+
+KnownWords = dict[str, list[str]]
+"""The hashes of the words that training rows have outside values, with the concepts they imply."""
+
+
+def count_known_words(rows: Sequence[tuple[set[str], set[str]]]) -> KnownWords:
+    """rows: The keys of the words outside values, and the concepts."""
+    uses: Counter[str] = Counter()
+    together: dict[str, Counter[str]] = defaultdict(Counter)
+    overall: Counter[str] = Counter()
+    for keys, concepts in rows:
+        overall.update(concepts)
+        for key in keys:
+            uses[key] += 1
+            together[key].update(concepts)
+    return {
+        hashed(key): sorted(
+            concept
+            for concept, count in together[key].items()
+            if count >= max(LEARNING.evidence, LEARNING.implies * n)
+            and (overall[concept] / len(rows)) ** n < 0.01
+        )
+        for key, n in sorted(uses.items())
+    }
+
+
+def read_signs(
+    sentence: Sentence,
+    concepts: set[str],
+    known_words: KnownWords,
+    *,
+    used: Collection[int] = (),
+    valued: Collection[int] = (),
+    copied: Collection[int] = (),
+    rarities: Mapping[int, float] = MappingProxyType({}),
+) -> tuple[dict[str, float], tuple[UnusedSpan, ...]]:
+    """What the words say against a program, and the spans that it leaves out.
+
+    used: The words that its nodes account for.
+    valued, copied: Those of its values, and of the values that are read and not chosen.
+    rarities: For each word that nodes stand on, how rare their concepts are in training, in nats.
+    """
+    unused, spans = find_unused(sentence, used, concepts, known_words), []
+    for span in join_unused(sentence, unused, used):
+        start_char, end_char, start, end = sentence.anchor(span)
+        spans.append(UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char))
+    stop_words = word_lists(sentence.lang).stop_words
+    words = {i: key for i, key in enumerate(sentence.keys) if i not in copied and key.isalnum()}
+    unknown = [i for i in words if sentence.hashes[i] not in known_words]
+    unseen = [i for i in unknown if words[i] not in stop_words and i not in valued]
+    signs = {
+        "unused": len(unused),
+        "unseen": len(unseen),
+        "unseen_opening": 0 in unseen,
+        "guessed": sum(i in rarities for i in unseen),
+        "guessed_rarity": sum(rarities.get(i, 0.0) for i in unseen),
+        "unseen_stop_words": sum(words[i] in stop_words for i in unknown),
+        "unseen_numbers": sum(
+            _is_number(word, sentence.lang)
+            for i, word in enumerate(sentence.words)
+            if i not in copied and sentence.hashes[i] not in known_words
+        ),
+        "no_known_word": all(i in unknown or key in stop_words for i, key in words.items()),
+        "no_telling_word": not any(known_words.get(sentence.hashes[i]) for i in words),
+    }
+    return {name: float(value) for name, value in signs.items()}, tuple(spans)
+
+
+def _is_number(word: str, lang: str) -> bool:
+    """The words for 1 are as often articles and pronouns."""
+    return holds_numeral(word, lang) and not (word.isalpha() and read_number(word, lang) == "1")
+
+
+def find_unused(
+    sentence: Sentence,
+    used: Collection[int],
+    concepts: set[str],
+    known_words: KnownWords,
+) -> list[int]:
+    """The content words that no node stands on, and that no training row shows to be idle.
+
+    A word is idle if training rows have it, and the program has a concept that it implies,
+    if it implies any.
+    """
+    unused, lists = [], word_lists(sentence.lang)
+    for word, key in enumerate(sentence.keys):
+        content = any(map(str.isalnum, key)) and (
+            key not in lists.stop_words or key in lists.pivots
+        )
+        implied = known_words.get(sentence.hashes[word])
+        idle = implied is not None and (not implied or not concepts.isdisjoint(implied))
+        if content and not idle and word not in used:
+            unused.append(word)
+    return unused
+
+
+def join_unused(sentence: Sentence, unused: list[int], used: Collection[int]) -> list[Span]:
+    """Join unused words that only free stop words lie between."""
+    spans: list[Span] = []
+    stop_words = word_lists(sentence.lang).stop_words
+    for word in unused:
+        between = range(spans[-1][1] + 1, word) if spans else ()
+        if spans and all(w not in used and sentence.keys[w] in stop_words for w in between):
+            spans[-1] = (spans[-1][0], word)
+        else:
+            spans.append((word, word))
+    return spans

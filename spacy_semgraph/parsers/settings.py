@@ -1,0 +1,45 @@
+"""The tuned numbers that both formalisms use. Scores, bonuses and costs are in nats."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learning:
+    """For the tables that are counted from the rows."""
+
+    tree_positions: int = 2  # the fewest nodes that a word can hold in a tree
+    max_positions: int = 6  # the most, in a tree or a graph
+    crowded: float = 0.005  # the share of rows that may be left without room for their nodes
+    evidence: int = 3  # the rows from which a habit of the data counts
+    implies: float = 0.9  # the share of a word's rows that a concept must be in, to be implied
+    upper_position_cost: float = 1.0  # in anchoring, so that a word's positions fill from the first
+
+
+@dataclass(frozen=True, kw_only=True)
+class Affinity:
+    """For IBM Model 1, which guides the anchoring of concepts to words."""
+
+    rounds: int = 8
+    smoothing: float = 1.0  # added to a word's count
+    floor: float = 0.02  # a probability below this earns no bonus
+    name_bonus: float = 2.0  # for a word in the concept's name or lexicon
+    name_weight: float = 5.0  # the factor for such a word in each round
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fitting:
+    """For the confidence. The weights of its signs are in ``confidence``, and are stored."""
+
+    sure: float = 0.7  # a node in more doubt does not account for its word
+    confused: float = 15.0  # the surprise past which its logarithm understates it
+    prior_strength: float = 4.0  # how firmly a fitted weight is held to its default
+    scales: tuple[float, ...] = (0.25, 2.5)  # how far dev rows may scale the log-odds
+    tolerance: float = 0.1  # by how much dev rows may be overrated before all is shifted
+    shrinkage: float = 0.1  # of the word vectors' covariance toward a sphere
+    prior_rows: int = 5  # what a first estimate of a share or a novelty is worth
+    least_novelty: float = -0.5  # the least first estimate of the usual one, less log(width)
+    least_spread: float = 0.3  # and of its standard deviation
+    new_values: int = 20  # so many in the dev rows show how far a new value may lie
+
+
+LEARNING, AFFINITY, FITTING = Learning(), Affinity(), Fitting()

@@ -1,0 +1,1 @@
+"""From scores to the best well-formed tree."""

@@ -1,0 +1,98 @@
+"""Trees under a grammar, as a ``Formalism``."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import ClassVar, Self
+
+from ...notations import Style
+from ...semgraph import SemGraph
+from ...text import Catalog, Phrases, Sentence, find_slot, list_entries
+from ..formalism import Given, Methods, Rows, Scored
+from ..request import Request
+from ..verdict import Proposal
+from .learned.inventory import Inventory
+from .oracle import decode_oracle
+from .parsing import Parser
+from .teaching.recombination import Recombiner
+from .teaching.supervision import TreeSupervision, tree_of
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TreeFormalism(Inventory):
+    """newcomers: The concepts that the last ``relearn`` added."""
+
+    name: ClassVar[str] = "tree"
+    newcomers: frozenset[str] = frozenset()
+
+    @property
+    def slot_names(self) -> tuple[str, ...]:
+        return tuple(self.rules.slots)
+
+    def describe(self) -> str:
+        title, slots = "Grammar" if self.written else "Induced grammar", ", ".join(self.slot_names)
+        return f"{title}:\n{self.grammar.to_text()}\nSlots: {slots or 'none'}"
+
+    def relearn(self, rows: Rows, style: Style, given: Given) -> Self:
+        new = self.learn(rows, style, replace(given, entries=[*self.catalog, *given.entries]))
+        newcomers = frozenset(new.uses.keys() - self.uses.keys() - {""})
+        return replace(new, biases=self.biases, newcomers=newcomers)
+
+    def untaught(self, graphs: Iterable[SemGraph]) -> set[str]:
+        taught = {name for name in self.concept_names if name in self.uses or not self.written}
+        return taught - {term.name for graph in graphs if graph.term for term in graph.term.walk()}
+
+    def prepare(self, request: Request, catalogs: Mapping[str, Phrases]) -> Request:
+        if not catalogs:
+            return request
+        names = _names(self, catalogs)
+        closed = frozenset(find_slot(slot, self.slot_names) for slot in catalogs)
+        return replace(request, names=names, closed=closed)
+
+    def propose(
+        self, batch: Sequence[Scored], methods: Methods, seconds: float
+    ) -> list[Proposal | None]:
+        return Parser(self, methods.decoder, seconds).propose(batch)
+
+    def from_perfect_scores(self, sentence: Sentence, gold: SemGraph) -> SemGraph:
+        term = decode_oracle(sentence, tree_of(gold), self)
+        return SemGraph(term, self.style, "optimal" if term else "no_parse")
+
+    def supervision(self, methods: Methods, max_length: int) -> TreeSupervision:
+        return TreeSupervision(self, methods, Recombiner(self, max_length), self.newcomers)
+
+
+def _names(inventory: Inventory, catalogs: Mapping[str, Phrases]) -> Catalog:
+    """Lists and mappings of strings are checked and indexed once, and then only compared."""
+    usual = isinstance(catalogs, Mapping) and all(map(_is_plain, catalogs.values()))
+    if not usual:
+        return _build(inventory, catalogs)
+    return _index(
+        inventory,
+        tuple(
+            (slot, tuple(own), tuple(own.values()) if isinstance(own, dict) else None)
+            for slot, own in catalogs.items()
+        ),
+    )
+
+
+def _is_plain(phrases: Phrases) -> bool:
+    if not isinstance(phrases, list | tuple | set | frozenset | dict):
+        return False
+    values = phrases.values() if isinstance(phrases, dict) else ()
+    return {*map(type, phrases), *map(type, values)} <= {str}
+
+
+@lru_cache(maxsize=8)
+def _index(inventory: Inventory, frozen: tuple[tuple[str, tuple, tuple | None], ...]) -> Catalog:
+    catalogs: dict[str, Phrases] = {
+        slot: phrases if values is None else dict(zip(phrases, values, strict=True))
+        for slot, phrases, values in frozen
+    }
+    return _build(inventory, catalogs)
+
+
+def _build(inventory: Inventory, catalogs: Mapping[str, Phrases]) -> Catalog:
+    return Catalog(inventory.checked_entries(list_entries(catalogs)), typos=True)

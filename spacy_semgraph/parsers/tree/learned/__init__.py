@@ -1,0 +1,1 @@
+"""The tables that are learned from the rows before any network is trained."""

@@ -1,0 +1,159 @@
+"""A grammar as the network and the decoders see it: tags, variants and roles."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ....grammar import Grammar, Param, Signature
+from ....program import CONTAINER_NAMES, Kind
+from ..decoding.problem import UNLIMITED, Valency
+
+ROOT_SLOT = "program"
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+class Tag(NamedTuple):
+    """What the network may put on a position.
+
+    A literal has no kind and no name, only a slot. A call that carries its first
+    argument has all three.
+    """
+
+    kind: Kind | None
+    name: str
+    slot: str | None = None
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One way to read a tag: a signature, a literal, or a signature that carries a literal.
+
+    literal: The parameter that says which values it may carry.
+    params: For each of its roles, the index of the signature's parameter.
+    """
+
+    tag: int
+    signature: Signature | None
+    literal: Param | None
+    params: dict[int, int]
+
+
+def tag_of(signature: Signature, carries: bool) -> Tag:
+    name = signature.returns if signature.kind in CONTAINER_NAMES else signature.name
+    return Tag(signature.kind, name, signature.slot(0) if carries else None)
+
+
+def can_carry(signature: Signature) -> bool:
+    """Whether a literal first argument rides on the call's own node."""
+    if signature.kind is not Kind.CALL or not signature.n_fixed:
+        return False
+    return signature.params[0].takes_literals and signature.params[0].default is None
+
+
+def label_of(signature: Signature, index: int) -> str:
+    """The label of the arcs to a parameter. A literal's tag already says where it belongs."""
+    param = signature.params[index]
+    if not param.types:
+        return "0"
+    return str(min(index, signature.n_fixed)) if param.keyword is None else f"{param.keyword}="
+
+
+def _find_needs(signatures: Sequence[Signature]) -> set[tuple[Signature, int]]:
+    """The parameters that a call cannot do without, by any signature of its concept."""
+    known = {(s.kind, s.name, s.returns, s.params) for s in signatures}
+    return {
+        (s, i)
+        for s in signatures
+        for i, param in enumerate(s.params)
+        if param.once and param.default is None and not s.unordered
+        if (s.kind, s.name, s.returns, s.params[:i] + s.params[i + 1 :]) not in known
+    }
+
+
+def _number(table: dict[_Key, int], key: _Key) -> int:
+    return table.setdefault(key, len(table))
+
+
+class Rules:
+    """Numbers the tags, the arc labels and the slots: as they were stored, or else as they come.
+
+    needs: Each signature with the index of a parameter whose value is missed if it is left out.
+    """
+
+    def __init__(self, grammar: Grammar, stored: Mapping[str, Any] | None = None) -> None:
+        stored = stored or {"tags": [], "labels": ["0"], "slots": []}
+        tags = (Tag(kind and Kind(kind), name, slot) for kind, name, slot in stored["tags"])
+        self.tags = {tag: i for i, tag in enumerate(tags)}
+        self.labels = {label: i for i, label in enumerate(stored["labels"])}
+        self.slots = {slot: i for i, slot in enumerate(stored["slots"])}
+        self.variants: list[Variant] = []
+        self._types: list[Hashable] = []  # of each variant
+        self._roles: dict[tuple[int, frozenset[Hashable]], int] = {}
+        self._limits: dict[tuple[int, int], tuple[int, int]] = {}  # by variant and role
+        self._role("0", grammar.root, ROOT_SLOT)
+        for signature in grammar.signatures:
+            if can_carry(signature):
+                self._add_signature(signature, carries=True)
+            if not can_carry(signature) or signature.params[0].types:
+                self._add_signature(signature, carries=False)
+        self.tag_slots = np.array(
+            [-1 if tag.slot is None else _number(self.slots, tag.slot) for tag in self.tags]
+        )
+        self.variant_tags = np.array([variant.tag for variant in self.variants])
+        self.valency = self._valency()
+        self.needs = _find_needs(grammar.signatures)
+
+    def to_dict(self) -> dict[str, Any]:
+        tags = [[kind and kind.value, name, slot] for kind, name, slot in self.tags]
+        return {"tags": tags, "labels": list(self.labels), "slots": list(self.slots)}
+
+    def literal_params(self, slot: str) -> list[Param]:
+        """The parameters whose literals go by this name."""
+        tags = [index for tag, index in self.tags.items() if tag.slot == slot]
+        return [v.literal for v in self.variants if v.literal is not None and v.tag in tags]
+
+    def _role(self, label: str, param: Param, slot: str) -> int:
+        types: set[Hashable] = set(param.types)
+        if param.takes_literals:
+            literal = Param(kinds=param.kinds, values=param.values)
+            types.add((slot, literal))
+            if (slot, literal) not in self._types:
+                self.variants.append(
+                    Variant(_number(self.tags, Tag(None, "", slot)), None, literal, {})
+                )
+                self._types.append((slot, literal))
+        return _number(self._roles, (_number(self.labels, label), frozenset(types)))
+
+    def _add_signature(self, signature: Signature, carries: bool) -> None:
+        params: dict[int, int] = {}
+        limits: dict[int, tuple[int, int]] = {}
+        for index, param in enumerate(signature.params):
+            if index == 0 and can_carry(signature):
+                param = Param() if carries else replace(param, kinds=frozenset(), values=())
+            if not (param.types or param.takes_literals):
+                continue
+            role = self._role(label_of(signature, index), param, signature.slot(index))
+            params.setdefault(role, index)
+            low, high = limits.get(role, (0, 0))
+            low += param.min if param.default is None else 0
+            limits[role] = low, min(UNLIMITED, high + (param.max or UNLIMITED))
+        for role, pair in limits.items():
+            self._limits[len(self.variants), role] = pair
+        tag = _number(self.tags, tag_of(signature, carries))
+        self.variants.append(
+            Variant(tag, signature, signature.params[0] if carries else None, params)
+        )
+        self._types.append(signature.returns)
+
+    def _valency(self) -> Valency:
+        minimum = np.zeros((len(self.variants), len(self._roles)), dtype=np.int64)
+        maximum = minimum.copy()
+        for cell, (low, high) in self._limits.items():
+            minimum[cell], maximum[cell] = low, high
+        accepts = np.array([[t in types for _, types in self._roles] for t in self._types])
+        return Valency(np.array([label for label, _ in self._roles]), accepts, minimum, maximum)

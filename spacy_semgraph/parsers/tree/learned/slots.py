@@ -1,0 +1,242 @@
+"""What the training rows show about the values of each slot."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from ....grammar import Param
+from ....program import Kind, Term
+from ....text import (
+    Sentence,
+    Spacing,
+    Span,
+    Spelling,
+    hashed,
+    learn_spellings,
+    match_key,
+    read_number,
+    straighten,
+)
+from ...settings import LEARNING
+from ..settings import VALUES
+from .gold import GoldNode, keep_apart
+from .rules import Rules
+
+MISSING = Term(Kind.SYMBOL, "\0")
+"""The code for a value that the program needs, and that the sentence does not give."""
+
+
+@dataclass(kw_only=True)
+class Slot:
+    """How the values of one slot come from the text.
+
+    copies: Whether a value may be spelled from any words.
+    shared: Whether its words may belong to another value as well.
+    codes: The values that are chosen, not read: those that a training sentence did not spell.
+    seen: How often each phrase was one of its values, by hash.
+    exceptions: The values that the spelling gets wrong, by the hash of their phrase.
+    marks: The characters other than letters and digits that its symbols have.
+    final_marks: For each mark that rows end with right after its value, whether that keeps it.
+    """
+
+    spelling: Spelling = field(default_factory=Spelling)
+    copies: bool = True
+    shared: bool = False
+    codes: list[Term] = field(default_factory=list)
+    seen: dict[str, int] = field(default_factory=dict)
+    exceptions: dict[str, str] = field(default_factory=dict)
+    marks: str = ""
+    final_marks: dict[str, bool] = field(default_factory=dict)
+
+    def keeps(self, mark: str) -> bool:
+        """A full stop is habit. Another mark that no row shows goes as all the others do."""
+        others = bool(self.final_marks) and all(self.final_marks.values())
+        return self.final_marks.get(mark, others and mark not in ".。")
+
+
+@dataclass
+class Slots:
+    """The slots in the order of ``Rules.slots``, and what holds for all of them."""
+
+    by_name: dict[str, Slot]
+    spacing: Spacing
+    curly_quotes: bool
+
+    @cached_property
+    def code_offsets(self) -> list[int]:
+        """Where each slot's codes begin among all codes, and lastly their number."""
+        return list(accumulate((len(slot.codes) for slot in self.by_name.values()), initial=0))
+
+    def to_dict(self) -> dict[str, Any]:
+        slots = {
+            name: vars(slot)
+            | {
+                "spelling": vars(slot.spelling),
+                "codes": [[c.kind.value, c.name] for c in slot.codes],
+            }
+            for name, slot in self.by_name.items()
+        }
+        return {"by_name": slots, "spacing": self.spacing.splits, "curly_quotes": self.curly_quotes}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], rules: Rules) -> Slots:
+        slots = {}
+        for name in rules.slots:
+            fields = dict(data["by_name"][name])
+            fields["spelling"] = Spelling(**fields["spelling"])
+            fields["codes"] = [Term(Kind(kind), code) for kind, code in fields["codes"]]
+            slots[name] = Slot(**fields)
+        return cls(slots, Spacing(data["spacing"]), data["curly_quotes"])
+
+    def read(self, name: str, literal: Param, sentence: Sentence, span: Span) -> Term:
+        """The value of a span that ``SlotTable.readable`` allows."""
+        slot, text = self.by_name[name], sentence.surface(span)
+        digits, key = read_number(text, sentence.lang), match_key(text)
+        if digits is not None and literal.admits(Term(Kind.NUMBER, digits)):
+            return Term(Kind.NUMBER, digits)
+        listed = [value for value in literal.values if match_key(value.name) == key]
+        if listed:
+            return next((value for value in listed if value.name == text), listed[0])
+        kind = Kind.STRING if Kind.STRING in literal.kinds else Kind.SYMBOL
+        if digits is not None and slot.spelling.digits:
+            return Term(kind, digits)
+        if exception := slot.exceptions.get(hashed(key)):
+            return Term(kind, exception)
+        typed = sentence.surface(span, as_typed=True)
+        if slot.spelling.case != "keep":  # capitals beside digits are part of an identifier
+            words = zip(text.split(" "), typed.split(" "), strict=True)
+            typed = " ".join(own if any(map(str.isdigit, own)) else low for low, own in words)
+        marks = sentence.final_marks(span) if kind is Kind.STRING else ""
+        return Term(kind, slot.spelling(self._prepare(typed + marks * slot.keeps(marks[:1]))))
+
+    def from_entry(self, name: str, literal: Param, phrase: str, value: str) -> Term:
+        """The value of a catalog entry, in the kind of literal that the parameter has."""
+        kinds = literal.kinds | {listed.kind for listed in literal.values}
+        spelling = self.by_name[name].spelling
+        if not value:
+            verbatim = spelling.joiner == " " and Kind.STRING in kinds
+            value = phrase if verbatim else spelling(phrase)
+        if Kind.NUMBER in kinds and (digits := read_number(value, "en")) is not None:
+            return Term(Kind.NUMBER, digits)
+        fallback = Term(
+            Kind.SYMBOL if kinds - {Kind.NUMBER} == {Kind.SYMBOL} else Kind.STRING, value
+        )
+        return next((listed for listed in literal.values if listed.name == value), fallback)
+
+    def settle(self, nodes: Sequence[GoldNode]) -> None:
+        """Keep the spans of gold values apart. A value left without words becomes a code."""
+        exclusive = [
+            n for n in nodes if n.tag.slot is not None and not self.by_name[n.tag.slot].shared
+        ]
+        for node in keep_apart(exclusive):
+            node.spans = []
+
+    def _prepare(self, text: str) -> str:
+        return self.spacing(text if self.curly_quotes else straighten(text))
+
+
+def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -> Slots:
+    """Learn from gold trees, and settle their spans."""
+    uses: dict[str, list[tuple[Sentence, GoldNode, Term]]] = defaultdict(list)
+    crowded: Counter[str | None] = Counter()
+    for sentence, nodes in rows:
+        crowded.update(node.tag.slot for node in keep_apart([replace(node) for node in nodes]))
+        for node in nodes:
+            if node.tag.slot is not None and node.value is not None:
+                uses[node.tag.slot].append((sentence, node, node.value))
+    curly = any(straighten(v.name) != v.name for found in uses.values() for _, _, v in found)
+    by_name = {
+        name: Slot(shared=crowded[name] > VALUES.shared * len(uses[name])) for name in rules.slots
+    }
+    slots = Slots(by_name, Spacing(), curly)
+    for _, nodes in rows:
+        slots.settle(nodes)
+    copied = {name: _copied(uses[name]) for name in rules.slots}
+    slots.spacing = Spacing.learn(pair for pairs in copied.values() for pair in pairs)
+    copied = {name: [(slots._prepare(t), v) for t, v in pairs] for name, pairs in copied.items()}
+    for name, spelling in learn_spellings(copied).items():
+        slot, found = by_name[name], uses[name]
+        in_digits = any(
+            value.name == sentence.numbers.get(span) != sentence.surface(span)
+            for sentence, node, value in found
+            if value.kind is not Kind.NUMBER and value.name.isdigit()
+            for span in node.spans[:1]
+        )
+        slot.spelling = replace(spelling, digits=in_digits)
+        slot.copies = bool(copied[name]) or in_digits or len(found) < LEARNING.evidence
+        slot.exceptions = _exceptions(copied[name], spelling)
+        slot.seen = dict(Counter(hashed(k) for s, n, _ in found for k in phrase_keys(s, n)))
+        slot.final_marks = _final_marks(found)
+        codes = [value for param in rules.literal_params(name) for value in param.values]
+        codes += [Term(value.kind, value.name) for _, node, value in found if not node.spans]
+        if any(node.needed and node.spans for _, node, _ in found) and not _is_implied(found):
+            codes.append(MISSING)
+        slot.codes = list(dict.fromkeys(codes))
+        symbols = "".join(value.name for _, _, value in found if value.kind is Kind.SYMBOL)
+        slot.marks = "".join(sorted(set(re.findall(r"[^\w\s]", symbols)) | set("_")))
+    return slots
+
+
+def phrase_keys(sentence: Sentence, node: GoldNode) -> list[str]:
+    """The match key of the phrase that a gold value is read from, if there is one."""
+    return [match_key(sentence.surface(span)) for span in node.spans[:1]]
+
+
+def _final_marks(uses: list[tuple[Sentence, GoldNode, Term]]) -> dict[str, bool]:
+    votes: Counter[str] = Counter()
+    for sentence, node, _ in uses:
+        for first, last in node.spans[-1:]:
+            if marks := sentence.final_marks((first, last)):
+                votes[marks[0]] -= 1
+            elif last > first and (marks := sentence.final_marks((first, last - 1))):
+                votes[marks[0]] += 1
+    return {mark: vote > 0 for mark, vote in sorted(votes.items())}
+
+
+def _is_implied(uses: list[tuple[Sentence, GoldNode, Term]]) -> bool:
+    """Whether sentences leave some value unsaid, as "order milk" leaves out how many.
+
+    That is a code whose sentences mostly have no word that goes with it alone.
+    """
+    rows: dict[Term, list[set[str]]] = defaultdict(list)
+    for sentence, node, value in uses:
+        if not node.spans:
+            rows[value].append(set(sentence.keys))
+    everywhere = Counter(key for sentence, _, _ in uses for key in set(sentence.keys))
+    for value, sentences in rows.items():
+        if len(sentences) < LEARNING.evidence:
+            continue
+        here = Counter(key for s, _, own in uses if own == value for key in set(s.keys))
+        cues = {key for key, count in here.items() if count >= 0.8 * everywhere[key]}
+        silent = sum(cues.isdisjoint(keys) for keys in sentences)
+        if silent >= max(LEARNING.evidence, len(sentences) / 4):
+            return True
+    return False
+
+
+def _copied(uses: list[tuple[Sentence, GoldNode, Term]]) -> list[tuple[str, str]]:
+    """The (words, value) pairs in which the words spell the value."""
+    pairs = []
+    for sentence, node, value in uses:
+        texts = map(sentence.surface, node.spans if value.kind is not Kind.NUMBER else ())
+        spelled = [text for text in texts if match_key(text) == match_key(value.name)]
+        if spelled:
+            pairs.append((value.name if value.name in spelled else spelled[0], value.name))
+    return pairs
+
+
+def _exceptions(pairs: list[tuple[str, str]], spelling: Spelling) -> dict[str, str]:
+    """The phrases for which one fixed value is right more often than the spelling is."""
+    values: dict[str, Counter[str]] = defaultdict(Counter)
+    right: Counter[str] = Counter()
+    for text, value in pairs:
+        values[match_key(text)][value] += 1
+        right[match_key(text)] += spelling(text) == value
+    commonest = {key: counts.most_common(1)[0] for key, counts in values.items()}
+    return {hashed(key): value for key, (value, n) in commonest.items() if n > right[key]}

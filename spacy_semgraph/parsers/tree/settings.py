@@ -1,0 +1,61 @@
+"""The tuned numbers for trees. Scores, bonuses and costs are in nats."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Biases:
+    """The network is trained against these, so each model stores its own."""
+
+    lexicon: float = 2.0  # for a concept on a word of the grammar's lexicon
+    seen: float = 1.5  # for a value that training rows have in the slot
+    catalog: float = 3.0  # for a phrase of a catalog
+
+
+@dataclass(frozen=True, kw_only=True)
+class Values:
+    """For the values that a slot could take from a sentence."""
+
+    shared: float = 0.03  # a slot shares words if this share of its values has none alone
+    ends: int = 3  # how many spans are tried from each first word
+    catalog_bonus: float = 1.0  # for each word of a catalog phrase
+    name_bonus: float = 2.0  # on top, for a name from the call's own catalogs
+    typo_cost: float = 1.0
+    claimed_cost: float = 8.0  # for words that the call's catalogs give to another slot
+    missing_bonus: float = 1.5  # rows show few missing values, and to overlook one is worse
+    cue_bonus: float = 3.0  # on top, if a word implies the slot
+
+
+@dataclass(frozen=True, kw_only=True)
+class Priors:
+    """What decoding adds to the scores of concepts and arcs."""
+
+    arc_weight: float = 0.5  # the factor of arc scores under a written grammar
+    usual_affinity: float = 2.0  # there, a word's affinity counts from this level
+    connective_weight: float = 0.3  # the factor of a connective's own score
+    connective_cost: float = 2.0
+    connective_rows: int = 10  # the fewest uses of a connective
+    rare_rows: int = 3  # a concept with fewer is rare
+    rare_bonus: float = 8.0  # by which it outscores its peers on its word
+    rare_length_cost: float = 0.3  # for each word that one of its arcs spans
+    rare_order_cost: float = 2.0  # for a later argument on its left
+
+
+@dataclass(frozen=True, kw_only=True)
+class Teaching:
+    """For anchoring gold trees, and for making rows up."""
+
+    newcomer_weight: float = 10.0  # the factor of affinities, for a concept new to the network
+    settled: int = 3  # how often a row is anchored before its anchors are trusted
+    grounded: float = 2.0  # the affinity from which a word is taken to say its concept
+    max_growth: int = 20  # in nodes
+    from_catalog: float = 0.3  # how often a catalog's entry is the new value
+    nested: float = 0.4  # how often a whole program is put in, where its type fits
+    again: float = 0.3  # how often a row that has grown gets a second swap
+    removals: float = 0.3  # the share of made-up rows that lose a needed value
+    cue: float = 0.9  # the share of a word's rows with a tag, for it to call for that tag
+    cue_distance: int = 3  # in words, from a value that is optional
+    leader: float = 0.5  # the share of a word's rows in which a value follows, to call for one
+
+
+VALUES, PRIORS, TEACHING = Values(), Priors(), Teaching()

@@ -1,0 +1,1 @@
+"""What the network is trained toward: anchored gold trees, and made-up rows."""

@@ -1,0 +1,1 @@
+"""Parse a large corpus on Ray."""

@@ -1,0 +1,66 @@
+"""The word lists of each language. They are model-written; the stop words are spaCy's."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cache
+
+from spacy.util import get_lang_class
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordLists:
+    """All are in lower case.
+
+    greetings, thanks, please: Set aside at the start, at the end after a mark, and anywhere.
+    pivots: Stop words that can nonetheless turn a request round.
+    minus: Words that make a number negative.
+    number_words: Whether numbers in words can be read.
+    decimal_comma: Whether 1,200 is nearer to one than to a thousand.
+    """
+
+    greetings: Collection[str] = ()
+    thanks: Collection[str] = ()
+    please: Collection[str] = ()
+    pivots: Collection[str] = ()
+    minus: Collection[str] = ("minus",)
+    number_words: bool = False
+    decimal_comma: bool = False
+    stop_words: Collection[str] = ()
+
+
+_ENGLISH = WordLists(
+    greetings=(
+        *("hi", "hello", "hey", "hiya", "howdy", "ok", "okay", "hi there", "hello there"),
+        *("hey there", "good morning", "good afternoon", "good evening"),
+    ),
+    thanks=("thanks", "thank you", "thx", "cheers"),
+    please=("please", "pls", "plz"),
+    pivots=(
+        *("not", "n't", "no", "never", "nor", "without", "except", "but", "only"),
+        *("unless", "if", "when", "whenever", "until", "before", "after"),
+    ),
+    minus=("minus", "negative"),
+    number_words=True,
+)
+_EUROPEAN = WordLists(greetings=("hi", "hey", "ok", "okay"), number_words=True, decimal_comma=True)
+_BY_LANGUAGE = {
+    "en": _ENGLISH,
+    "da": replace(_EUROPEAN, pivots=("ikke", "ingen", "aldrig", "uden")),
+    "de": replace(_EUROPEAN, pivots=("nicht", "kein", "keine", "keinen", "nie", "ohne")),
+    "es": replace(_EUROPEAN, pivots=("no", "nunca", "ni", "sin"), minus=("menos",)),
+    "fr": replace(_EUROPEAN, pivots=("pas", "non", "jamais", "sans", "sauf"), minus=("moins",)),
+    "it": replace(_EUROPEAN, pivots=("non", "no", "mai", "senza"), minus=("meno",)),
+    "nl": replace(_EUROPEAN, pivots=("niet", "geen", "nooit", "zonder")),
+    "pt": replace(_EUROPEAN, pivots=("não", "nunca", "nem", "sem"), minus=("menos",)),
+    **dict.fromkeys(
+        ("cs", "fi", "nb", "pl", "ru", "sv", "tr", "uk"), WordLists(decimal_comma=True)
+    ),
+}
+
+
+@cache
+def word_lists(lang: str) -> WordLists:
+    stop_words = get_lang_class(lang or "xx").Defaults.stop_words
+    return replace(_BY_LANGUAGE.get(lang, WordLists()), stop_words=stop_words)

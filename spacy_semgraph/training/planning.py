@@ -1,0 +1,72 @@
+"""Fit a training run to the rows at hand."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from ..pipeline.pairs import Pair
+from ..text import is_spelled_in, sentence_key
+
+MAX_DEV_ROWS = 500
+LARGE_FILE, LARGE_BATCH = 20_000, 32
+_CHECKPOINTS = 4
+_FURTHER_ROWS = 4000  # the fewest rows seen when a model is trained further
+_NEW_SHARE = 0.3  # and the least share of them that are new
+
+
+def plan_steps(n_rows: int, batch_size: int) -> int:
+    """The rows seen grow with the root of the file's size: 25 passes for 500, 2.5 for 50,000."""
+    rows_seen = max(550 * math.sqrt(n_rows), 2 * n_rows)
+    return _CHECKPOINTS * math.ceil(rows_seen / min(batch_size, max(n_rows, 8)) / _CHECKPOINTS)
+
+
+def plan_frequency(n_steps: int) -> int:
+    return max(1, n_steps // _CHECKPOINTS)
+
+
+def hold_out(rows: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
+    """Split a tenth off as dev rows, but none that training needs for a concept or a code.
+
+    Rows with the same sentence stay on the same side.
+    """
+    groups: dict[str, list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        groups[sentence_key(row.text)].append(index)
+    needs = {key: set().union(*(_needs(rows[i]) for i in own)) for key, own in groups.items()}
+    supply = Counter(need for own in needs.values() for need in own)
+    held: set[int] = set()
+    for key in random.Random(seed).sample(list(groups), len(groups)):
+        fits = len(held) + len(groups[key]) <= min(len(rows) // 10, MAX_DEV_ROWS)
+        if fits and all(supply[need] > 3 for need in needs[key]):
+            supply.subtract(needs[key])
+            held.update(groups[key])
+    return [row for i, row in enumerate(rows) if i not in held], [rows[i] for i in sorted(held)]
+
+
+def _needs(row: Pair) -> set[tuple[Any, ...]]:
+    if (net := row.graph.net) is not None:
+        return {(node.concept,) for node in net.nodes} | {(edge.label,) for edge in net.edges}
+    terms = list(row.graph.term.walk()) if row.graph.term else []
+    names = {(t.kind, t.name) for t in terms if not (t.is_leaf and is_spelled_in(t, row.text))}
+    return names | {(t.name, arg.keyword) for t in terms for arg in t.args if arg.keyword}
+
+
+def plan_further(
+    old: Sequence[Pair], new: Sequence[Pair], batch_size: int
+) -> tuple[list[Pair], int]:
+    """One pass of old rows with enough copies of the new, and the number of steps to take."""
+    copies = math.ceil(_NEW_SHARE / (1 - _NEW_SHARE) * len(old) / max(1, len(new)))
+    n_steps = max(
+        _FURTHER_ROWS // batch_size, plan_steps(len(new), batch_size) if len(new) > 100 else 0
+    )
+    return [*old, *list(new) * max(1, copies)], n_steps
+
+
+def merge(old: Sequence[Pair], given: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """The old rows that still hold, and the given rows that are new or correct an old one."""
+    known, still = {(row.text, row.graph) for row in old}, {(row.text, row.graph) for row in given}
+    new = [row for row in given if (row.text, row.graph) not in known]
+    changed = {row.text for row in new}
+    return [r for r in old if r.text not in changed or (r.text, r.graph) in still], new

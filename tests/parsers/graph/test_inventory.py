@@ -1,0 +1,145 @@
+from collections import Counter
+
+import pytest
+
+from spacy_semgraph import SemGraph
+from spacy_semgraph.notations import anchor_cogs
+from spacy_semgraph.parsers.formalism import Given
+from spacy_semgraph.parsers.graph.inventory import GraphInventory
+from spacy_semgraph.parsers.graph.lemmas import Lemmas
+from spacy_semgraph.parsers.graph.oracle import decode_graph_oracle
+from spacy_semgraph.parsers.graph.recombination import GraphRecombiner
+from spacy_semgraph.parsers.graph.supertags import MANY, Side
+from spacy_semgraph.parsers.graph.targets import make_row
+from spacy_semgraph.text import Sentence, hashed
+
+
+def read(text, program):
+    graph = SemGraph.from_text(program)
+    net = anchor_cogs(graph.net, text) if graph.style.notation == "cogs" else graph.net
+    return Sentence.of_words([(word, True) for word in text.split()], "en"), net
+
+
+def learn(*pairs):
+    rows = [read(*pair) for pair in pairs]
+    style = SemGraph.from_text(pairs[0][1]).style
+    graphs = [(sentence, SemGraph(None, style, net=net)) for sentence, net in rows]
+    return GraphInventory.learn(graphs, style, Given()), rows
+
+
+ASK = "SELECT count ( * ) WHERE { %s }"
+COORDINATED = (
+    "Did P1 and P2 paint and sell a vase",
+    ASK % "?x0 a urn . P1 paints ?x0 . P1 sells ?x0 . P2 paints ?x0 . P2 sells ?x0",
+)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        COORDINATED,
+        (
+            "Who met P1",
+            "SELECT DISTINCT ?x0 WHERE { ?x0 a person . ?x0 met P1 . FILTER ( ?x0 != P1 ) }",
+        ),
+        ("Did P1 see P1", ASK % "P1 sees P1"),
+        (
+            "push",
+            "LAMBDA a . LAMBDA b . LAMBDA e . push . agent ( e , b ) AND push . theme ( e , a )",
+        ),
+        ("robot", "LAMBDA a . robot ( a )"),
+        ("Ada washes herself", "(w / wash-01 :ARG0 (a / Ada) :ARG1 a)"),
+        ("the robot that fell", "(r / robot :ARG1-of (f / fall-01))"),
+        ("self love", "(l / love :ARG0 l :polarity - :quant 2)"),
+    ],
+)
+def test_perfect_scores_give_the_program_back(pair):
+    inventory, (row,) = learn(pair)
+    stored = GraphInventory.from_dict(inventory.to_dict())
+    gold = SemGraph(None, stored.style, net=row[1])
+    assert decode_graph_oracle(row[0], gold, stored) == SemGraph.from_text(pair[1])
+
+
+def test_coordinated_terms_become_one_group():
+    inventory, ((sentence, net),) = learn(COORDINATED)
+    sketch = inventory.transform.forward(net, sentence)
+    assert Counter(vertex.sort for vertex in sketch.vertices) == {
+        "symbol": 2, "call": 1, "group": 1, "relation": 2, "property symbol": 1,
+    }  # fmt: skip
+
+
+def test_a_verb_that_is_said_twice_has_two_vertices():
+    twice = (
+        "Did P1 paint P2 , sell P3 and paint P4 and P5",
+        ASK % "P1 paints P2 . P1 paints P4 . P1 paints P5 . P1 sells P3",
+    )
+    inventory, (_, (sentence, net)) = learn(COORDINATED, twice)
+    assert inventory.transform.conjunctions == {hashed("and")}
+    sketch = inventory.transform.forward(net, sentence)
+    assert sum(vertex.concept == "paints" for vertex in sketch.vertices) == 2
+    members = [sketch.vertices[arc.child].concept for arc in sketch.arcs if arc.label == "member"]
+    assert members == ["P4", "P5"]
+    assert inventory.transform.backward(sketch, sentence) == net
+
+
+def test_only_a_filter_that_always_comes_with_a_predicate_is_implied():
+    inventory, _ = learn(
+        ("Did P1 meet and see P2", ASK % "P1 met P2 . P1 sees P2 . FILTER ( P1 != P2 )"),
+        ("Did P1 see P2", ASK % "P1 sees P2"),
+    )
+    assert inventory.transform.unequal == {"met"}
+
+
+@pytest.mark.parametrize(
+    "word,stem",
+    [
+        ("saw", "see"),
+        ("yanked", "yank"),
+        ("buried", "bury"),
+        ("baked", "bake"),
+        ("Llama", "llama"),
+        ("paw", "paw"),
+    ],
+)
+def test_lemmas_go_by_analogy_and_prefer_known_stems(word, stem):
+    stems = {"saw": "see", "kicked": "kick", "picked": "pick", "tried": "try", "cried": "cry"}
+    stems |= {"loved": "love", "moved": "move", "bake": "bake", "robot": "robot"}
+    assert Lemmas.of(stems, variables=True)(word) == stem
+
+
+def test_valency_is_relaxed_only_where_counts_are_open_ended():
+    bags = [("a",), ("a", "a"), ("b", "b"), ("b",) * 4]
+    side = Side.learn(Counter({("call", bag): 100 for bag in bags}))
+    assert list(side.bags) == [("a",), ("a", "a"), ("b",)]
+    assert side.bounds(["a", "b"])[:, 2, 1].tolist() == [2, MANY]
+    rare = Side.learn(Counter({("call", bag): 1 for bag in bags}))
+    assert list(rare.bags) == [("a",), ("b",)]
+
+
+def test_a_modifier_is_grafted_onto_the_same_words_elsewhere():
+    inventory, rows = learn(
+        (
+            "Ada saw a robot on a hill",
+            "see.agent(x_1, Ada) AND see.theme(x_1, x_3) AND robot(x_3) "
+            "AND robot.nmod.on(x_3, x_6) AND hill(x_6)",
+        ),
+        ("a robot saw Ada", "robot(x_1) AND see.agent(x_2, x_1) AND see.theme(x_2, Ada)"),
+    )
+    donor, taker = (make_row(s, inventory.transform.forward(n, s), inventory) for s, n in rows)
+    recombiner = GraphRecombiner(inventory, 20)
+    recombiner.vary(donor, 1e-9)
+    made = recombiner.vary(taker, 1.0)
+    assert len(made.sentence) == 7
+    sentence, expected = read(
+        "a robot on a hill saw Ada",
+        "robot(x_1) AND robot.nmod.on(x_1, x_4) AND hill(x_4) "
+        "AND see.agent(x_5, x_1) AND see.theme(x_5, Ada)",
+    )
+    found = inventory.transform.backward(made.sketch, sentence)
+    assert found == expected
+    assert {node.concept: node.start for node in found.nodes} == {
+        "robot": 1,
+        "hill": 4,
+        "see": 5,
+        "Ada": 6,
+    }

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from spacy_semgraph.parsers.confidence import (
+    WEIGHTS,
+    Calibration,
+    DevParse,
+    Doubts,
+    Evidence,
+    Novelty,
+)
+
+
+def test_novelty_is_the_mahalanobis_distance():
+    rng = np.random.default_rng(0)
+    words = rng.normal(size=(300, 37)) @ rng.normal(size=(37, 37))
+    novelty, vectors = Novelty.fit([words]), rng.normal(size=(5, 37))
+    covariance = np.cov(words.T, bias=True)
+    covariance += 0.1 * covariance.diagonal().mean() * np.eye(37)
+    centred = vectors - words.mean(axis=0)
+    squares = (centred @ np.linalg.inv(covariance) * centred).sum(axis=1)
+    assert novelty(vectors) == pytest.approx(np.log(squares.mean()), abs=1e-3)
+
+
+PLAIN = Evidence(Doubts(0.01, np.array([0.01])), {}, np.zeros((1, 4)))
+
+
+def rows(rng):
+    return [PLAIN._replace(vectors=own) for own in rng.normal(size=(50, 3, 4))]
+
+
+def test_a_sign_that_is_common_in_scope_costs_less():
+    def cost(n_with):
+        signed = PLAIN._replace(signs={"no_known_word": 1.0})
+        dev = [DevParse(e, True, [True]) for e in [signed] * n_with + [PLAIN] * (50 - n_with)]
+        fitted = Calibration.fit(dev, [])
+        return fitted.log_odds(PLAIN) - fitted.log_odds(signed)
+
+    assert cost(0) > 3 * cost(25) > 0
+
+
+def test_further_training_makes_its_rows_usual_and_no_others_farther():
+    rng = np.random.default_rng(0)
+    old, new = rng.normal(size=(40, 5, 8)), 9 + rng.normal(size=(3, 5, 8))
+    before = Novelty.fit(old)
+    after = before.widened(new)
+    assert all(after(vectors) <= before(vectors) for vectors in old)
+    assert max(map(after, new)) < max(map(before, old)) < min(map(before, new))
+
+
+def test_each_sign_lowers_the_confidence():
+    plain = Calibration().of_graph(PLAIN)
+    for sign in WEIGHTS.keys() - {"bias", "surprise", "confusion", "far"}:
+        assert Calibration().of_graph(PLAIN._replace(signs={sign: 1.0})) < plain
+    assert Calibration().of_graph(PLAIN._replace(doubts=Doubts(40.0, np.ones(9)))) < 0.1
+
+
+@pytest.mark.parametrize("n_new", [0, 1])
+def test_a_far_value_counts_only_if_dev_rows_showed_how_far_new_values_lie(n_new):
+    rng = np.random.default_rng(0)
+    dev = [PLAIN._replace(vectors=own, n_new=n_new) for own in rng.normal(size=(30, 3, 4))]
+    fitted = Calibration.fit([DevParse(e, True, [True]) for e in dev], rows(rng))
+    far = PLAIN._replace(vectors=np.array([[0.5] * 4, [30.0] * 4]))
+    assert fitted.of_graph(far) < 0.01
+    assert (fitted.of_graph(far._replace(copied=[1])) > 0.9) == (n_new == 0)
+
+
+def test_a_few_dev_rows_that_lie_close_do_not_make_all_others_far():
+    rng = np.random.default_rng(0)
+    dev = [DevParse(PLAIN._replace(vectors=np.full((3, 4), 0.01)), True, [True])] * 2
+    fitted = Calibration.fit(dev, rows(rng))
+    assert all(fitted.of_graph(PLAIN._replace(vectors=v)) > 0.5 for v in rng.normal(size=(9, 3, 4)))
