@@ -82,7 +82,7 @@ REGISTERED = {
     "scorers": {"Scorer": ""},
     "readers": {"Pairs": "path skip_bad_rows"},
     "batchers": {"Batcher": "size window"},
-    "callbacks": {"LinearDecay": "warmup_steps", "Finish": ""},
+    "callbacks": {"LinearDecay": "warmup_steps", "Finish": "before"},
     "tokenizers": {"Tokenizer": ""},
 }
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from tqdm import tqdm
 from typer import Exit, Option
 
-from ..datafiles import ReadOptions, read_catalog
+from ..datafiles import read_catalog
 from ..errors import Problem, SemGraphError
 from ..grammar import Grammar
 from ..parsers.formalism import Given
@@ -23,7 +23,9 @@ from .common import plural
 _SHORT = 5
 
 
+@common.with_reading_flags
 def check_cli(
+    reading: common.Reading,
     file: common.File,
     grammar: common.GrammarFile = None,
     catalog: common.CatalogFile = None,
@@ -31,17 +33,9 @@ def check_cli(
         Path | None, Option(help="Write the grammar to this new file, to edit and pass back.")
     ] = None,
     lang: common.Lang = None,
-    text_column: common.TextColumn = None,
-    program_column: common.ProgramColumn = None,
-    delimiter: common.Delimiter = None,
-    encoding: common.Encoding = None,
-    sheet: common.Sheet = None,
-    programs: common.Programs = None,
-    notation: common.Notation = None,
 ) -> None:
     """Say what a file holds, and what is wrong with it. Fails if it has bad rows."""
-    options = ReadOptions(text_column, program_column, delimiter, encoding, sheet, programs)
-    pairs = common.read(file, options, notation)
+    pairs = reading.read(file)
     written = Grammar.from_file(grammar) if grammar else None
     if written is not None:
         pairs = review.apply_grammar(pairs, written)

@@ -2,12 +2,13 @@
 
 import functools
 import gc
+import inspect
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import spacy
 from spacy.language import Language
@@ -24,7 +25,7 @@ OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 """The context settings of a command that passes config overrides on."""
 
 
-def _reading(help_text: str) -> Any:
+def _flag(help_text: str) -> Any:
     return Option(help=help_text, rich_help_panel="Reading the file", show_default=False)
 
 
@@ -44,13 +45,37 @@ Threshold = Annotated[
 Lang = Annotated[str | None, Option(help="The language of the sentences, such as 'de'.")]
 Gpu = Annotated[int, Option(help="The GPU to use, or -1 for the CPU.")]
 SkipBadRows = Annotated[bool, Option("--skip-bad-rows", help="Name the bad rows, and go on.")]
-TextColumn = Annotated[str | None, _reading("The sentences' column: a name, or a number from 1.")]
-ProgramColumn = Annotated[str | None, _reading("The programs' column.")]
-Delimiter = Annotated[str | None, _reading("The character between columns.")]
-Encoding = Annotated[str | None, _reading("The file's encoding, such as cp1250.")]
-Sheet = Annotated[str | None, _reading("The sheet of a workbook, or the key of a JSON object.")]
-Programs = Annotated[Path | None, _reading("A second file, with a program for each line of FILE.")]
-Notation = Annotated[str | None, _reading(f"The programs' notation: {', '.join(NOTATIONS)}.")]
+
+
+class Reading(NamedTuple):
+    """The flags of every command that reads a FILE."""
+
+    text_column: Annotated[str | None, _flag("The sentences' column: a name, or a number from 1.")]
+    program_column: Annotated[str | None, _flag("The programs' column.")]
+    delimiter: Annotated[str | None, _flag("The character between columns.")]
+    encoding: Annotated[str | None, _flag("The file's encoding, such as cp1250.")]
+    sheet: Annotated[str | None, _flag("The sheet of a workbook, or the key of a JSON object.")]
+    programs: Annotated[Path | None, _flag("A second file, with a program for each line of FILE.")]
+    notation: Annotated[str | None, _flag(f"The programs' notation: {', '.join(NOTATIONS)}.")]
+
+    def read(self, path: Path) -> Pairs:
+        check_notation(self.notation)
+        pairs = read_pairs(path, ReadOptions(*self[:-1]), self.notation)
+        say(*(f"Note: {note}" for note in pairs.notes))
+        return pairs
+
+
+def with_reading_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the flags of ``Reading`` in place of the command's parameter ``reading``."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        command(reading=Reading(*map(given.pop, Reading._fields)), **given)
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    flags = (p.replace(default=None) for p in inspect.signature(Reading).parameters.values())
+    run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
+    return run
 
 
 def say(*lines: object) -> None:
@@ -92,13 +117,6 @@ def check_notation(notation: str | None, others: Iterable[str] = ()) -> None:
     names = [*NOTATIONS, *others]
     if notation not in (None, *names):
         raise SemGraphError(f"There is no format {notation!r}. Choose among: {', '.join(names)}.")
-
-
-def read(path: Path, options: ReadOptions, notation: str | None) -> Pairs:
-    check_notation(notation)
-    pairs = read_pairs(path, options, notation)
-    say(*(f"Note: {note}" for note in pairs.notes))
-    return pairs
 
 
 def stop_on_bad_rows(files: Iterable[Pairs], skip: bool) -> None:

@@ -5,32 +5,27 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..datafiles import ReadOptions
 from ..errors import SemGraphError
 from ..pipeline.pairs import json_lines, pack_docs
 from . import common, outputs
 
 
+@common.with_reading_flags
 def convert_cli(
+    reading: common.Reading,
     file: common.File,
     out: Annotated[Path, Argument(help="A .spacy or .jsonl file to write.", show_default=False)],
     lang: common.Lang = None,
     force: Annotated[bool, Option("--force", help="Replace OUT if it exists.")] = False,
     skip_bad_rows: common.SkipBadRows = False,
-    text_column: common.TextColumn = None,
-    program_column: common.ProgramColumn = None,
-    delimiter: common.Delimiter = None,
-    encoding: common.Encoding = None,
-    sheet: common.Sheet = None,
-    programs: common.Programs = None,
-    notation: common.Notation = None,
 ) -> None:
     """Convert any accepted file to .spacy, or to JSON Lines with 'text' and 'program'."""
     if out.suffix not in (".spacy", ".jsonl"):
         raise SemGraphError(f"{out}: The output must end in .spacy or .jsonl.")
-    outputs.check_output(out, [file, programs], lambda _: force, ": pass --force to replace it")
-    options = ReadOptions(text_column, program_column, delimiter, encoding, sheet, programs)
-    pairs = common.read(file, options, notation)
+    outputs.check_output(
+        out, [file, reading.programs], lambda _: force, ": pass --force to replace it"
+    )
+    pairs = reading.read(file)
     common.stop_on_bad_rows([pairs], skip_bad_rows)
     if out.suffix == ".spacy":
         outputs.write_file(out, pack_docs(pairs.rows, common.blank(lang or "en")))

@@ -9,7 +9,6 @@ from spacy.language import Language
 from tqdm import tqdm
 from typer import Exit, Option
 
-from ..datafiles import ReadOptions
 from ..errors import SemGraphError
 from ..parsers.verdict import at_any_doubt
 from ..pipeline.component import find_parser
@@ -24,8 +23,10 @@ from . import common, outputs
 PRECISION = 0.98
 
 
+@common.with_reading_flags
 def evaluate_cli(
     model: common.ModelName,
+    reading: common.Reading,
     file: common.File,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A JSON file for the scores.")
@@ -45,13 +46,6 @@ def evaluate_cli(
     out_of_scope: common.OutOfScope = None,
     catalog: common.CatalogFile = None,
     gpu_id: common.Gpu = -1,
-    text_column: common.TextColumn = None,
-    program_column: common.ProgramColumn = None,
-    delimiter: common.Delimiter = None,
-    encoding: common.Encoding = None,
-    sheet: common.Sheet = None,
-    programs: common.Programs = None,
-    notation: common.Notation = None,
 ) -> None:
     """Score a parser. Every row counts: one that cannot be read is named, and is wrong."""
     if max_broken is not None and against is None:
@@ -60,9 +54,8 @@ def evaluate_cli(
         raise SemGraphError(f"--output and --report both name {output}: give each its own file.")
     for target, check in ((output, outputs.check_scores), (report, outputs.check_report)):
         if target is not None:
-            check(target, [file, programs, catalog, out_of_scope])
-    options = ReadOptions(text_column, program_column, delimiter, encoding, sheet, programs)
-    pairs = common.read(file, options, notation)
+            check(target, [file, reading.programs, catalog, out_of_scope])
+    pairs = reading.read(file)
     pairs.rows += read_out_of_scope(out_of_scope) if out_of_scope else []
     common.say(*(f"{problem}\n    This row counts as wrong." for problem in pairs.problems))
     nlp = common.load(model, catalog, gpu_id, threshold)

@@ -1,7 +1,6 @@
 """``spacy semgraph train``."""
 
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +9,6 @@ from spacy.cli._util import parse_config_overrides
 from tqdm import tqdm
 from typer import Context, Exit, Option
 
-from ..datafiles import ReadOptions
 from ..errors import SemGraphError
 from ..grammar import Grammar
 from ..pipeline.component import find_parser
@@ -26,8 +24,10 @@ from .check import summarise
 from .common import plural, say
 
 
+@common.with_reading_flags
 def train_cli(
     ctx: Context,
+    reading: common.Reading,
     file: common.File,
     output: Annotated[Path, Option("--output", "-o", help="The folder for model-best.")],
     dev: Annotated[Path | None, Option(help="Dev rows. By default a tenth is held out.")] = None,
@@ -44,13 +44,6 @@ def train_cli(
     gpu_id: common.Gpu = -1,
     keep_rows: Annotated[bool, Option(help="Keep the rows beside the model, for --from.")] = True,
     skip_bad_rows: common.SkipBadRows = False,
-    text_column: common.TextColumn = None,
-    program_column: common.ProgramColumn = None,
-    delimiter: common.Delimiter = None,
-    encoding: common.Encoding = None,
-    sheet: common.Sheet = None,
-    programs: common.Programs = None,
-    notation: common.Notation = None,
 ) -> None:
     """Train a parser. Config overrides such as --training.max_steps 500 are passed on."""
     for arg in ctx.args:
@@ -73,11 +66,10 @@ def train_cli(
     else:
         nlp = common.load(source, None, gpu_id)
         limits = find_parser(nlp).limits
-    options = ReadOptions(text_column, program_column, delimiter, encoding, sheet, programs)
-    pairs = common.read(file, options, notation)
+    pairs = reading.read(file)
     if grammar is not None:
         pairs = apply_grammar(pairs, Grammar.from_file(grammar))
-    dev_pairs = common.read(dev, replace(options, programs=None), notation) if dev else Pairs()
+    dev_pairs = reading._replace(programs=None).read(dev) if dev else Pairs()
     pairs.rows += read_out_of_scope(out_of_scope) if out_of_scope else []
     pairs = apply_limits(pairs, limits, nlp)
     summarise(pairs, short=True)

@@ -20,6 +20,7 @@ WEIGHTS = {
     "unseen_opening": -1.5,
     "unseen_stop_words": -0.55,
     "unseen_numbers": -7.0,
+    "lost_negations": -5.0,
     "no_known_word": -0.85,
     "no_telling_word": -1.4,
     "only_new_values": -0.6,

@@ -55,31 +55,35 @@ def read_signs(
     for span in join_unused(sentence, unused, used):
         start_char, end_char, start, end = sentence.anchor(span)
         spans.append(UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char))
-    stop_words = word_lists(sentence.lang).stop_words
-    words = {i: key for i, key in enumerate(sentence.keys) if i not in copied and key.isalnum()}
-    unknown = [i for i in words if sentence.hashes[i] not in known_words]
-    unseen = [i for i in unknown if words[i] not in stop_words and i not in valued]
+    lists, keys = word_lists(sentence.lang), sentence.keys
+    free = [i for i in range(len(sentence)) if i not in copied]
+    unknown = [i for i in free if sentence.hashes[i] not in known_words]
+    words = [i for i in free if keys[i].isalnum()]
+    content = [i for i in words if keys[i] not in lists.stop_words]
+    unseen = [i for i in content if i in unknown and i not in valued]
     signs = {
         "unused": len(unused),
         "unseen": len(unseen),
         "unseen_opening": 0 in unseen,
         "guessed": sum(i in rarities for i in unseen),
         "guessed_rarity": sum(rarities.get(i, 0.0) for i in unseen),
-        "unseen_stop_words": sum(words[i] in stop_words for i in unknown),
-        "unseen_numbers": sum(
-            _is_number(word, sentence.lang)
-            for i, word in enumerate(sentence.words)
-            if i not in copied and sentence.hashes[i] not in known_words
-        ),
-        "no_known_word": all(i in unknown or key in stop_words for i, key in words.items()),
+        "unseen_stop_words": sum(i in unknown and i not in content for i in words),
+        "unseen_numbers": sum(_is_numeric(sentence, i) for i in unknown),
+        "lost_negations": sum(keys[i] in lists.negations for i in {*unknown, *unused}),
+        "no_known_word": all(i in unknown for i in content),
         "no_telling_word": not any(known_words.get(sentence.hashes[i]) for i in words),
     }
     return {name: float(value) for name, value in signs.items()}, tuple(spans)
 
 
-def _is_number(word: str, lang: str) -> bool:
-    """The words for 1 are as often articles and pronouns."""
-    return holds_numeral(word, lang) and not (word.isalpha() and read_number(word, lang) == "1")
+def _is_numeric(sentence: Sentence, at: int) -> bool:
+    """Whether a word may be part of a number. The words for 1 are as often articles."""
+    word, lang = sentence.words[at], sentence.lang
+    if word in ("-", "–") and 0 < at < len(sentence) - 1 and sentence.spaces[at - 1]:
+        return sentence.words[at + 1][0].isdigit() and not sentence.words[at - 1][-1].isdigit()
+    if holds_numeral(word, lang):
+        return not (word.isalpha() and read_number(word, lang) == "1")
+    return word.lower() in word_lists(lang).fractions
 
 
 def find_unused(
@@ -96,7 +100,7 @@ def find_unused(
     unused, lists = [], word_lists(sentence.lang)
     for word, key in enumerate(sentence.keys):
         content = any(map(str.isalnum, key)) and (
-            key not in lists.stop_words or key in lists.pivots
+            key not in lists.stop_words or key in lists.pivots or key in lists.negations
         )
         implied = known_words.get(sentence.hashes[word])
         idle = implied is not None and (not implied or not concepts.isdisjoint(implied))

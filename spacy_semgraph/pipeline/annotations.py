@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from spacy.language import Language
+from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
@@ -145,6 +146,7 @@ def make_example(nlp: Language, text: str, program: str | SemGraph | None) -> Ex
 
 def _doc_maker(nlp: Language) -> Callable[[str], Doc]:
     """Where no other component needs them, the words stay out of the vocabulary that is saved."""
-    readers = [getattr(pipe, "reader", None) for _, pipe in nlp.components]
+    pipes = (pipe for _, pipe in nlp.components if not isinstance(pipe, Sentencizer))
+    readers = [getattr(pipe, "reader", None) for pipe in pipes]
     own = [r.tokenizer for r in readers if isinstance(r, Reader) and r.tokenizer is not None]
     return own[0] if own and len(own) == len(readers) else nlp.make_doc

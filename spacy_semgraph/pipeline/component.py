@@ -88,7 +88,7 @@ class SemGraphParser(StoredPipe):
 
     def _reset(self, formalism: Formalism | None) -> None:
         super()._reset(formalism)
-        self._sample: dict[str, Doc] = {}
+        self._sample: dict[str, dict[str, Any]] = {}  # docs may not outlive a memory zone
         self._adapted: Calibration | None = None
         self._run: tuple[Learner, Updater] | None = None
 
@@ -213,7 +213,8 @@ class SemGraphParser(StoredPipe):
     def calibration(self) -> Calibration:
         """It follows the rows that were trained on since ``calibrate`` was last called."""
         if self._sample and self._adapted is None:
-            rows = self._predictor.describe(list(self._sample.values()))
+            docs = [Doc(self.reader.vocab, **tokens) for tokens in self._sample.values()]
+            rows = self._predictor.describe(docs)
             self._adapted = self._calibration.after_training(rows)
         return self._adapted or self._calibration
 
@@ -315,7 +316,9 @@ class SemGraphParser(StoredPipe):
         validate_examples(examples, "SemGraphParser.update")
         examples = list(map(self._note, examples))
         if len(self._sample) < NOVELTY_ROWS and not listens(self.model):
-            self._sample |= {eg.x.text: eg.x for eg in examples if get_gold(eg, self.attribute)}
+            for doc in (eg.x for eg in examples if get_gold(eg, self.attribute)):
+                words, spaces = [t.text for t in doc], [bool(t.whitespace_) for t in doc]
+                self._sample[doc.text] = {"words": words, "spaces": spaces}
         set_dropout_rate(self.model, drop)
         loss = self._training()[0].backpropagate(examples, self.recombination)
         losses[self.name] = losses.get(self.name, 0.0) + loss
@@ -353,8 +356,9 @@ def _fingerprint(text: str) -> int:
 
 def finish_checkpoints(nlp: Language) -> None:
     """Have ``spacy train`` calibrate and clean what it saves, whatever config it was given."""
-    if not nlp.config["training"].get("before_to_disk"):
-        nlp.config["training"]["before_to_disk"] = {"@callbacks": "spacy-semgraph.Finish.v1"}
+    own, name = nlp.config["training"].get("before_to_disk") or {}, "spacy-semgraph.Finish.v1"
+    if isinstance(own, dict) and own.get("@callbacks") != name:
+        nlp.config["training"]["before_to_disk"] = {"@callbacks": name, "before": own or None}
 
 
 def find_parser(nlp: Language) -> SemGraphParser:

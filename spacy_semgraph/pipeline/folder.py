@@ -21,7 +21,8 @@ _FILES = ("train", "dev", "grammar", "catalog")
 
 
 def is_model(folder: Path) -> bool:
-    return (folder / "meta.json").is_file() and (folder / "config.cfg").is_file()
+    saved = any((folder / name).exists() for name in ("tokenizer", "vocab"))
+    return saved and (folder / "meta.json").is_file() and (folder / "config.cfg").is_file()
 
 
 def update_config(folder: Path, name: str, settings: Mapping[str, Any]) -> None:

@@ -74,10 +74,8 @@ class StoredPipe(TrainablePipe):
     def label_data(self) -> dict[str, Any] | None:
         if self._formalism is None:
             return None
-        return self.formalism.to_dict() | {
-            "formalism": self.formalism.name,
-            "version": FORMAT_VERSION,
-        }
+        head = {"formalism": self.formalism.name, "version": FORMAT_VERSION}
+        return head | self.formalism.to_dict()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         writers: dict[str, Any] = {part: partial(self._write, part) for part in _PARTS}
@@ -107,10 +105,8 @@ class StoredPipe(TrainablePipe):
         if "vocab" not in exclude:
             self.vocab.from_disk(Path(path, "vocab"), exclude=exclude)
         self._origin = Path(path).resolve().parent
-        files = (Path(path, part) for part in _PARTS)
-        return self._load(
-            {f.name: f.read_bytes() for f in files if f.is_file()}, Path(path), exclude
-        )
+        files = filter(Path.is_file, (Path(path, part) for part in _PARTS))
+        return self._load({file.name: file.read_bytes() for file in files}, Path(path), exclude)
 
     def _changed(self) -> dict[str, Any]:
         """The settings that were assigned after the config was read."""
@@ -140,9 +136,8 @@ class StoredPipe(TrainablePipe):
                 load = srsly.json_loads if part in ("cfg", "inventory") else srsly.msgpack_loads
                 parts[part] = load(stored[part])
         with _naming(place / "cfg"):
-            check_format_version(
-                version := parts["cfg"].pop("version"), FORMAT_VERSION, "The parser"
-            )
+            version = parts["cfg"].pop("version")
+            check_format_version(version, FORMAT_VERSION, "The parser")
         with _naming(place):
             parts = upgrade(parts, version)
         for part in (part for part in _PARTS if part not in exclude):

@@ -14,8 +14,8 @@ class WordLists:
     """All are in lower case.
 
     greetings, thanks, please: Set aside at the start, at the end after a mark, and anywhere.
-    pivots: Stop words that can nonetheless turn a request round.
-    minus: Words that make a number negative.
+    negations, pivots: Words that turn a request round, and other stop words that can.
+    minus, fractions: Words that make a number negative, and that add to one.
     number_words: Whether numbers in words can be read.
     decimal_comma: Whether 1,200 is nearer to one than to a thousand.
     """
@@ -23,8 +23,10 @@ class WordLists:
     greetings: Collection[str] = ()
     thanks: Collection[str] = ()
     please: Collection[str] = ()
+    negations: Collection[str] = ()
     pivots: Collection[str] = ()
     minus: Collection[str] = ("minus",)
+    fractions: Collection[str] = ()
     number_words: bool = False
     decimal_comma: bool = False
     stop_words: Collection[str] = ()
@@ -37,23 +39,22 @@ _ENGLISH = WordLists(
     ),
     thanks=("thanks", "thank you", "thx", "cheers"),
     please=("please", "pls", "plz"),
-    pivots=(
-        *("not", "n't", "no", "never", "nor", "without", "except", "but", "only"),
-        *("unless", "if", "when", "whenever", "until", "before", "after"),
-    ),
-    minus=("minus", "negative"),
+    negations=("not", "n't", "no", "never", "nor", "without", "except"),
+    pivots=("but", "only", "unless", "if", "when", "whenever", "until", "before", "after"),
+    minus=("minus", "negative", "neg"),
+    fractions=("half", "quarter", "quarters", "dozen"),
     number_words=True,
 )
 _EUROPEAN = WordLists(greetings=("hi", "hey", "ok", "okay"), number_words=True, decimal_comma=True)
 _BY_LANGUAGE = {
     "en": _ENGLISH,
-    "da": replace(_EUROPEAN, pivots=("ikke", "ingen", "aldrig", "uden")),
-    "de": replace(_EUROPEAN, pivots=("nicht", "kein", "keine", "keinen", "nie", "ohne")),
-    "es": replace(_EUROPEAN, pivots=("no", "nunca", "ni", "sin"), minus=("menos",)),
-    "fr": replace(_EUROPEAN, pivots=("pas", "non", "jamais", "sans", "sauf"), minus=("moins",)),
-    "it": replace(_EUROPEAN, pivots=("non", "no", "mai", "senza"), minus=("meno",)),
-    "nl": replace(_EUROPEAN, pivots=("niet", "geen", "nooit", "zonder")),
-    "pt": replace(_EUROPEAN, pivots=("não", "nunca", "nem", "sem"), minus=("menos",)),
+    "da": replace(_EUROPEAN, negations=("ikke", "ingen", "aldrig", "uden")),
+    "de": replace(_EUROPEAN, negations=("nicht", "kein", "keine", "keinen", "nie", "ohne")),
+    "es": replace(_EUROPEAN, negations=("no", "nunca", "ni", "sin"), minus=("menos",)),
+    "fr": replace(_EUROPEAN, negations=("pas", "non", "jamais", "sans", "sauf"), minus=("moins",)),
+    "it": replace(_EUROPEAN, negations=("non", "no", "mai", "senza"), minus=("meno",)),
+    "nl": replace(_EUROPEAN, negations=("niet", "geen", "nooit", "zonder")),
+    "pt": replace(_EUROPEAN, negations=("não", "nunca", "nem", "sem"), minus=("menos",)),
     **dict.fromkeys(
         ("cs", "fi", "nb", "pl", "ru", "sv", "tr", "uk"), WordLists(decimal_comma=True)
     ),

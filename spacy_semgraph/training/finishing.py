@@ -3,6 +3,7 @@
 import copy
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
 
 from spacy import util
@@ -16,12 +17,20 @@ from ..pipeline.prediction import sample_for_novelty
 _MOST_ROWS = 50_000  # a training corpus may be a stream without end
 
 
-def create_finish() -> Callable[[Language], Language]:
-    """For ``before_to_disk`` under ``spacy train``."""
-    return finish
+def create_finish(before: Callable[[Language], Language] | None = None) -> "Finish":
+    """For ``before_to_disk`` under ``spacy train``. before: A callback to run first."""
+    return Finish(before)
 
 
-def finish(nlp: Language) -> Language:
+@dataclass(frozen=True)
+class Finish:
+    before: Callable[[Language], Language] | None
+
+    def __call__(self, nlp: Language) -> Language:
+        return _finish(self.before(nlp) if self.before else nlp)
+
+
+def _finish(nlp: Language) -> Language:
     config = nlp.config.interpolate()
     names = [config["training"][f"{part}_corpus"] for part in ("dev", "train")]
     dev, train = util.resolve_dot_names(config, names)

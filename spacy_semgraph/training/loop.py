@@ -14,7 +14,7 @@ from thinc.api import fix_random_seed
 
 from ..pipeline.component import SemGraphParser, find_parser
 from ..pipeline.pairs import Pair, to_example
-from .finishing import finish
+from .finishing import Finish
 from .progress import Progress
 
 _PASSED_ON = ("dropout", "accumulate_gradient", "patience", "eval_frequency")
@@ -79,8 +79,10 @@ def train(
         before_update=lambda nlp, info: schedule(nlp, info | {"step": info["step"] + first}),
         **{name: settings[name] for name in _PASSED_ON},
     )
-    own = settings["before_to_disk"]  # the caller does what ``finish`` would, with its own rows
-    before_to_disk = spacy_loop.create_before_to_disk_callback(None if own is finish else own)
+    own = settings["before_to_disk"]  # the caller does what ``Finish`` would, with its own rows
+    before_to_disk = spacy_loop.create_before_to_disk_callback(
+        own.before if isinstance(own, Finish) else own
+    )
     for _, info, is_best in steps:
         info["score"] = info["score"] if info["step"] else None
         info["step"] += first

@@ -165,3 +165,10 @@ def test_the_default_preset_follows_the_language(run, model, monkeypatch, flags,
 
     monkeypatch.setattr(runs, "start", start)
     assert f"chose {preset}" in run("train", "p.tsv", "-o", "m", *flags, code=1).stderr
+
+
+def test_a_project_is_not_taken_for_a_model(run, model):
+    for name in ("config.cfg", "meta.json"):
+        shutil.copy(model / name, name)
+    run("convert", "p.tsv", "corpus/train.spacy")
+    assert Path("corpus/train.spacy").exists()

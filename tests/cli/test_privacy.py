@@ -75,10 +75,12 @@ def test_spacy_train_calibrates_and_leaves_no_secret(folder):
     flags |= {f"paths.{key}": str(folder / name) for key, name in files.items()}
     flags |= {"training.max_steps": 60, "training.eval_frequency": 60}
     config = spacy.util.load_config(preset_path("bilstm"))
-    del config["training"]["before_to_disk"]  # as in a config from `spacy init config`
+    saved = []
+    spacy.registry.callbacks.register("note_saving", func=lambda: lambda n: saved.append(1) or n)
+    config["training"]["before_to_disk"] = {"@callbacks": "note_saving"}
     config.to_disk("config.cfg")
     train("config.cfg", "m", overrides=flags)
-    assert secrets("m") == []
+    assert saved and secrets("m") == []
     nlp = spacy.load("m/model-best")
     assert nlp.get_pipe("semgraph").calibration.graph != WEIGHTS
     assert str(nlp("stop the qzphrase")._.semgraph) == "switch(device='d7', on=False)"

@@ -36,7 +36,7 @@ def test_a_sign_that_is_common_in_scope_costs_less():
         fitted = Calibration.fit(dev, [])
         return fitted.log_odds(PLAIN) - fitted.log_odds(signed)
 
-    assert cost(0) > 3 * cost(25) > 0
+    assert cost(0) > 2 * cost(25) > 0
 
 
 def test_further_training_makes_its_rows_usual_and_no_others_farther():

@@ -23,13 +23,16 @@ def parse(nlp, text, **options):
         "what is the capital of Peru",
         " or ".join(["turn on the lamp"] * 10),
         "unlock the door in 45 minutes",
+        "never turn on the fan",
+        "dim the lamp to five and a half",
+        "dim the lamp to - 5",
     ],
 )
 def test_a_doubtful_parse_is_rejected_after_a_loop_of_ones_own(home, text):
     graph = parse(home, text)
     assert graph.status in ("rejected", "incomplete")
     with pytest.raises(NoParseError):
-        graph.execute({"unlock": pytest.fail, "door": pytest.fail, "switch": pytest.fail})
+        graph.execute(dict.fromkeys(home.get_pipe("semgraph").labels, pytest.fail))
 
 
 def test_a_threshold_of_0_gives_the_best_program_and_the_score_counts_that(home):
@@ -106,3 +109,11 @@ def test_a_copy_of_a_span_never_has_the_graph_of_other_words(home_path):
     assert str(first.as_doc(copy_user_data=True)[:]._.semgraph) == "lock(door())"
     assert second.as_doc(copy_user_data=True)[:]._.semgraph is None
     assert nlp("lock the door")[1:].as_doc(copy_user_data=True)._.semgraph is None
+
+
+def test_the_confidence_outlives_training_in_a_memory_zone(home):
+    optimizer = home.resume_training()
+    with home.memory_zone():
+        rows = [(f"stop the gizmo{i}", f"switch(device='gizmo{i}', on=False)") for i in range(4)]
+        home.update([make_example(home, *row) for row in rows], sgd=optimizer)
+    assert str(parse(home, "lock the door")) == "lock(door())"
