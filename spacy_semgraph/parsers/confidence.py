@@ -17,7 +17,7 @@ WEIGHTS = {
     "confusion": -0.2,
     "unused": -1.1,
     "guessed_rarity": -1.8,
-    "unseen_opening": -1.5,
+    "unseen_first_word": -1.5,
     "unseen_stop_words": -0.55,
     "unseen_numbers": -7.0,
     "lost_negations": -5.0,
@@ -27,7 +27,11 @@ WEIGHTS = {
     "new_concepts": -0.75,
     "far": -1.7,
 }
-"""What each sign adds to the log-odds that a parse is right, until rows adjust them."""
+"""What each sign adds to the log-odds that a parse is right, until rows adjust them.
+
+The signs come from ``Calibration.signs``, ``known_words.read_signs`` and each formalism's parser.
+One that is not listed here has a weight only in some stored models.
+"""
 
 # In some domains these signs are common. Their weights hold for this share of rows, and grow
 # with the surprise of the sign where fewer rows have it.

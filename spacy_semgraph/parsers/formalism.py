@@ -47,6 +47,16 @@ class Methods(NamedTuple):
     loss: Callable[..., tuple[float, Any]]
 
 
+class Sizes(Protocol):
+    """How many positions a word has, and how many classes each head scores."""
+
+    @property
+    def positions(self) -> int: ...
+
+    def cuts(self, n_words: int) -> list[tuple[Any, ...]]:
+        """What of each padded score array belongs to a sentence."""
+
+
 class Supervision(Protocol):
     """Turns gold programs into losses, for the length of one training run.
 
@@ -94,12 +104,11 @@ class Formalism(Protocol):
         """Whether the user gave a grammar."""
 
     @property
-    def sizes(self) -> tuple[int, ...]:
-        """How many positions a word has, and how many classes each head scores."""
+    def sizes(self) -> Sizes: ...
 
     @property
     def classes(self) -> Mapping[str, Sequence[Hashable]]:
-        """Those classes, in the order of the heads' weights."""
+        """What each head chooses among, in the order of its weights."""
 
     @property
     def concept_names(self) -> tuple[str, ...]: ...

@@ -64,7 +64,7 @@ def read_signs(
     signs = {
         "unused": len(unused),
         "unseen": len(unseen),
-        "unseen_opening": 0 in unseen,
+        "unseen_first_word": 0 in unseen,
         "guessed": sum(i in rarities for i in unseen),
         "guessed_rarity": sum(rarities.get(i, 0.0) for i in unseen),
         "unseen_stop_words": sum(i in unknown and i not in content for i in words),

@@ -10,7 +10,7 @@ from ..text import Catalog, Sentence
 
 @dataclass(frozen=True)
 class Request:
-    """One input, in training and in parsing. Each in a batch may have options of its own.
+    """One input, in training and in parsing. A formalism takes a batch whose options may differ.
 
     sentence: Its words, tidied. A call's options are checked once, on a request that has none.
     names: All the names that the ``closed`` slots may take.

@@ -64,7 +64,7 @@ def keep_rows(model: Path, files: Mapping[str, bytes]) -> str:
 
 
 def find_rows(model: Path, name: str | None) -> Path | None:
-    """The folder of a model's rows. A model of format 1 has them inside."""
+    """The folder of a model's rows. A model that names none may have them inside."""
     folder = model.resolve().parent / ROWS / name if name else model / ROWS
     return folder if (folder / "train.spacy").is_file() else None
 

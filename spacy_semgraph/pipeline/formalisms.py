@@ -59,7 +59,7 @@ def learn_formalism(
         return _FORMALISMS[name].learn(rows, style, given)
     if old.name != name:
         raise SemGraphError(f"The parser learned {old.style.notation}, not {style.notation}.")
-    given = replace(given, n_positions=old.sizes[0], tidy=old.tidier.kept is not None)
+    given = replace(given, n_positions=old.sizes.positions, tidy=old.tidier.kept is not None)
     return old.relearn(rows, style, given)
 
 

@@ -19,7 +19,8 @@ from ..decoding.problem import ROOT, Candidates, Choice, TreeProblem
 from ..learned.inventory import Inventory
 from ..learned.rules import Tag, Variant
 from ..scores import Scores
-from .lexical_bias import with_lexical_bias, with_priors
+from .lexical_bias import with_lexical_bias
+from .priors import with_priors
 from .values import Source, ValueCandidates
 
 _Marks = tuple[Anchor, float | None]  # of a term: its anchor and its confidence

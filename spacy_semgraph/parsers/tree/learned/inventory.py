@@ -36,7 +36,7 @@ from .words import learn_affinities, learn_known_words
 class Inventory:
     """A grammar with its rules, slots and habits of printing.
 
-    written: Whether a person wrote the grammar. Catalogs cannot then add to its closed sets.
+    written: Whether the user gave the grammar. Catalogs cannot then add to its closed sets.
     n_positions: How many nodes a word can hold (K).
     interleaved: The concepts whose repeated parameters are not given one after another.
     uses: How many training rows each concept has.

@@ -23,7 +23,7 @@ class _Part(NamedTuple):
     nodes: list[GoldNode]
 
 
-class _Site(NamedTuple):
+class _Place(NamedTuple):
     """Where a part stands in its row: its first node, the node after its last, its words."""
 
     first: int
@@ -67,7 +67,7 @@ class Recombiner:
         self._visits[text] += 1
         self._anchors[text] = row.nodes, target.spans
         words = row.words()
-        for first, end, (start, last) in self._sites(row, target.spans, self._is_settled(row)):
+        for first, end, (start, last) in self._places(row, target.spans, self._is_settled(row)):
             nodes = [
                 moved(node, node.parent - first, (a - start, b - start))
                 for node, (a, b) in zip(row.nodes[first:end], target.spans[first:end], strict=True)
@@ -86,14 +86,14 @@ class Recombiner:
         if self._random.random() >= chance or nodes != row.nodes:
             return None
         settled = self._is_settled(row)
-        sites = self._sites(row, spans, settled)
-        if self._random.random() < TEACHING.removals and (cut := self._cut(row, spans, sites)):
+        places = self._places(row, spans, settled)
+        if self._random.random() < TEACHING.removals and (cut := self._cut(row, spans, places)):
             return cut if self._inventory.fits(cut.sentence, cut.nodes) else None
-        new = self._swap_one(row, spans, sites)
+        new = self._swap_one(row, spans, places)
         grown = new and len(new.nodes) > len(nodes) and self._inventory.written
         if new and grown and self._random.random() < TEACHING.again:
             spans = [node.words or (0, 0) for node in new.nodes]
-            new = self._swap_one(new, spans, self._sites(new, spans, settled)) or new
+            new = self._swap_one(new, spans, self._places(new, spans, settled)) or new
         return new
 
     def _is_settled(self, row: Row) -> bool:
@@ -104,14 +104,14 @@ class Recombiner:
         connectives = self._inventory.connectives
         return [i for i, node in enumerate(row.nodes) if node.tag.name not in connectives]
 
-    def _swap_one(self, row: Row, spans: list[Span], sites: list[_Site]) -> Row | None:
+    def _swap_one(self, row: Row, spans: list[Span], places: list[_Place]) -> Row | None:
         nodes = row.nodes
-        sites = [site for site in sites if site.first or len(nodes) == 1]
-        if not sites:
+        places = [spot for spot in places if spot.first or len(nodes) == 1]
+        if not places:
             return None
-        site = self._random.choice(sites)
-        part = self._choose_part(row.nodes[site.first], row.nodes)
-        new = part and _swap(row, spans, site, part)
+        spot = self._random.choice(places)
+        part = self._choose_part(row.nodes[spot.first], row.nodes)
+        new = part and _swap(row, spans, spot, part)
         if (
             not new
             or len(new.sentence) > self._max_words
@@ -120,19 +120,19 @@ class Recombiner:
             return None
         return new if self._inventory.fits(new.sentence, new.nodes) else None
 
-    def _cut(self, row: Row, spans: list[Span], sites: list[_Site]) -> Row | None:
-        leaves = [s.first for s in sites if s.end == s.first + 1 and row.nodes[s.first].needed]
+    def _cut(self, row: Row, spans: list[Span], places: list[_Place]) -> Row | None:
+        leaves = [s.first for s in places if s.end == s.first + 1 and row.nodes[s.first].needed]
         if not leaves or not self._is_settled(row):
             return None
         return self._remover.cut(row, spans, self._random.choice(leaves))
 
-    def _sites(self, row: Row, spans: list[Span], settled: bool) -> list[_Site]:
+    def _places(self, row: Row, spans: list[Span], settled: bool) -> list[_Place]:
         """The subtrees whose words are known, and that no other node intrudes on.
 
         They hold no code, and either a copied value or only concepts on words that say them.
         The latter need a written grammar: with induced types they make too many wrong rows.
         """
-        nodes, sites, table = row.nodes, [], self._inventory.affinities
+        nodes, places, table = row.nodes, [], self._inventory.affinities
         placed = self._worded_nodes(row)
         said = [
             table.get(row.sentence.hashes[word], {}).get(node.tag.name, 0) >= TEACHING.grounded
@@ -154,8 +154,8 @@ class Recombiner:
             else:
                 free = settled and not others
             if free:
-                sites.append(_Site(first, end, (start, last)))
-        return sites
+                places.append(_Place(first, end, (start, last)))
+        return places
 
     def _choose_part(self, node: GoldNode, nodes: list[GoldNode]) -> _Part | None:
         tag = node.tag
@@ -180,25 +180,25 @@ class Recombiner:
         return part
 
 
-def _swap(row: Row, spans: list[Span], site: _Site, part: _Part) -> Row:
-    (start, last), words = site.span, row.words()
+def _swap(row: Row, spans: list[Span], spot: _Place, part: _Part) -> Row:
+    (start, last), words = spot.span, row.words()
     more_words = len(part.words) - (last + 1 - start)
-    more_nodes = len(part.nodes) - (site.end - site.first)
+    more_nodes = len(part.nodes) - (spot.end - spot.first)
     words[start : last + 1] = [*part.words[:-1], (part.words[-1][0], words[last][1])]
 
     def place(word: int) -> int:
         return word + more_words if word > last else min(word, start)
 
     nodes = [
-        moved(node, node.parent + more_nodes * (node.parent >= site.end), (place(a), place(b)))
+        moved(node, node.parent + more_nodes * (node.parent >= spot.end), (place(a), place(b)))
         for node, (a, b) in zip(row.nodes, spans, strict=True)
     ]
     inserted = []
     for node in part.nodes:
         a, b = node.words or (0, 0)
-        inserted.append(moved(node, node.parent + site.first, (a + start, b + start)))
-    old = row.nodes[site.first]
+        inserted.append(moved(node, node.parent + spot.first, (a + start, b + start)))
+    old = row.nodes[spot.first]
     role = {name: getattr(old, name) for name in ("parent", "label", "fixed", "accepted")}
     inserted[0] = replace(inserted[0], **role)
-    nodes[site.first : site.end] = inserted
+    nodes[spot.first : spot.end] = inserted
     return Row(Sentence.of_words(words, row.sentence.lang), nodes, made_up=True)
