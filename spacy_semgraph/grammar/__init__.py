@@ -2,11 +2,12 @@
 
 from .derivation import Derivation
 from .grammar import Grammar
-from .induction import induce
 from .matching import share_out
 from .mending import mend
 from .order import Order, learn_orders
 from .signature import Param, Signature
+
+induce = Grammar.induce
 
 __all__ = [
     "Derivation",

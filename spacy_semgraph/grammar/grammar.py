@@ -12,8 +12,9 @@ from ..errors import GrammarError, SemGraphError
 from ..program import Kind, Term
 from ..text.decoding import decode
 from .derivation import Checker, Derivation
+from .induction import induce_parts
 from .reader import FORMAT_VERSION, read_parts
-from .signature import Param, Signature
+from .signature import Param, Signature, is_wrapper
 from .syntax import show_accepted, show_name, show_signature, show_type
 
 if TYPE_CHECKING:
@@ -94,8 +95,6 @@ class Grammar:
     @classmethod
     def induce(cls, pairs: Iterable[tuple[str, Term | _HasTerm]]) -> Grammar:
         """A grammar that accepts the program of each (sentence, graph) pair, and others alike."""
-        from .induction import induce  # it imports this module
-
         rows = []
         for number, (sentence, program) in enumerate(pairs, 1):
             term = program if isinstance(program, Term) else getattr(program, "term", None)
@@ -105,7 +104,7 @@ class Grammar:
                     f"SemGraph.from_text gives, got {program!r}."
                 )
             rows.append((sentence, term))
-        return induce(rows)
+        return cls(*induce_parts(rows))
 
     def to_text(self) -> str:
         """The grammar as a file that ``from_text`` reads."""
@@ -180,8 +179,3 @@ class Grammar:
             return replace(term, args=tuple(map(mark, term.args)), unordered=unordered)
 
         return mark(program)
-
-
-def is_wrapper(term: Term) -> bool:
-    """Whether the term is a call around one positional argument."""
-    return term.kind is Kind.CALL and len(term.args) == 1 and term.args[0].keyword is None

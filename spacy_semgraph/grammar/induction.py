@@ -12,9 +12,8 @@ from ..errors import GrammarError
 from ..program import CONTAINER_NAMES, Kind, Term
 from ..text import is_spelled_in
 from .clustering import cluster
-from .grammar import Grammar, is_wrapper
 from .shapes import Place, Use, find_shapes
-from .signature import LIST_SUFFIX, Param, Signature
+from .signature import LIST_SUFFIX, Param, Signature, is_wrapper
 from .syntax import LITERAL_TYPES
 
 _HABIT = 5  # uses after which something that always held is taken for a rule
@@ -32,8 +31,8 @@ class _Concept(NamedTuple):
 _Parameter = tuple[_Concept, str | int]
 
 
-def induce(pairs: Sequence[tuple[str, Term]]) -> Grammar:
-    """A grammar that accepts every given program, and others that are built alike."""
+def induce_parts(pairs: Sequence[tuple[str, Term]]) -> tuple[list[Signature], Param, list[str]]:
+    """The signatures, root and wrappers that accept these programs, and others built alike."""
     if not pairs:
         raise GrammarError("There are no pairs to induce a grammar from.")
     uses = [Use(program, text) for text, program in pairs]
@@ -44,7 +43,7 @@ def induce(pairs: Sequence[tuple[str, Term]]) -> Grammar:
             break
         wrappers.append(uses[0].term.name)
         uses = inner
-    return _Induction(uses).grammar(wrappers)
+    return *_Induction(uses).signatures_and_root(), wrappers
 
 
 class _Induction:
@@ -91,7 +90,7 @@ class _Induction:
             self.accepted[self.root] |= self.accepted[place]
             self.accepted[place] = self.accepted[self.root] - wholes
 
-    def grammar(self, wrappers: list[str]) -> Grammar:
+    def signatures_and_root(self) -> tuple[list[Signature], Param]:
         signatures = [
             Signature(
                 name=CONTAINER_NAMES.get(concept.kind, concept.name),
@@ -105,7 +104,7 @@ class _Induction:
             for shape in shapes
         ]
         signatures.sort(key=lambda signature: (signature.returns, signature.name))
-        return Grammar(signatures, self._params(self.root)[0], wrappers)
+        return signatures, self._params(self.root)[0]
 
     def _collect(self, use: Use, holder: str, uses: dict[_Concept, list[Use]]) -> None:
         term = use.term

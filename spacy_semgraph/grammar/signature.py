@@ -100,3 +100,8 @@ class Signature:
             return keyword
         owner = self.name if self.kind is Kind.CALL else self.returns.removesuffix(LIST_SUFFIX)
         return owner if index == 0 else f"{owner}.{index + 1}"
+
+
+def is_wrapper(term: Term) -> bool:
+    """Whether the term is a call around one positional argument."""
+    return term.kind is Kind.CALL and len(term.args) == 1 and term.args[0].keyword is None
