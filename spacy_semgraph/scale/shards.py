@@ -117,7 +117,7 @@ def _results(shard: Shard, rows: Sequence[Row]) -> list[dict[str, Any]]:
 
 
 class JsonRows:
-    """Values are copied as they were written, so rows need no schema and lose no digits."""
+    """Numbers are copied as they were written, so rows need no schema and lose no digits."""
 
     def __init__(self, shard: Shard, column: str) -> None:
         self.shard = shard
@@ -134,7 +134,7 @@ class JsonRows:
         try:
             text = line.decode("utf-8-sig")
             if isinstance(data := json.loads(text), dict):
-                return list(_members(text)), _row(data.get(column, _MISSING), column)
+                return _members(text), _row(data.get(column, _MISSING), column)
             cause = "The line is not a JSON object."
         except UnicodeDecodeError as error:
             cause = f"The line is not UTF-8, at byte {error.start + 1}."
@@ -149,21 +149,22 @@ class JsonRows:
                 file.write(f"{{{', '.join([*members, added])}}}\n")
 
 
-def _members(text: str) -> Iterator[str]:
-    """The source of each ``"name": value`` in a valid JSON object."""
-    decode = json.JSONDecoder().raw_decode
+class _Verbatim(str):
+    """JSON text, to be written as it is."""
 
-    def skip(index: int, marks: str) -> int:
-        while text[index] in marks or text[index] in " \t\r\n":
-            index += 1
-        return index
 
-    end = 0
-    while text[start := skip(end, "{,")] != "}":
-        name, middle = decode(text, start)
-        _, end = decode(text, skip(middle, ":"))
-        key = text[start:middle] if _renamed(name) == name else f'"{_renamed(name)}"'
-        yield key + text[middle:end].replace("\r", " ")
+def _members(text: str) -> list[str]:
+    """Each ``"name": value`` of a JSON object, with its numbers and its repeated names kept."""
+    pairs = json.loads(text, parse_int=_Verbatim, parse_float=_Verbatim, object_pairs_hook=tuple)
+    return [printable(f"{_dump(_renamed(name))}: {_dump(value)}") for name, value in pairs]
+
+
+def _dump(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"{{{', '.join([f'{_dump(name)}: {_dump(inner)}' for name, inner in value])}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_dump, value))}]"
+    return value if isinstance(value, _Verbatim) else json.dumps(value, ensure_ascii=False)
 
 
 class ParquetRows:

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from ..errors import SemGraphError
 from .matching import hashed, match_key
 from .sentence import Sentence, Span
@@ -117,13 +119,7 @@ def _frames(text: str, length: int) -> list[_Frame]:
 
 def _one_edit_apart(a: str, b: str) -> bool:
     """One letter added, lost or changed, or two swapped. Digits must all be right."""
-    at = next(
-        (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
-    )
-    left, right = a[at:], b[at:]
-    swapped = left[1::-1] + left[2:] == right
-    edited = left[1:] == right or left == right[1:] or left[1:] == right[1:] or swapped
-    return a != b and edited and [c for c in a if c.isdigit()] == [c for c in b if c.isdigit()]
+    return OSA.distance(a, b) == 1 and [*filter(str.isdigit, a)] == [*filter(str.isdigit, b)]
 
 
 def list_entries(catalogs: Mapping[str, Phrases]) -> list[Entry]:
