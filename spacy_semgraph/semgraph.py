@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -132,9 +132,7 @@ class SemGraph:
     def to_text(self, notation: str | None = None) -> str:
         """Print the program, in the named notation or else its own."""
         own = notation in (None, self.style.notation)
-        return notations.write(
-            self._program(), self.style if own else Style(notation=str(notation))
-        )
+        return notations.write(self._program(), self.style if own else Style(str(notation)))
 
     def _program(self) -> Term | Net:
         if program := self.term or self.net:
@@ -263,20 +261,9 @@ class SemGraph:
 
     def to_svg(self) -> str:
         """Draw the graph over its sentence."""
-
-        def shifted(offset: int | None) -> Any:
-            return None if offset is None else offset - self.offset
-
-        nodes = [
-            replace(n, start_char=shifted(n.start_char), end_char=shifted(n.end_char))
-            for n in self.nodes
-        ]
-        unused = [
-            span._replace(start_char=shifted(span.start_char), end_char=shifted(span.end_char))
-            for span in self.unused_spans
-        ]
         note, top = "" if self else self.status, self.net.top if self.net else None
-        return draw(nodes, self.edges, self.text, unused=unused, note=note, top=top)
+        unused = self.unused_spans
+        return draw(*self._flat, self.text, unused=unused, note=note, offset=self.offset, top=top)
 
     _repr_svg_ = to_svg
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import DataError
 from ..notations import looks_like_program
 from .names import PROGRAM, TEXT, Match, Role, is_sure_name, name_key
 from .report import Report, show, show_all
@@ -121,13 +120,9 @@ def _find_sentences(columns: Sequence[Column], report: Report) -> Column:
 
 
 def _only(found: Sequence[Column], columns: Sequence[Column], role: Role, report: Report) -> Column:
-    if len(found) != 1:
-        raise _undecided(found or columns, role, report)
-    return found[0]
-
-
-def _undecided(columns: Sequence[Column], role: Role, report: Report) -> DataError:
-    labels = show_all(column.label for column in columns)
-    return report.error(
+    if len(found) == 1:
+        return found[0]
+    labels = show_all(column.label for column in found or columns)
+    raise report.error(
         f"Cannot tell which column holds the {role.noun}. Choose among {labels} with {role.flag}."
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 _WORD = re.compile(r"[^\W_]+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _REMARK = re.compile(r" \([\w -]*\)$")  # as in "Question (English)"
 _ABOUT_A_COLUMN = {"id", "no", "number", "type", "length", "count", "tokens", "language"}
 _MAX_NAME = 60
@@ -63,7 +63,7 @@ def is_usual_name(name: str) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    return _WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold())
+    return _WORD.findall(CAMEL_HUMP.sub(" ", name).casefold())
 
 
 def name_key(name: str) -> str:

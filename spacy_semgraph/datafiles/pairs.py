@@ -40,7 +40,7 @@ def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
     spare = [
         column.index
         for column in columns[program + 1 :]
-        if grid.delimiter and 2 * sum(map(_is_program, column.cells)) <= len(sample)
+        if grid.delimiter and 2 * sum(map(looks_like_program, column.cells)) <= len(sample)
     ]
     named = bool(options.text_column and options.program_column)
     layout = _Layout(grid.delimiter, width, text, program, spare, named)
@@ -149,25 +149,21 @@ def _rejoin(record: Record, width: int, text: int, program: int, delimiter: str)
         sizes = {text: 1 + in_text, program: 1 + excess - in_text}
         cells = iter(record.cells)
         groups = [[next(cells) for _ in range(sizes.get(i, 1))] for i in range(width)]
-        if all(map(_is_program, groups[program])) and all(map(_is_prose, groups[text])):
+        if all(map(looks_like_program, groups[program])) and all(map(_is_prose, groups[text])):
             found.append([delimiter.join(group) for group in groups])
     return Record(record.line, found[0]) if len(found) == 1 else None
-
-
-def _is_program(cell: str) -> bool:
-    return looks_like_program(cell.strip())
 
 
 def _is_prose(cell: str) -> bool:
     """Whether a cell is neither a program nor a piece of one whose brackets do not match."""
     unmatched = sum(map(cell.count, "([{")) - sum(map(cell.count, ")]}"))
-    return not unmatched and not _is_program(cell)
+    return not unmatched and not looks_like_program(cell)
 
 
 def _is_shifted(record: Record, layout: _Layout) -> bool:
     """Whether a delimiter in the sentence has put a part of the row into another column."""
     text, program, cells = layout.text, layout.program, record.cells
-    misplaced = any(_is_program(record.cell(index)) for index in layout.spare)
+    misplaced = any(looks_like_program(record.cell(index)) for index in layout.spare)
     if text < program and misplaced and _is_prose(record.cell(program)):
         return True
     if layout.delimiter not in (",", ";") or layout.named or not layout.is_filled(record):
@@ -181,8 +177,8 @@ def _is_shifted(record: Record, layout: _Layout) -> bool:
 
 
 def _ends_in_remark(record: Record, width: int, program: int) -> bool:
-    rest = [cell for cell in record.cells[width:] if cell.strip()]
-    return bool(rest) and _is_program(record.cell(program)) and not any(map(_is_program, rest))
+    rest = [looks_like_program(cell) for cell in record.cells[width:] if cell.strip()]
+    return bool(rest) and not any(rest) and looks_like_program(record.cell(program))
 
 
 def _excess_cause(record: Record, width: int, delimiter: str) -> str:

@@ -1,4 +1,7 @@
-"""Read PENMAN graphs, each under a comment that gives its sentence."""
+"""Read PENMAN graphs, each under a comment that gives its sentence.
+
+This is by hand because ``penman.iterparse`` gives no lines, and stops at the first broken graph.
+"""
 
 from __future__ import annotations
 

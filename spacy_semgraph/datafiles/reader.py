@@ -49,9 +49,8 @@ def read_table(path: str | Path, options: ReadOptions = _DEFAULTS) -> Table:
         read_grid(read_xlsx(data, options.sheet, rate_pairs, report), options, report)
     else:
         text = _content(data, options.encoding, report)
-        if options == ReadOptions(encoding=options.encoding) and (
-            twin := find_programs(path, text)
-        ):
+        unflagged = options == ReadOptions(encoding=options.encoding)
+        if unflagged and (twin := find_programs(path, text)):
             report.note(f"Read the programs from {twin.name}")
             options = replace(options, programs=twin)
         _read_pairs(text, format_suffix(path), options, report)

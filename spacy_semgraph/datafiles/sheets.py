@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
@@ -33,17 +32,9 @@ class _Merge(NamedTuple):
     cell: _Cell = _Cell()
 
 
-@dataclass
-class _Marks:
-    """The merged cells by their first row, and the names of formulas with no saved value."""
-
-    merges: defaultdict[int, list[_Merge]] = field(default_factory=lambda: defaultdict(list))
-    unsaved: set[str] = field(default_factory=set)
-
-
 def read_records(sheet: Any, is_stale: bool, report: Report) -> Iterator[Record]:
     """The rows that are not blank. ``is_stale``: the workbook asks to be calculated again."""
-    marks = _read_marks(sheet, is_stale)
+    starting, unsaved = _read_marks(sheet, is_stale)
     sheet.reset_dimensions()  # some writers declare too few rows, which would hide the rest
     merges: list[_Merge] = []
     count = size = 0
@@ -51,10 +42,10 @@ def read_records(sheet: Any, is_stale: bool, report: Report) -> Iterator[Record]
         count += len(row) + sum(len(merge.columns) for merge in merges)
         report.check_limit(line, limits.MAX_ROWS, "rows")
         report.check_limit(count, limits.MAX_CELLS, "cells")
-        found = {at: cell for at, raw in enumerate(row) if (cell := _read_cell(raw, marks))}
+        found = {at: cell for at, raw in enumerate(row) if (cell := _read_cell(raw, unsaved))}
         merges = [merge for merge in merges if merge.last_row >= line]
         found = _fill_down(found, merges)
-        merges += [m._replace(cell=found.get(m.columns[0], _Cell())) for m in marks.merges[line]]
+        merges += [m._replace(cell=found.get(m.columns[0], _Cell())) for m in starting[line]]
         if found:
             report.check_limit(max(found) + 1, limits.MAX_COLUMNS, "columns", line)
             cells = [found.get(at, _Cell()).text for at in range(max(found) + 1)]
@@ -63,32 +54,35 @@ def read_records(sheet: Any, is_stale: bool, report: Report) -> Iterator[Record]
             yield Record(line, cells, {at: c.fault for at, c in found.items() if c.fault})
 
 
-def _read_marks(sheet: Any, is_stale: bool) -> _Marks:
-    """Go over the sheet's XML: openpyxl tells of neither mark while it streams saved values."""
+def _read_marks(sheet: Any, is_stale: bool) -> tuple[dict[int, list[_Merge]], set[str]]:
+    """The merged cells by their first row, and the names of formulas with no saved value.
+
+    This goes over the sheet's XML: openpyxl tells of neither while it streams saved values.
+    """
     from openpyxl.utils import range_boundaries
 
-    marks = _Marks()
+    merges, unsaved = defaultdict(list), set()
     with sheet._get_source() as source:
         for _, element in ElementTree.iterparse(source):
             tag = element.tag.rpartition("}")[2]
             if tag == "mergeCell":
                 left, top, right, bottom = range_boundaries(element.attrib["ref"])
-                marks.merges[top].append(_Merge(range(left - 1, right), bottom))
+                merges[top].append(_Merge(range(left - 1, right), bottom))
             elif tag == "f":
                 element.tag = "formula"
             elif tag == "c" and element.find("formula") is not None:
                 saved = element.findtext("{*}v") or element.findtext("{*}is/{*}t")
                 # A writer that calculates nothing saves nothing, or 0.
                 if (not saved and element.get("t") != "str") or (saved == "0" and is_stale):
-                    marks.unsaved.add(element.attrib["r"])
+                    unsaved.add(element.attrib["r"])
             elif tag == "row":
                 element.clear()
-    return marks
+    return merges, unsaved
 
 
-def _read_cell(cell: Any, marks: _Marks) -> _Cell | None:
+def _read_cell(cell: Any, unsaved: set[str]) -> _Cell | None:
     """None for a blank cell."""
-    if marks.unsaved and getattr(cell, "coordinate", None) in marks.unsaved:
+    if unsaved and getattr(cell, "coordinate", None) in unsaved:
         return _unknown(cell, _UNSAVED)
     if cell.value is None:
         return None

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..text import UNSPACED
 from .jsontext import as_text
+from .names import CAMEL_HUMP
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _IN_ANY_NAME = {"get", "set", "find", "search", "list", "add", "create", "the", "for", "and"}
 
 FOLLOW_UP = "it may follow up on earlier words"
@@ -130,6 +130,6 @@ def _leaves(value: Any) -> Iterator[Any]:
 
 def _is_spelled_out(call: Call, said: set[str]) -> bool:
     """Whether the words name the tool. A truth value has no words that show whose it is."""
-    name = {word for word in words(_CAMEL_HUMP.sub(" ", call.name)) if word[2:]}
+    name = {word for word in words(CAMEL_HUMP.sub(" ", call.name)) if word[2:]}
     is_named = bool((name - _IN_ANY_NAME or name) & said)
     return is_named and not any(isinstance(leaf, bool) for leaf in _leaves(call.arguments))

@@ -36,8 +36,9 @@ def read_xlsx(data: bytes, sheet: str | None, rate: Rating, report: Report) -> G
             "The file is an old .xls workbook, or has a password. Save it as plain .xlsx or CSV."
         )
     try:
-        _check_archive(data, report)
-        read = partial(read_records, is_stale=_is_stale(data), report=report)
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            _check_archive(archive.infolist(), report)
+            read = partial(read_records, is_stale=_is_stale(archive), report=report)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and other parts that are not read
             with closing(_open(data, report)) as book:
@@ -50,9 +51,7 @@ def read_xlsx(data: bytes, sheet: str | None, rate: Rating, report: Report) -> G
     return Grid(records)
 
 
-def _check_archive(data: bytes, report: Report) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = archive.infolist()
+def _check_archive(members: list[zipfile.ZipInfo], report: Report) -> None:
     # zipfile stops at a member's declared size, so that size can be trusted.
     size = sum(member.file_size for member in members)
     report.check_limit(size, limits.MAX_BYTES, "bytes once decompressed")
@@ -63,11 +62,10 @@ def _check_archive(data: bytes, report: Report) -> None:
         )
 
 
-def _is_stale(data: bytes) -> bool:
+def _is_stale(archive: zipfile.ZipFile) -> bool:
     """Whether the workbook asks to be calculated again. openpyxl says so of every workbook."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = [name for name in archive.namelist() if re.fullmatch(r"xl/[^/]*\.xml", name)]
-        return any(_STALE.search(archive.read(name)) for name in parts if "workbook" in name)
+    parts = [name for name in archive.namelist() if re.fullmatch(r"xl/[^/]*\.xml", name)]
+    return any(_STALE.search(archive.read(name)) for name in parts if "workbook" in name)
 
 
 def _open(data: bytes, report: Report) -> Any:

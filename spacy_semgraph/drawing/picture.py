@@ -19,17 +19,19 @@ def draw(
     *,
     unused: Sequence[UnusedSpan] = (),
     note: str = "",
+    offset: int = 0,
     top: int | None = None,
 ) -> str:
     """Draw the nodes over their words, or above the text if none has an anchor.
 
-    The note goes at the bottom. The node ``top`` gets a double border.
+    The note goes at the bottom. The node ``top`` gets a double border. Characters are counted
+    from ``offset`` before the start of the text.
     """
     text = text or ""
     if top is not None:  # one object may stand for several nodes
         nodes = [replace(node) if index == top else node for index, node in enumerate(nodes)]
-    spans = [_span(node, text) for node in nodes]
-    marked = [span for words in unused if (span := _span(words, text))]
+    spans = [_span(node, text, offset) for node in nodes]
+    marked = [span for words in unused if (span := _span(words, text, offset))]
     canvas = Canvas(_is_right_to_left(text), None if top is None else nodes[top])
     if any(spans):
         bottom = draw_sentence(canvas, nodes, edges, text, spans, marked, 0)
@@ -70,9 +72,11 @@ def _depth_first(size: int, edges: Sequence[Edge]) -> list[int]:
     return list(order)
 
 
-def _span(item: Node | UnusedSpan, text: str) -> Span | None:
-    start, end = item.start_char, item.end_char or 0
-    return (start, end) if start is not None and 0 <= start < end <= len(text) else None
+def _span(item: Node | UnusedSpan, text: str, offset: int) -> Span | None:
+    if item.start_char is None or item.end_char is None:
+        return None
+    start, end = item.start_char - offset, item.end_char - offset
+    return (start, end) if 0 <= start < end <= len(text) else None
 
 
 def _is_right_to_left(text: str) -> bool:

@@ -30,9 +30,8 @@ def draw_sentence(
     widths = _widths(nodes, edges)
     order = sorted(range(len(nodes)), key=lambda i: sum(homes[i]))
     rooms = _rooms(widths, order, edges)
-    words_top = top + (
-        max(map(node_height, nodes)) + 14 + _TIER * max(tiers.values()) if own else 0
-    )
+    height = max(map(node_height, nodes)) + 14 + _TIER * max(tiers.values()) if own else 0
+    words_top = top + height
     cuts = sorted({0, len(text), *(cut for span in (*own, *marked) for cut in span)})
     # Spans that overlap make one column, in which their nodes stand side by side.
     borders = [cut for cut in cuts if not any(a < cut < b for a, b in (*own, *marked))]
@@ -71,10 +70,9 @@ def draw_sentence(
 def draw_row(canvas: Canvas, nodes: Sequence[Node], edges: Sequence[Edge]) -> float:
     """Draw the nodes in their order, with no words, and give the bottom."""
     widths = _widths(nodes, edges)
+    rooms = _rooms(widths, range(len(nodes)), edges)
     xs, left = [], 0.0
-    for node, width, room in zip(
-        nodes, widths, _rooms(widths, range(len(nodes)), edges), strict=True
-    ):
+    for node, width, room in zip(nodes, widths, rooms, strict=True):
         xs.append(left + room / 2)
         canvas.node(node, xs[-1], 0, width)
         left += room + GAP

@@ -22,9 +22,8 @@ def is_asynchronous(function: Any) -> bool:
         if isinstance(function, type) or not callable(function):
             return False
         returns = getattr(function, "__annotations__", {}).get("return")
-        if _PENDING.match(
-            returns if isinstance(returns, str) else inspect.formatannotation(returns)
-        ):
+        written = returns if isinstance(returns, str) else inspect.formatannotation(returns)
+        if _PENDING.match(written):
             return True
         if isinstance(function, partial):
             function = function.func

@@ -12,7 +12,7 @@ from ..program import Term
 def bind(
     args: Sequence[Term], parameters: Sequence[Argument], where: str
 ) -> tuple[list[Argument | None], list[str]]:
-    """Bind as Python does, but find every fault.
+    """Bind as Python does. This is by hand because ``Signature.bind`` stops at the first fault.
 
     RETURNS: The parameter of each argument, where it has one, and the faults.
     """

@@ -20,7 +20,7 @@ from ..grammar.application.hints import (
     bare,
     options_of,
 )
-from ..grammar.bounds import Bounds, unmet
+from ..grammar.bounds import Bound, Bounds, unmet
 from ..grammar.syntax import show_term
 from ..program import Kind, Term
 from ..value_types import Money
@@ -39,7 +39,7 @@ def precheck(
         value = {arg.keyword for arg in term.args}
     else:
         value = [object() if any(map(is_call, arg.walk())) else arg for arg in term.args]
-    if bound := unmet(hint.bounds, _measured(value)):
+    if bound := _unmet(hint.bounds, value):
         return failure(f"{label}: Expected {bound}, got {show_term(term):.80}.")
     return step if term.is_leaf else guard(step, hint, label)
 
@@ -56,8 +56,8 @@ def guard(step: Step, hint: Hint, label: str) -> Step:
     return Step(run, step.faults) if _has_bounds(hint, set()) else step
 
 
-def _measured(value: object) -> object:
-    return value.amount if isinstance(value, Money) else value
+def _unmet(bounds: Bounds, value: object) -> Bound | None:
+    return unmet(bounds, value.amount if isinstance(value, Money) else value)
 
 
 def _has_bounds(hint: Hint, seen: set[Hint]) -> bool:
@@ -88,15 +88,12 @@ def _breach(value: Any, hint: Hint, seen: set[tuple[int, Hint]]) -> str | None:
     for base, bounds in map(bare, options_of(hint)):
         if (parts := _parts(value, base)) is not None:
             inner = (_breach(part, part_hint, seen) for part, part_hint in parts)
-            breaches.append(_own_breach(value, bounds) or next(filter(None, inner), None))
+            bound = _unmet(bounds, value)
+            own = bound and f"Expected {bound}, got {reprlib.repr(value)}."
+            breaches.append(own or next(filter(None, inner), None))
     if not breaches:
         return f"Expected {hint}, got {reprlib.repr(value)}."
     return breaches[0] if all(breaches) else None
-
-
-def _own_breach(value: object, bounds: Bounds) -> str | None:
-    bound = unmet(bounds, _measured(value))
-    return bound and f"Expected {bound}, got {reprlib.repr(value)}."
 
 
 def _parts(value: Any, hint: Hint) -> Iterable[tuple[Any, Hint]] | None:

@@ -81,8 +81,5 @@ def _merger_losses(counts: np.ndarray, sizes: np.ndarray, free: np.ndarray, row:
 
 
 def _mixing(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.asarray(_x_log_x(a + b) - _x_log_x(a) - _x_log_x(b))
-
-
-def _x_log_x(counts: np.ndarray) -> np.ndarray:
-    return np.asarray(counts * np.log(np.maximum(counts, 1)))
+    both, first, second = (counts * np.log(np.maximum(counts, 1)) for counts in (a + b, a, b))
+    return both - first - second

@@ -69,9 +69,9 @@ class Grammar:
         suffix = Path(path).suffix.lower()
         if suffix not in (".json", ".py", ".pyi"):
             return cls.from_text(text, str(path))
-        from .application import build_signatures, read_source, read_tools_text
+        from .application import build_signatures, read_source, read_tools
 
-        read = read_tools_text if suffix == ".json" else read_source
+        read = read_tools if suffix == ".json" else read_source
         return cls(*build_signatures(read(text, str(path))))
 
     @classmethod
@@ -85,12 +85,9 @@ class Grammar:
     @classmethod
     def from_json_schema(cls, tools: object) -> Grammar:
         """The calls that tool definitions allow: a list, ``{"tools": [...]}``, or JSON text."""
-        from .application import build_signatures, read_tools, read_tools_text
+        from .application import build_signatures, read_tools
 
-        functions = (
-            read_tools_text(tools, "<tools>") if isinstance(tools, str) else read_tools(tools)
-        )
-        return cls(*build_signatures(functions))
+        return cls(*build_signatures(read_tools(tools, "<tools>")))
 
     @classmethod
     def induce(cls, pairs: Iterable[tuple[str, Term | _HasTerm]]) -> Grammar:

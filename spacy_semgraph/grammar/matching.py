@@ -11,7 +11,8 @@ def share_out(
     """Give each argument one of its choices, so that every parameter is within its limits.
 
     This is bipartite matching by augmenting paths: up to the minimums first, and then
-    up to the maximums, which never takes an argument away from a parameter.
+    up to the maximums, which never takes an argument away from a parameter. It is by hand
+    because SciPy's matching has no minimums.
 
     choices: For each argument, the parameters that accept it.
     limits: For each parameter, its minimum and maximum count.

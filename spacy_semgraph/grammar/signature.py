@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from ..program import Kind, Term
 from .bounds import Bound, Bounds, unmet
@@ -89,9 +90,7 @@ class Signature:
         """How many parameters are matched by place. The other positional ones go by type."""
         if self.unordered and self.n_positional > 1:
             return 0
-        return next(
-            (i for i in range(self.n_positional) if not self.params[i].once), self.n_positional
-        )
+        return len(list(takewhile(lambda param: param.once, self.params[: self.n_positional])))
 
     def slot(self, index: int) -> str:
         """The name under which catalogs know the literals of a parameter."""

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import ProgramError
-from ..program import MAX_DEPTH, Kind, Term
+from ..program import CONSTANTS, MAX_DEPTH, Kind, Term
 from .cursor import commands_of, container, program_of
-from .json_text import CONSTANTS, Number, dumps, loads
+from .json_text import Number, dumps, loads
 from .limits import TOO_DEEP
 from .style import (
     ARGUMENT_KEYS,

@@ -155,9 +155,8 @@ def write(net: Net, style: Style) -> str:
     names.update({bound[verb]: "e" for verb in sorted(verbs & bound.keys())[:1]})
     prefix = "".join(f"LAMBDA {names[binder]} . " for binder in binders)
     taken = set(names.values())
-    indices = _indices(
-        net, [i for i, n in enumerate(nodes) if n.literal is None and i not in bound]
-    )
+    free = [i for i, node in enumerate(nodes) if node.literal is None and i not in bound]
+    indices = _indices(net, free)
     names.update({i: f"x _ {index}" for i, index in indices.items()})
     names.update({i: names[binder] for i, binder in bound.items()})
 
@@ -182,18 +181,15 @@ def write(net: Net, style: Style) -> str:
 def _check(net: Net) -> None:
     children = {edge.child for edge in net.edges}
     heads = {edge.head for edge in net.edges}
+    has_variable = any(node.kind is Kind.CALL for node in net.nodes)
     for index, node in enumerate(net.nodes):
         if node.kind not in (Kind.CALL, Kind.SYMBOL):
             raise _cannot_hold(f"the {node.kind.value} {node.concept!r:.60}")
         if node.kind is Kind.SYMBOL and index in heads:
             raise _cannot_hold(f"an edge that leaves the name {node.concept!r:.60}")
         alone = index not in children and len(net.nodes) > 1
-        if node.kind is Kind.SYMBOL and alone and not (_is_binder(node) and _has_variable(net)):
+        if node.kind is Kind.SYMBOL and alone and not (_is_binder(node) and has_variable):
             raise _cannot_hold(f"the name {node.concept!r:.60}, which fills no role")
-
-
-def _has_variable(net: Net) -> bool:
-    return any(node.kind is Kind.CALL for node in net.nodes)
 
 
 def _is_binder(node: Node) -> bool:

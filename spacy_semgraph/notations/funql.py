@@ -6,7 +6,7 @@ import re
 
 from ..program import Kind, Term
 from .literals import quote
-from .strings import SYMBOL_QUOTE, read_quoted_symbol
+from .strings import SYMBOL_QUOTE, read_symbol
 from .style import Style
 from .term_reader import AFTER_VALUE, TermReader
 from .term_writer import TermWriter
@@ -30,7 +30,7 @@ class _Reader(TermReader):
         if cursor.take(NEGATION):
             return Term(Kind.CALL, NEGATION, (self.term(),))
         if cursor.peek() == SYMBOL_QUOTE:
-            return Term(Kind.SYMBOL, read_quoted_symbol(cursor, AFTER_VALUE))
+            return Term(Kind.SYMBOL, read_symbol(cursor, AFTER_VALUE))
         if cursor.peek() != "(":
             return None
         goals = tuple(self.term() for _ in self.items(")"))

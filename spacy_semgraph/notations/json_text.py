@@ -8,14 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import ProgramError
-from ..program import MAX_DEPTH, Kind, Term
+from ..program import CONSTANTS, MAX_DEPTH, Kind, Term
 from . import python
 from .cursor import Cursor, commands_of
 from .limits import TOO_DEEP
 from .literals import UNPRINTABLE, escape_code, is_number
-
-CONSTANTS = {"True": True, "False": False, "None": None}
-"""The symbols that JSON has a spelling for."""
 
 # A call takes two levels of JSON, and an API's response a few more around it.
 _MAX_NESTING = 2 * MAX_DEPTH + 10

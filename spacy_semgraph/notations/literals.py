@@ -58,7 +58,7 @@ def quote(value: str, mark: str) -> str:
 
 
 def unescape(body: str) -> str:
-    """Resolve Python's escapes. A backslash that starts none stays a backslash."""
+    """Resolve Python's escapes. Unlike in ``unicode_escape``, a broken one stays as it is."""
     return _ESCAPE.sub(_resolve, body)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from ..errors import ProgramError
@@ -14,11 +13,7 @@ from .style import GRAPH_NOTATIONS, NOTATIONS, Style
 
 _MODULES = {"funql": funql, "python": python, "calls": calls, "sexpr": sexpr, "top": top}
 _NET_READERS = {"penman": penman_reader.read, "cogs": cogs.read, "sparql": sparql.read}
-_NET_WRITERS: dict[str, Callable[[Net, Style], str]] = {
-    "penman": penman_writer.write,
-    "cogs": cogs.write,
-    "sparql": sparql.write,
-}
+_NET_WRITERS = {"penman": penman_writer.write, "cogs": cogs.write, "sparql": sparql.write}
 
 
 def read(text: str, notation: str | None = None) -> tuple[Term | Net, Style]:

@@ -8,14 +8,7 @@ from ..errors import ProgramError
 from ..program import Kind, Term
 from .cursor import Cursor, commands_of, container, program_of
 from .literals import NUMBER, UNPRINTABLE, quote
-from .strings import (
-    DOUBLE_QUOTES,
-    QUOTES,
-    SYMBOL_QUOTE,
-    read_exact,
-    read_quoted_symbol,
-    read_string,
-)
+from .strings import DOUBLE_QUOTES, QUOTES, SYMBOL_QUOTE, read_exact, read_string, read_symbol
 from .style import Style, majority
 
 _ATOM = re.compile(rf"[^\s()\[\]{{}}`{DOUBLE_QUOTES}{UNPRINTABLE}]++")
@@ -85,7 +78,7 @@ class _Reader:
 
     def _name(self, what: str) -> str:
         if self.cursor.peek() == SYMBOL_QUOTE:
-            return read_quoted_symbol(self.cursor, _AFTER_VALUE)
+            return read_symbol(self.cursor, _AFTER_VALUE)
         atom = self.cursor.match(_ATOM)
         if atom is None:
             raise self.cursor.expected(what)

@@ -61,7 +61,10 @@ def read(text: str) -> tuple[Net, Style]:
     def index_of(found: re.Match[str], group: int) -> int:
         token = found[group]
         if token not in indices:
-            constant = _constant(token, found.start(group), cursor)
+            if token[0] in "\"'":
+                constant = unescape(token[1:-1]), Kind.STRING
+            else:
+                constant = token, cursor.atom(token, found.start(group)).kind
             indices[token] = constants.setdefault(constant, len(nodes))
             if indices[token] == len(nodes):
                 nodes.append(plain_node(*constant))
@@ -69,12 +72,6 @@ def read(text: str) -> tuple[Net, Style]:
 
     edges = tuple(Edge(index_of(found, 1), index_of(found, 3), found[2]) for found in triples)
     return Net(tuple(nodes), edges), Style("sparql", padded=" " in head[2] if head[2] else None)
-
-
-def _constant(token: str, offset: int, cursor: Cursor) -> tuple[str, Kind]:
-    if token[0] in "\"'":
-        return unescape(token[1:-1]), Kind.STRING
-    return token, cursor.atom(token, offset).kind
 
 
 def write(net: Net, style: Style) -> str:

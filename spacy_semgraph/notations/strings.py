@@ -70,7 +70,7 @@ def read_string(cursor: Cursor, follow: re.Pattern[str], *, doubling: bool = Fal
     )
 
 
-def read_quoted_symbol(cursor: Cursor, follow: re.Pattern[str]) -> str:
+def read_symbol(cursor: Cursor, follow: re.Pattern[str]) -> str:
     """Read a name between backticks."""
     name = read_exact(cursor, follow)
     if name is None:

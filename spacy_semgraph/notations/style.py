@@ -71,10 +71,13 @@ class Style:
     encoded: bool | None = None
 
     def __post_init__(self) -> None:
-        _check_choice("notation", self.notation, NOTATIONS)
-        for aspect, choices in _CHOICES.items():
-            if getattr(self, aspect) is not None:
-                _check_choice(aspect, getattr(self, aspect), choices)
+        for aspect, choices in (("notation", NOTATIONS), *_CHOICES.items()):
+            value = getattr(self, aspect)
+            if value is None and aspect != "notation":
+                continue
+            if not isinstance(value, type(choices[0])) or value not in choices:
+                expected = ", ".join(map(repr, choices))
+                raise SemGraphError(f"A style's {aspect} is one of {expected}, not {value!r:.60}.")
 
     def to_dict(self) -> dict[str, Any]:
         """Give the style as plain JSON data."""
@@ -104,9 +107,3 @@ def majority(votes: Iterable[_T | None]) -> _T | None:
     """Give the commonest vote other than None; of tied votes, the first."""
     counts = Counter(vote for vote in votes if vote is not None)
     return counts.most_common(1)[0][0] if counts else None
-
-
-def _check_choice(aspect: str, value: object, choices: tuple[Any, ...]) -> None:
-    if not isinstance(value, type(choices[0])) or value not in choices:
-        expected = ", ".join(map(repr, choices))
-        raise SemGraphError(f"A style's {aspect} is one of {expected}, not {value!r:.60}.")

@@ -1,4 +1,7 @@
-"""Read ``f(a, key=b)``: the syntax that FunQL and Python share."""
+"""Read ``f(a, key=b)``: the syntax that FunQL and Python share.
+
+This is by hand because ``ast`` refuses the bare words and careless quotes that corpora hold.
+"""
 
 from __future__ import annotations
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from ..errors import ProgramError
-from ..program import Kind, Term
+from ..program import Anchor, Kind, Term
 from .cursor import Cursor, commands_of, program_of
 from .literals import UNPRINTABLE, escape_code
 from .style import Style
@@ -41,6 +41,9 @@ class Bracket:
         return self.parts if not inner and _holds_words(self.label, self.is_root) else inner
 
 
+Places = dict[Bracket | Words, Anchor]
+
+
 def parse_brackets(text: str) -> list[Bracket]:
     """Read the outermost brackets of a program, with all their words."""
     cursor = Cursor(text)
@@ -57,7 +60,7 @@ def parse_brackets(text: str) -> list[Bracket]:
 
 def read(text: str) -> tuple[Term, Style]:
     """Read a TOP program, dropping its carrier words."""
-    return program_of([_to_term(root) for root in parse_brackets(text)]), Style("top")
+    return program_of([to_term(root, {}) for root in parse_brackets(text)]), Style("top")
 
 
 def write(program: Term, style: Style) -> str:
@@ -97,10 +100,13 @@ def _next_word(cursor: Cursor) -> str | None:
     return _ESCAPE.sub(lambda m: chr(int(m[2], 16)) if m[2] else m[1] or "", word[0])
 
 
-def _to_term(part: Bracket | Words) -> Term:
+def to_term(part: Bracket | Words, places: Places, outer: Anchor | None = None) -> Term:
+    """A part that has no place of its own stands where its parent does."""
+    anchor = places.get(part, outer)
     if isinstance(part, Words):
-        return Term(Kind.STRING, part.text)
-    return Term(Kind.CALL, part.label, tuple(map(_to_term, part.meaningful_parts)), unordered=True)
+        return Term(Kind.STRING, part.text, anchor=anchor)
+    args = [to_term(inner, places, anchor) for inner in part.meaningful_parts]
+    return Term(Kind.CALL, part.label, tuple(args), unordered=True, anchor=anchor)
 
 
 def _write(term: Term, *, is_root: bool) -> str:

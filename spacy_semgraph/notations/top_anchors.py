@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..program import Anchor, Kind, Term
+from ..program import Anchor, Term
 from .cursor import program_of
 from .notations import as_term, read
-from .top import Bracket, Words, parse_brackets
+from .top import Bracket, Places, Words, parse_brackets, to_term
 
 # Runs of words times characters of the sentence. Real rows stay below a hundredth of this.
 _SEARCH_BUDGET = 1_000_000
-
-_Places = dict[Bracket | Words, Anchor]
 
 
 class _Sentence:
@@ -52,13 +50,13 @@ def anchor_top(program: str, sentence: str) -> Term:
     starts = _place(keys, target)
     if starts is None or not target.squeezed:
         return plain
-    places: _Places = {run: target.anchor(starts[run], len(key)) for run, key in keys.items()}
+    places: Places = {run: target.anchor(starts[run], len(key)) for run, key in keys.items()}
     for root in roots:
         _enclose(root, places)
     whole = target.anchor(0, len(target.squeezed))
     if len(roots) == 1:
         places[roots[0]] = whole
-    return replace(program_of([_to_term(root, places, whole) for root in roots]), anchor=whole)
+    return replace(program_of([to_term(root, places, whole) for root in roots]), anchor=whole)
 
 
 def _squeeze(text: str) -> str:
@@ -111,18 +109,10 @@ def _place_longest_first(keys: dict[Words, str], sentence: _Sentence) -> dict[Wo
     return starts
 
 
-def _enclose(bracket: Bracket, places: _Places) -> None:
+def _enclose(bracket: Bracket, places: Places) -> None:
     """Add the place of each bracket that has words."""
     for part in bracket.parts:
         if isinstance(part, Bracket):
             _enclose(part, places)
     if inner := [places[part] for part in bracket.parts if part in places]:
         places[bracket] = Anchor(min(a.start_char for a in inner), max(a.end_char for a in inner))
-
-
-def _to_term(part: Bracket | Words, places: _Places, outer: Anchor) -> Term:
-    anchor = places.get(part, outer)
-    if isinstance(part, Words):
-        return Term(Kind.STRING, part.text, anchor=anchor)
-    args = [_to_term(inner, places, anchor) for inner in part.meaningful_parts]
-    return Term(Kind.CALL, part.label, tuple(args), unordered=True, anchor=anchor)

@@ -42,7 +42,7 @@ def read_program(data: Mapping[str, Any]) -> Term | Net | None:
         nodes = tuple(replace(node, copied=_may_be_copied(node, bool(net))) for node in nodes)
     if net:
         return replace(net, nodes=nodes)
-    edges = [read_edge(edge) for edge in data["edges"]]
+    edges = [Edge(**check_fields(edge)) for edge in data["edges"]]
     return unflatten(nodes, edges) if nodes or edges else None
 
 
@@ -65,10 +65,6 @@ def read_node(data: Mapping[str, Any]) -> Node:
     if data.get("literal_kind") is not None:
         fields["literal_kind"] = Kind(data["literal_kind"])
     return Node(**fields)
-
-
-def read_edge(data: Mapping[str, Any]) -> Edge:
-    return Edge(**check_fields(data))
 
 
 def write_net(net: Net) -> dict[str, Any]:

@@ -85,28 +85,20 @@ class Term:
             stack.extend(reversed(term.args))
 
     @cached_property
-    def _identity(self) -> tuple[str, str]:
-        if self.kind is not Kind.NUMBER:
-            return self.kind.value, self.name
-        sign, digits, exponent = Decimal(self.name).as_tuple()
-        figures = "".join(map(str, digits))
-        kept = figures.rstrip("0")
-        power = int(exponent) + len(figures) - len(kept)
-        return self.kind.value, f"{'-' * sign}{kept}e{power}" if kept else "0"
-
-    @cached_property
-    def _orderless_key(self) -> tuple[Any, ...]:
-        args = sorted((arg.keyword or "", arg._orderless_key) for arg in self.args)
-        return (*self._identity, tuple(args))
+    def orderless_key(self) -> tuple[Any, ...]:
+        """Equal for terms that differ only in the order of arguments, or in how 1.0 is spelled."""
+        name = Decimal(self.name) if self.kind is Kind.NUMBER else self.name
+        args = sorted((arg.keyword or "", arg.orderless_key) for arg in self.args)
+        return self.kind.value, name, tuple(args)
 
     def __hash__(self) -> int:
-        return hash(self._orderless_key)
+        return hash(self.orderless_key)
 
     def __eq__(self, other: object) -> bool:
         """Order is ignored wherever either side has it free; the own keyword is ignored."""
         if not isinstance(other, Term):
             return NotImplemented
-        if self._orderless_key != other._orderless_key:
+        if self.orderless_key != other.orderless_key:
             return False
         theirs = {arg.keyword: arg for arg in other.args}
         if any(arg != theirs.get(arg.keyword) for arg in self.args if arg.keyword is not None):

@@ -42,17 +42,10 @@ class Difference(NamedTuple):
         return WORDING[self.kind].format(subject=self.subject, given=self.given)
 
 
-class Confusion(NamedTuple):
-    """A difference, and the number of rows that have it."""
-
-    difference: Difference
-    rows: int
-
-
-def tally(rows: Iterable[Sequence[Difference]]) -> list[Confusion]:
+def tally(rows: Iterable[Sequence[Difference]]) -> list[tuple[Difference, int]]:
     """Count the rows with each difference, the commonest first."""
     counts = Counter(difference for row in rows for difference in row)
-    return [Confusion(*item) for item in sorted(counts.items(), key=lambda i: (-i[1], i[0]))]
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 def differences(outcome: Outcome) -> list[Difference]:
@@ -70,7 +63,7 @@ def differences(outcome: Outcome) -> list[Difference]:
             return [Difference("extra", net.nodes[net.top or 0].concept)]
         found = dict.fromkeys(compare_nets(_as_net(outcome.gold), _as_net(outcome.predicted)))
         return [Difference(*fields) for fields in found] or [Difference("structure")]
-    if _orderless(gold) == _orderless(predicted):
+    if gold.orderless_key == predicted.orderless_key:
         return [Difference("order")]
     return list(dict.fromkeys(_compare(gold, predicted))) or [Difference("structure")]
 
@@ -140,10 +133,3 @@ def _parts(term: Term, parent: _Part | None, slot: str) -> Iterator[_Part]:
     owner = term.name if term.kind is Kind.CALL or not slot else slot
     for arg in term.args:
         yield from _parts(arg, part, owner if arg.keyword is None else f"{owner}.{arg.keyword}")
-
-
-def _orderless(term: Term) -> Hashable:
-    if term.is_leaf:
-        return term
-    args = Counter((arg.keyword, _orderless(arg)) for arg in term.args)
-    return term.kind, term.name, frozenset(args.items())

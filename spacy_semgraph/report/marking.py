@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import groupby
 
 from ..drawing import as_markup
 from ..errors import SemGraphError
@@ -24,13 +23,12 @@ def mark_programs(gold: SemGraph | None, predicted: SemGraph) -> tuple[str, str]
     if gold.term is not None and predicted.term is not None:
         aligned = replace(aligned, term=_in_order_of(gold.term, predicted.term))
     ours, theirs = _TOKEN.findall(_print(gold)), _TOKEN.findall(_print(aligned))
-    same_ours: set[int] = set()
-    same_theirs: set[int] = set()
     matcher = SequenceMatcher(None, ours, theirs, autojunk=len(theirs) > _MAX_TOKENS)
-    for i, j, size in matcher.get_matching_blocks():
-        same_ours.update(range(i, i + size))
-        same_theirs.update(range(j, j + size))
-    return _mark(ours, same_ours), _mark(theirs, same_theirs)
+    left = right = ""
+    for change, i, end_i, j, end_j in matcher.get_opcodes():
+        left += _mark(ours[i:end_i], change)
+        right += _mark(theirs[j:end_j], change)
+    return left, right
 
 
 def _print(graph: SemGraph | None) -> str:
@@ -42,12 +40,9 @@ def _print(graph: SemGraph | None) -> str:
         return f"({error})"
 
 
-def _mark(tokens: list[str], same: set[int]) -> str:
-    parts = []
-    for kept, run in groupby(range(len(tokens)), same.__contains__):
-        text = as_markup("".join(tokens[i] for i in run))
-        parts.append(text if kept else f"<mark>{text}</mark>")
-    return "".join(parts)
+def _mark(tokens: list[str], change: str) -> str:
+    text = as_markup("".join(tokens))
+    return f"<mark>{text}</mark>" if text and change != "equal" else text
 
 
 def _in_order_of(model: Term, term: Term) -> Term:

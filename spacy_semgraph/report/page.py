@@ -13,7 +13,7 @@ from ..drawing import as_markup, draw
 from ..semgraph import SemGraph, why_no_program
 from .chart import draw_chart
 from .curve import at_precision, precision_coverage
-from .differences import WORDING, Confusion, Difference, differences, tally
+from .differences import WORDING, Difference, differences, tally
 from .marking import mark_programs
 from .outcome import Outcome
 
@@ -30,7 +30,7 @@ def render_report(
     wrong.sort(key=lambda row: (not row.predicted, -row.confidence))
     found = [differences(outcome) for outcome in wrong]
     counted = tally(found)
-    numbers = {confusion.difference: number for number, confusion in enumerate(counted)}
+    numbers = {difference: number for number, (difference, _) in enumerate(counted)}
     style, script = _read("page.css"), _read("page.js")
     return Template(_read("page.html")).substitute(
         style=style,
@@ -95,12 +95,12 @@ def _curve(outcomes: Sequence[Outcome]) -> str:
     )
 
 
-def _confusions(counted: Sequence[Confusion]) -> str:
+def _confusions(counted: Sequence[tuple[Difference, int]]) -> str:
     if not counted:
         return '<p class="quiet">There are none.</p>'
     items = "".join(
         f'<li><button type="button" data-confusion="{number}" aria-pressed="false">'
-        f'<span>{_describe(difference)}</span><progress value="{rows}" max="{counted[0].rows}" '
+        f'<span>{_describe(difference)}</span><progress value="{rows}" max="{counted[0][1]}" '
         f'aria-hidden="true"></progress><b>{rows:,}</b></button></li>'
         for number, (difference, rows) in enumerate(counted)
     )

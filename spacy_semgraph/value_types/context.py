@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timezone, tzinfo
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from dateutil import tz
+
 from ..errors import SemGraphError
 
 
@@ -58,8 +60,6 @@ def _find_zone(zone: object) -> tzinfo:
 
 
 def _local_zone() -> tzinfo:
-    from dateutil import tz
-
     zone = tz.gettz()
     if zone is None:
         raise SemGraphError("The variable TZ names no time zone: mend it, or pass a timezone.")

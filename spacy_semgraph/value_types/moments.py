@@ -18,6 +18,7 @@ from .zones import NamedZone, take_zone
 
 _LEADING = "at|@|on|for|of|from|to|around|about|exactly|sometime|during|over|within"
 _PART = re.compile(rf"\b(?:(this|last) |(?:in|during|for) the |the |at )?({'|'.join(PARTS)})\b")
+_ROLLING = re.compile(r"(?:in )?(the |this )?(last|past|previous|next|coming|upcoming) (.+)")
 _ISO = r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d)?"
 
 
@@ -70,9 +71,7 @@ def _timestamp(text: str, frame: Frame) -> Span:
 
 def _rolling(text: str, frame: Frame) -> Span:
     """As in "the past 30 days". "The last month" ends now; "last month" is on the calendar."""
-    found = re.fullmatch(
-        r"(?:in )?(the |this )?(last|past|previous|next|coming|upcoming) (.+)", text
-    )
+    found = _ROLLING.fullmatch(text)
     if not found:
         raise NotUnderstood
     article, side, length = found.groups()

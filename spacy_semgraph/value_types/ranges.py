@@ -54,9 +54,9 @@ def _join(left: str, right: str, frame: Frame) -> tuple[datetime, datetime]:
     explicit = bool(re.search(r"\b(?:from|now)\b", f"{left} {right}"))
     left, right = _share_day(strip_leading(left, "from"), right)
     left = _share_half_of_day(left, right)
-    if _is_number(right) and not _has_clock(left, frame):  # "March 3 to 5"
+    if _is_number(right) and not read_span(left, frame).is_instant:  # "March 3 to 5"
         right += "th"
-    elif _is_number(left) and not _has_clock(right, frame):  # "3 to 5 March"
+    elif _is_number(left) and not read_span(right, frame).is_instant:  # "3 to 5 March"
         left += "th"
     right = _share_month(left, right)
 
@@ -128,10 +128,6 @@ def _share_half_of_day(left: str, right: str) -> str:
 
 def _is_number(text: str) -> bool:
     return text.isdigit() and len(text) <= 2
-
-
-def _has_clock(text: str, frame: Frame) -> bool:
-    return read_span(text, frame).is_instant
 
 
 def _detail(text: str) -> int:

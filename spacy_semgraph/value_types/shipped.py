@@ -6,6 +6,8 @@ import re
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
+from dateutil import tz
+
 from .amounts import read_money, read_percent
 from .context import Context
 from .errors import NotOnThisSide
@@ -14,7 +16,7 @@ from .moments import read_bare_clock, read_span
 from .periods import read_period
 from .registry import value_types
 from .results import Money, Period
-from .spans import Frame, Span, boundary, exact
+from .spans import Frame, exact
 from .words import strip_leading, tidy, to_digits
 from .zones import place_of
 
@@ -25,7 +27,7 @@ _MAX_LINKS = 6
 
 @value_types.register("date")
 def resolve_date(words: str, context: Context) -> date:
-    span = _read_point(words, context)
+    span = read_span(_point_text(words), Frame.of(context))
     if span.is_instant and span.start != context.now:
         raise ValueError("it gives a time of day, which a date would lose")
     if span.end - span.start > _DAY or (span.end - span.start == _DAY and not span.is_day):
@@ -47,7 +49,7 @@ def resolve_time(words: str, context: Context) -> time:
 
 @value_types.register("datetime")
 def resolve_datetime(words: str, context: Context) -> datetime:
-    span = _read_point(words, context)
+    span = read_span(_point_text(words), Frame.of(context))
     if span.is_instant:
         return span.start
     if span.moment is None:
@@ -58,7 +60,8 @@ def resolve_datetime(words: str, context: Context) -> datetime:
 @value_types.register("period")
 def resolve_period(words: str, context: Context) -> Period:
     start, end = read_period(_calendar_text(words), Frame.of(context))
-    return Period(start and boundary(start), end and boundary(end))
+    # An end moves on by the jump if the clocks skip it: some days begin at 01:00.
+    return Period(start and tz.resolve_imaginary(start), end and tz.resolve_imaginary(end))
 
 
 @value_types.register("duration")
@@ -97,7 +100,3 @@ def _point_text(words: str) -> str:
     if re.search(r"\bfrom \d\d? (?:to|till?) ", text):
         raise ValueError("it is a range")
     return strip_leading(text, "by|until|till?|starting|beginning(?! of)").replace(" by ", " at ")
-
-
-def _read_point(words: str, context: Context) -> Span:
-    return read_span(_point_text(words), Frame.of(context))

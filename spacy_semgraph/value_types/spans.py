@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from dateutil import tz
 from dateutil.relativedelta import relativedelta
 
 from .context import Context
@@ -93,29 +94,15 @@ def just_before(moment: datetime) -> datetime:
     return (moment.astimezone(UTC) - timedelta(microseconds=1)).astimezone(moment.tzinfo)
 
 
-def is_skipped(moment: datetime) -> bool:
-    """Whether the clocks jump over this reading."""
-    from dateutil import tz
-
-    return not tz.datetime_exists(moment)
-
-
 def occurrences(moment: datetime) -> list[datetime]:
     """The reading once, or twice if the clocks go back over it."""
     first, second = moment.replace(fold=0), moment.replace(fold=1)
-    twice = first.utcoffset() != second.utcoffset() and not is_skipped(moment)
+    twice = first.utcoffset() != second.utcoffset() and tz.datetime_exists(moment)
     return [first, second] if twice else [first]
 
 
 def exact(moment: datetime) -> datetime:
     """The moment, if the clocks do show it."""
-    if is_skipped(moment):
+    if not tz.datetime_exists(moment):
         raise ValueError(f"the clocks skip {moment:%H:%M on %Y-%m-%d}")
     return moment
-
-
-def boundary(moment: datetime) -> datetime:
-    """The moment, moved on by the jump if the clocks skip it: some days begin at 01:00."""
-    from dateutil import tz
-
-    return tz.resolve_imaginary(moment)

@@ -2,7 +2,7 @@
 
 from .annotations import Functions, describe, name_functions
 from .builder import build_signatures
-from .json_schema import read_tools, read_tools_text
+from .json_schema import read_tools
 from .source import read_source
 
 __all__ = [
@@ -12,5 +12,4 @@ __all__ = [
     "name_functions",
     "read_source",
     "read_tools",
-    "read_tools_text",
 ]

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import dataclasses
 import inspect
 import sys
 import typing
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import InitVar, is_dataclass, replace
 from enum import Enum
 from functools import partial
+from inspect import Parameter
 from types import UnionType
 from typing import Annotated, Any, ForwardRef, Literal, NewType, NotRequired, Required
 
@@ -90,9 +91,11 @@ class _Unseen:
     """The base of stand-ins for classes that exist only for type checkers, or only locally."""
 
 
-def _evaluate(reference: str | ForwardRef, scope: _Scope) -> Any:
-    """The object behind an annotation that Python has kept as text."""
-    text = reference if isinstance(reference, str) else reference.__forward_arg__
+def _evaluate(annotation: Any, scope: _Scope) -> Any:
+    """The object behind an annotation, which Python may have kept as text."""
+    if not isinstance(annotation, str | ForwardRef):
+        return annotation
+    text = annotation if isinstance(annotation, str) else annotation.__forward_arg__
     while True:
         holder = type("Holder", (), {"__annotations__": {"it": text}})
         try:
@@ -115,19 +118,15 @@ class _Reader:
     def arguments(self, signature: inspect.Signature, scope: _Scope) -> list[Argument]:
         return [self._argument(parameter, scope) for parameter in signature.parameters.values()]
 
-    def _argument(self, parameter: inspect.Parameter, scope: _Scope) -> Argument:
-        annotation, default = parameter.annotation, parameter.default
-        if isinstance(annotation, str | ForwardRef):
-            annotation = _evaluate(annotation, scope)
-        hint = bounded(
-            self.hint(annotation, scope), noted([default] * isinstance(default, FieldInfo))
-        )
+    def _argument(self, parameter: Parameter, scope: _Scope) -> Argument:
+        annotation, default = _evaluate(parameter.annotation, scope), parameter.default
+        hint = self.hint(annotation, scope)
+        hint = bounded(hint, noted([default])) if isinstance(default, FieldInfo) else hint
         supply = None
         if default is parameter.empty or isinstance(default, FieldInfo):
             notes = (default, *getattr(annotation, "__metadata__", ()))
-            field = next(
-                (n for n in notes if isinstance(n, FieldInfo) and not n.is_required()), None
-            )
+            fields = (note for note in notes if isinstance(note, FieldInfo))
+            field = next((field for field in fields if not field.is_required()), None)
             default = field.default if field else parameter.empty
             if field:
                 supply = partial(field.get_default, call_default_factory=True, validated_data={})
@@ -139,24 +138,22 @@ class _Reader:
         return Argument(parameter.name, hint, required, parameter.kind, None if starred else supply)
 
     def hint(self, annotation: Any, scope: _Scope) -> Hint:
-        if isinstance(annotation, str | ForwardRef):
-            annotation = _evaluate(annotation, scope)
+        annotation = _evaluate(annotation, scope)
         origin, args = typing.get_origin(annotation), typing.get_args(annotation)
         if annotation is None:
             return NONE
-        if annotation is inspect.Parameter.empty or isinstance(annotation, typing.TypeVar):
+        if annotation is Parameter.empty or isinstance(annotation, typing.TypeVar):
             return Anything()
         if type(annotation).__name__ == "TypeAliasType":
             return self.hint(annotation.__value__, scope)
-        if isinstance(annotation, dataclasses.InitVar):
+        if isinstance(annotation, InitVar):
             return self.hint(annotation.type, scope)
         if isinstance(annotation, NewType):
             parent = self.hint(annotation.__supertype__, scope)
             return Named(annotation, getattr(annotation, "__name__", ""), (parent,))
         if origin is Annotated:
-            return bounded(
-                annotated(self.hint(args[0], scope), args[1:], value_types), noted(args[1:])
-            )
+            base, *notes = args
+            return bounded(annotated(self.hint(base, scope), notes, value_types), noted(notes))
         if origin is Literal:
             return _literals(args)
         if origin in (typing.Union, UnionType, Required, NotRequired):
@@ -182,7 +179,7 @@ class _Reader:
         ]
         is_dict = issubclass(cls, dict) and hasattr(cls, "__required_keys__")
         is_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
-        is_record = is_dict or is_tuple or dataclasses.is_dataclass(cls)
+        is_record = is_dict or is_tuple or is_dataclass(cls)
         fields: list[Argument] = []
         named = Named(cls, cls.__name__, tuple(supers), fields if is_record else None)
         self._classes[cls] = named
@@ -190,30 +187,21 @@ class _Reader:
             fields += self._keys(cls)
         elif is_record:
             arguments = self.arguments(inspect.signature(cls), _scope_of(cls))
-            declared = _declared_fields(cls)
+            declared = getattr(cls, "__pydantic_fields__", {})  # the signature lacks their bounds
             for argument in (a for a in arguments if a.by_keyword):
                 hint = bounded(argument.hint, noted([declared.get(argument.name)]))
-                fields.append(
-                    Argument(argument.name, hint, argument.required, default=argument.default)
-                )
+                fields.append(replace(argument, hint=hint, kind=Parameter.KEYWORD_ONLY))
         return named
 
     def _keys(self, cls: Any) -> Iterable[Argument]:
         """The keys of a ``TypedDict``, whose own record of them is wrong for text annotations."""
         scope = _scope_of(cls)
-        for name, annotation in cls.__annotations__.items():
-            if isinstance(annotation, str | ForwardRef):
-                annotation = _evaluate(annotation, scope)
+        for name, written in cls.__annotations__.items():
+            annotation = _evaluate(written, scope)
             mark = typing.get_origin(annotation)
-            required = mark is Required or (
-                mark is not NotRequired and name in cls.__required_keys__
-            )
+            marked = mark in (Required, NotRequired)
+            required = mark is Required if marked else name in cls.__required_keys__
             yield Argument(name, self.hint(annotation, scope), required)
-
-
-def _declared_fields(cls: type) -> dict[str, FieldInfo]:
-    """The fields of one of pydantic's dataclasses, whose signature leaves their bounds out."""
-    return getattr(cls, "__pydantic_fields__", {})
 
 
 def _literals(values: tuple[Any, ...]) -> Hint:

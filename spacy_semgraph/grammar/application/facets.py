@@ -7,6 +7,8 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from pydantic.alias_generators import to_snake
+
 from ...errors import GrammarError
 from ..bounds import UNIQUE, Bound, make_bound
 
@@ -47,7 +49,7 @@ class Facet(NamedTuple):
             yield UNIQUE
         lengths = _LENGTHS.get(type_name, _LENGTHS["string"])
         for key, name in (_BOUNDS | lengths).items():
-            limit = self.schema.get(key, self.schema.get(_snake_case(key)))
+            limit = self.schema.get(key, self.schema.get(to_snake(key)))  # as Gemini spells it
             if limit is None or (key in _STRICT.values() and isinstance(limit, bool)):
                 continue
             if key in _STRICT and self.schema.get(_STRICT[key]) is True:  # as in draft 4
@@ -110,8 +112,3 @@ def _follow(facet: Facet, root: Facet) -> Facet:
         except (LookupError, TypeError, ValueError):
             raise GrammarError(f"{facet.path}: The reference {ref!r} leads nowhere.") from None
     return Facet(node, path, (*facet.followed, ref))
-
-
-def _snake_case(key: str) -> str:
-    """As Gemini's Python classes spell a keyword."""
-    return "".join(f"_{char.lower()}" if char.isupper() else char for char in key)

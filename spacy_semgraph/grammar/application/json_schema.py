@@ -51,19 +51,19 @@ _OF_ARRAYS = {"items", "minItems", "maxItems", "uniqueItems"}
 _Schema = Mapping[str, Any]
 
 
-def read_tools_text(text: str, source: str) -> list[Function]:
-    """Read tool definitions from JSON text."""
-    try:
-        tools = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise GrammarError(f"{source}:{error.lineno}: This is not JSON: {error.msg}.") from None
-    except (RecursionError, ValueError):
-        raise GrammarError(f"{source}: The JSON is too deep, or a number too long.") from None
-    return read_tools(tools, f"{source}: $")
+def read_tools(tools: object, source: str) -> list[Function]:
+    """A function for each tool, or several if its parameters are a union of objects.
 
-
-def read_tools(tools: object, path: str = "$") -> list[Function]:
-    """A function for each tool, or several if its parameters are a union of objects."""
+    tools: The definitions, or their JSON text, whose errors then name ``source``.
+    """
+    path = "$"
+    if isinstance(tools, str):
+        try:
+            tools, path = json.loads(tools), f"{source}: $"
+        except json.JSONDecodeError as error:
+            raise GrammarError(f"{source}:{error.lineno}: This is not JSON: {error.msg}.") from None
+        except (RecursionError, ValueError):
+            raise GrammarError(f"{source}: The JSON is too deep, or a number too long.") from None
     functions: list[Function] = []
     try:
         for tool, place in _find_tools(tools, path):

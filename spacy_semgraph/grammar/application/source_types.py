@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from ...value_types import value_types
 from ..bounds import Bound
@@ -51,13 +51,12 @@ class Module(Names):
             match annotation and self._look_up(annotation):
                 case ast.Subscript(head, ast.Tuple(args)) if self._std(head) == "Annotated":
                     notes += map(self._look_up, args[1:])
-            fields = (note for note in notes if isinstance(note, ast.Call) and self._is_field(note))
-            default = next(filter(None, map(field_default, fields)), None)
+            default = next(filter(None, map(field_default, filter(self._is_field, notes))), None)
         if isinstance(default, ast.Constant) and default.value is None:
             hint = one_of([hint, NONE])
         return Argument(name, hint, default is None)
 
-    def _is_field(self, node: ast.expr) -> bool:
+    def _is_field(self, node: ast.expr | None) -> TypeGuard[ast.Call]:
         return isinstance(node, ast.Call) and (
             self._std(node.func) == "field" or self._last_name(node.func) == "Field"
         )
@@ -209,30 +208,21 @@ class Module(Names):
                     yield name, value, name
 
     def _fields(self, node: ast.ClassDef) -> Iterator[Argument]:
-        total = not _sets_false(node.keywords, "total")
+        total = not _sets_false(node, "total")
         for statement in node.body:
-            if not (
-                isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name)
-            ):
-                continue
-            annotation, default = statement.annotation, statement.value
-            mark = self._std(getattr(annotation, "value", annotation))
-            if (
-                isinstance(default, ast.Call)
-                and self._is_field(default)
-                and _sets_false(default.keywords, "init")
-            ):
-                continue
-            if mark != "ClassVar" and self._std(annotation) != "KW_ONLY":
-                field = self.argument(statement.target.id, annotation, default)
-                required = mark == "Required" or (
-                    total and mark != "NotRequired" and field.required
-                )
-                yield replace(field, required=required)
+            match statement:
+                case ast.AnnAssign(ast.Name(name), annotation, default):
+                    if self._is_field(default) and _sets_false(default, "init"):
+                        continue
+                    mark = self._std(getattr(annotation, "value", annotation))
+                    if mark != "ClassVar" and self._std(annotation) != "KW_ONLY":
+                        field = self.argument(name, annotation, default)
+                        usually = total and mark != "NotRequired" and field.required
+                        yield replace(field, required=usually or mark == "Required")
 
 
-def _sets_false(keywords: list[ast.keyword], name: str) -> bool:
-    return any(k.arg == name and getattr(k.value, "value", None) is False for k in keywords)
+def _sets_false(node: ast.ClassDef | ast.Call, name: str) -> bool:
+    return any(k.arg == name and getattr(k.value, "value", None) is False for k in node.keywords)
 
 
 def _value(node: ast.expr) -> object:
