@@ -18,6 +18,3 @@ def load_corpus(name: str, split: str, data: Path) -> Corpus:
         raise SemGraphError(f"There is no corpus {name!r}. Choose among: {', '.join(_MODULES)}.")
     corpus: Corpus = _MODULES[name].load(data, split)
     return corpus
-
-
-__all__ = ["load_corpus"]

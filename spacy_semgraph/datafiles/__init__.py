@@ -2,5 +2,3 @@
 
 from .reader import read_catalog, read_table, read_text
 from .table import ReadOptions, Row, Table
-
-__all__ = ["ReadOptions", "Row", "Table", "read_catalog", "read_table", "read_text"]

@@ -2,5 +2,3 @@
 
 from .canvas import as_markup
 from .picture import draw
-
-__all__ = ["as_markup", "draw"]

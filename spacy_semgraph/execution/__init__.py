@@ -2,5 +2,3 @@
 
 from .errors import ExecutionError
 from .runner import execute
-
-__all__ = ["ExecutionError", "execute"]

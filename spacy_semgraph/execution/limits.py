@@ -8,18 +8,8 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from ..grammar.application.hints import (
-    Bounded,
-    Choice,
-    DictOf,
-    Hint,
-    ListOf,
-    Named,
-    Row,
-    Scalar,
-    bare,
-    options_of,
-)
+from ..grammar.application.algebra import bare_options, options_of
+from ..grammar.application.hints import Bounded, Choice, DictOf, Hint, ListOf, Named, Row, Scalar
 from ..grammar.bounds import Bound, Bounds, unmet
 from ..grammar.syntax import show_term
 from ..program import Kind, Term
@@ -85,7 +75,7 @@ def _breach(value: Any, hint: Hint, seen: set[tuple[int, Hint]]) -> str | None:
         return None
     seen = seen | {(id(value), hint)}
     breaches = []
-    for base, bounds in map(bare, options_of(hint)):
+    for base, bounds in bare_options(hint):
         if (parts := _parts(value, base)) is not None:
             inner = (_breach(part, part_hint, seen) for part, part_hint in parts)
             bound = _unmet(bounds, value)

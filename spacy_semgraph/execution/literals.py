@@ -5,7 +5,8 @@ from __future__ import annotations
 from decimal import Decimal
 from enum import Enum
 
-from ..grammar.application.hints import Anything, Choice, Hint, Scalar, Words, bare, options_of
+from ..grammar.application.algebra import bare_options
+from ..grammar.application.hints import Anything, Choice, Hint, Scalar, Words
 from ..program import CONSTANTS, Kind, Term
 from .steps import Step, constant
 
@@ -19,7 +20,7 @@ def takes_text(hint: Hint, name: str) -> bool:
     text = Term(Kind.STRING, name)
     return any(
         isinstance(option, Words) or (option != Anything() and convert(text, option) is not None)
-        for option, _ in map(bare, options_of(hint))
+        for option, _ in bare_options(hint)
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..errors import GrammarError
 from ..grammar.application import describe
+from ..grammar.application.algebra import bare, bare_options, bounded, fits, options_of
 from ..grammar.application.hints import (
     Anything,
     Argument,
@@ -21,10 +22,6 @@ from ..grammar.application.hints import (
     Named,
     Row,
     Words,
-    bare,
-    bounded,
-    fits,
-    options_of,
 )
 from ..grammar.bounds import unmet
 from ..grammar.syntax import show_term
@@ -234,7 +231,7 @@ def _in_words(options: Sequence[Hint], value_type: str) -> list[Hint]:
 def _is_key(entry: Term, hint: DictOf) -> bool:
     """A record's keys are text, and reach the function as that."""
     key = Term(Kind.STRING, entry.keyword or "")
-    steps = ((convert(key, base), bounds) for base, bounds in map(bare, options_of(hint.key)))
+    steps = ((convert(key, base), bounds) for base, bounds in bare_options(hint.key))
     return any(s is not None and s.run() == key.name and not unmet(b, key) for s, b in steps)
 
 
@@ -244,7 +241,7 @@ def _is_hashable(term: Term, hint: Hint) -> bool:
         return True
     classes = (
         tuple if isinstance(o, Row) else o.container if isinstance(o, ListOf) else o.key
-        for o, _ in map(bare, options_of(hint))
+        for o, _ in bare_options(hint)
         if isinstance(o, Row | ListOf | Named)
     )
     return any(cls.__hash__ is not None and not inspect.isabstract(cls) for cls in classes)

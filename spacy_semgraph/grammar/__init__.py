@@ -8,15 +8,3 @@ from .order import Order, learn_orders
 from .signature import Param, Signature
 
 induce = Grammar.induce
-
-__all__ = [
-    "Derivation",
-    "Grammar",
-    "Order",
-    "Param",
-    "Signature",
-    "induce",
-    "learn_orders",
-    "mend",
-    "share_out",
-]

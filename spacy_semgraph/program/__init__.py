@@ -4,22 +4,3 @@ from .net import Net, plain_node
 from .nodes import Edge, Node, Unresolved, UnusedSpan, flatten
 from .term import CONSTANTS, CONTAINER_NAMES, LEAF_KINDS, MAX_DEPTH, Anchor, Kind, Term
 from .trees import to_net, to_term
-
-__all__ = [
-    "CONSTANTS",
-    "CONTAINER_NAMES",
-    "LEAF_KINDS",
-    "MAX_DEPTH",
-    "Anchor",
-    "Edge",
-    "Kind",
-    "Net",
-    "Node",
-    "Term",
-    "Unresolved",
-    "UnusedSpan",
-    "flatten",
-    "plain_node",
-    "to_net",
-    "to_term",
-]

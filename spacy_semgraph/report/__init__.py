@@ -3,5 +3,3 @@
 from .curve import Point, at_precision, auroc
 from .outcome import Outcome
 from .page import is_report, render_report
-
-__all__ = ["Outcome", "Point", "at_precision", "auroc", "is_report", "render_report"]

@@ -1,6 +1,6 @@
 """Turn the words in a slot into a date, a period or an amount. See docs/value-types.md."""
 
-from . import shipped  # noqa: F401  (registers the types)
+from . import shipped  # registers the types
 from .context import Context
 from .errors import ResolutionError
 from .registry import resolve, value_types

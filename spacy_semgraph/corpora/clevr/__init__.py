@@ -129,6 +129,3 @@ def _read_json(path: Path) -> Any:
             return list(map(json.loads, file)) if ".jsonl" in path.suffixes else json.load(file)
     except (ValueError, EOFError) as error:
         raise SemGraphError(f"{path} is damaged: {error}") from None
-
-
-__all__ = ["execute", "load", "to_funql"]

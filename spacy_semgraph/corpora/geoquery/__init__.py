@@ -102,6 +102,3 @@ def _load_german(folder: Path) -> Corpus:
     train, dev, test = (parse_table(part, "funql") for part in parts.values())
     train.problems += table.problems
     return Corpus(train=train, dev=dev, test=test, lang="de")
-
-
-__all__ = ["execute", "load"]

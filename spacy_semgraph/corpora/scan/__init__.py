@@ -28,6 +28,3 @@ def read(data: Path, split: str, part: str) -> dict[Row, str]:
     path = locate(data / "scan", f"dsl/{part}_{_FILES[split]}.json")
     records = enumerate(map(json.loads, read_text(path).splitlines()), 1)
     return {Row(r["question"], r["program"], str(path), line): r["answer"] for line, r in records}
-
-
-__all__ = ["execute", "load", "read"]

@@ -4,12 +4,3 @@ from .annotations import Functions, describe, name_functions
 from .builder import build_signatures
 from .json_schema import read_tools
 from .source import read_source
-
-__all__ = [
-    "Functions",
-    "build_signatures",
-    "describe",
-    "name_functions",
-    "read_source",
-    "read_tools",
-]

@@ -18,19 +18,9 @@ from pydantic.fields import FieldInfo
 
 from ...errors import GrammarError
 from ...value_types import value_types
+from .algebra import NONE, bounded, choice, enumeration, one_of
 from .constraints import noted
-from .hints import (
-    NONE,
-    Anything,
-    Argument,
-    Function,
-    Hint,
-    Named,
-    bounded,
-    choice,
-    enumeration,
-    one_of,
-)
+from .hints import Anything, Argument, Function, Hint, Named
 from .vocabulary import BY_NAME, CONTAINERS, PLAIN, annotated, container
 
 Functions = Mapping[str, Callable[..., Any]] | Iterable[Callable[..., Any]]

@@ -10,24 +10,8 @@ from ...errors import GrammarError
 from ...program import CONTAINER_NAMES, Kind, Term
 from ..bounds import WHOLE, Bound, Bounds, bounds_for
 from ..signature import LIST_SUFFIX, Param, Signature, literal_param
-from .hints import (
-    BOOL,
-    NONE,
-    Anything,
-    Argument,
-    Choice,
-    Function,
-    Hint,
-    ListOf,
-    Named,
-    Row,
-    Scalar,
-    Words,
-    bare,
-    fits,
-    options_of,
-    unbounded,
-)
+from .algebra import BOOL, NONE, bare_options, fits, unbounded
+from .hints import Anything, Argument, Choice, Function, Hint, ListOf, Named, Row, Scalar, Words
 
 _SAID_BY_COUNT = (Bound("min_length", 0), Bound("min_length", 1))
 
@@ -111,7 +95,7 @@ class _Builder:
         types = {name for result, name in self._results.items() if fits(result, hint)}
         kinds: list[tuple[Kind, Bounds]] = []
         values: list[Term] = []
-        for option, bounds in map(bare, options_of(hint)):
+        for option, bounds in bare_options(hint):
             if isinstance(option, Anything):
                 kinds += [(kind, bounds_for(kind, bounds)) for kind in (Kind.STRING, Kind.NUMBER)]
                 values += BOOL.terms + NONE.terms

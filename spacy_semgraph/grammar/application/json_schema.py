@@ -9,26 +9,9 @@ from typing import Any
 
 from ...errors import GrammarError
 from ..bounds import UNIQUE, Bound
+from .algebra import BOOL, NONE, bare_options, bounded, choice, one_of
 from .facets import Case, Facet, cases
-from .hints import (
-    BOOL,
-    NONE,
-    Anything,
-    Argument,
-    Choice,
-    DictOf,
-    Function,
-    Hint,
-    ListOf,
-    Named,
-    Row,
-    Scalar,
-    bare,
-    bounded,
-    choice,
-    one_of,
-    options_of,
-)
+from .hints import Anything, Argument, Choice, DictOf, Function, Hint, ListOf, Named, Row, Scalar
 
 _ENVELOPES = (
     *("tools", "functions", "function", "functionDeclarations", "function_declarations"),
@@ -100,7 +83,7 @@ def _read_tool(tool: _Schema, path: str) -> Iterator[Function]:
         schema, key = schema["json"], f"{key}.json"
     place = f"{path}.{key}"
     root = Facet(schema, place)
-    for option, _ in map(bare, options_of(_Reader(root).hint([root]))):
+    for option, _ in bare_options(_Reader(root).hint([root])):
         if isinstance(option, Named):
             yield Function(tool["name"], option.fields or [], origin=path)
         elif isinstance(option, Anything) and any(isinstance(v, Mapping) for v in schema.values()):

@@ -8,7 +8,8 @@ from dataclasses import replace
 from inspect import Parameter
 
 from ...errors import GrammarError
-from .hints import Anything, Argument, Function, Hint, ListOf, Named, bare, fits, options_of
+from .algebra import bare_options, fits
+from .hints import Anything, Argument, Function, Hint, ListOf, Named
 from .source_names import Unreadable
 from .source_types import Module
 
@@ -58,7 +59,7 @@ def read_source(text: str, source: str) -> list[Function]:
 
 def _foreign(hint: Hint, module: Module) -> Iterator[Named]:
     """The types in a hint that come from other files. Any of them might be an enum."""
-    for option, _ in map(bare, options_of(hint)):
+    for option, _ in bare_options(hint):
         if isinstance(option, ListOf):
             yield from _foreign(option.item, module)
         elif isinstance(option, Named) and not module.defines(option.key):

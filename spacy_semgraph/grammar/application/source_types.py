@@ -9,21 +9,9 @@ from typing import Any, TypeGuard
 
 from ...value_types import value_types
 from ..bounds import Bound
+from .algebra import NONE, bare_options, bounded, choice, enumeration, one_of
 from .constraints import declared
-from .hints import (
-    NONE,
-    Anything,
-    Argument,
-    Hint,
-    Named,
-    Words,
-    bare,
-    bounded,
-    choice,
-    enumeration,
-    one_of,
-    options_of,
-)
+from .hints import Anything, Argument, Hint, Named, Words
 from .source_bounds import CONSTRAINED, SIGNED, field_default, limits_in, read_limit
 from .source_names import Names, Unreadable
 from .vocabulary import BY_NAME, CONTAINERS, PLAIN, annotated, container
@@ -63,7 +51,7 @@ class Module(Names):
 
     def _bounds(self, notes: Iterable[ast.expr], hint: Hint) -> Iterator[Bound]:
         """The bounds that calls such as ``Field(le=9)`` put on a type that literals spell."""
-        if all(isinstance(bare(o)[0], Words) or o == NONE for o in options_of(hint)):
+        if all(isinstance(base, Words) or base == NONE for base, _ in bare_options(hint)):
             return
         for call in (note for note in map(self._look_up, notes) if isinstance(note, ast.Call)):
             limits = {}

@@ -10,22 +10,8 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from ...value_types import Money, Period
-from .hints import (
-    BOOL,
-    NONE,
-    Anything,
-    DictOf,
-    Hint,
-    ListOf,
-    Row,
-    Scalar,
-    Words,
-    bare,
-    bounded,
-    one_of,
-    options_of,
-    rewrite,
-)
+from .algebra import BOOL, NONE, bare, bounded, one_of, options_of, rewrite
+from .hints import Anything, DictOf, Hint, ListOf, Row, Scalar, Words
 
 PLAIN: dict[Any, Hint] = {
     Any: Anything(),
