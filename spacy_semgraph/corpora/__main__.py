@@ -10,13 +10,7 @@ from ..cli.common import OVERRIDES, Gpu, reporting_errors
 from . import results, runs, steps
 
 app = typer.Typer(add_completion=False)
-
-
-@app.command()
-@reporting_errors
-def convert(name: str, split: str, data: Path, folder: Path) -> None:
-    """Write a split as .spacy files, with its grammar and catalog if it has them."""
-    steps.convert(name, split, data, folder)
+app.command("convert")(reporting_errors(steps.convert))
 
 
 @app.command(context_settings=OVERRIDES)

@@ -30,9 +30,8 @@ def load(data: Path, split: str) -> Corpus:
     for name, slot in _CATALOGS.items():
         for line in read_text(locate(folder, f"catalogs/{name}.txt")).strip().splitlines():
             phrase, value = line.split("\t")
-            catalog.append(
-                (slot, phrase.strip(), value.strip().partition("(")[2].removesuffix(")"))
-            )
+            value = value.strip().partition("(")[2].removesuffix(")")
+            catalog.append((slot, phrase.strip(), value))
     return Corpus(train=_read(folder, "dev"), dev=None, test=_read(folder, "test"), catalog=catalog)
 
 

@@ -86,10 +86,8 @@ def _share_even(records: Sequence[Record]) -> float:
 
 def _close_gaps(records: list[Record]) -> list[Record]:
     """Undo the runs of tabs with which people line up two columns in an editor."""
-    if len({len(record.cells) for record in records if len(record.filled) > 1}) < 2:
-        return records
-    if any(len(record.filled) > 2 for record in records):
-        return records
-    if not all(record.cell(0) for record in records if len(record.filled) > 1):
+    rows = [record for record in records if len(record.filled) > 1]
+    ragged = len({len(row.cells) for row in rows}) > 1
+    if not ragged or not all(len(row.filled) == 2 and row.cell(0) for row in rows):
         return records
     return [r._replace(cells=r.filled) if len(r.filled) == 2 else r for r in records]

@@ -127,7 +127,7 @@ class _Induction:
                 self.concept_of[id(term)] = _Concept(Kind.SYMBOL, term.name)
                 self.shapes[self.concept_of[id(term)]] = [[]]
         self.literals[place] = [use for use in uses if id(use.term) not in self.concept_of]
-        return Counter(self.concept_of[id(t)] for t, _ in uses if id(t) in self.concept_of)
+        return Counter(self._concepts(uses))
 
     def _concepts(self, filling: list[Use]) -> list[_Concept]:
         return [self.concept_of[id(term)] for term, _ in filling if id(term) in self.concept_of]

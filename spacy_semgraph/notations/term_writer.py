@@ -57,7 +57,8 @@ class TermWriter(ABC):
         for arg in term.args:
             if arg.keyword is None:
                 continue
-            if _is_bare_keyword(arg.keyword):
+            bare = KEYWORD.fullmatch(f"{arg.keyword}=")
+            if bare and bare[1] == arg.keyword:
                 value = self.term(arg)
                 gap = " " if value.startswith(("=", "<", ">")) else ""
                 parts.append(f"{arg.keyword}={gap}{value}")
@@ -101,8 +102,3 @@ class TermWriter(ABC):
     def items(self, term: Term) -> str:
         """Write a list."""
         return f"[{self.join(term.args)}]"
-
-
-def _is_bare_keyword(keyword: str) -> bool:
-    match = KEYWORD.fullmatch(f"{keyword}=")
-    return match is not None and match[1] == keyword

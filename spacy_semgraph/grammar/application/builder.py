@@ -66,10 +66,8 @@ class _Builder:
             if any(argument.required and not argument.by_keyword for argument in placed[split:]):
                 continue
             params = [self._param(a.hint, a.name, name) for a in placed[:split]]
-            if split == len(placed):
-                params += [
-                    replace(self._param(a.hint, a.name, name), min=0, max=None) for a in starred
-                ]
+            for rest in starred if split == len(placed) else ():
+                params.append(replace(self._param(rest.hint, rest.name, name), min=0, max=None))
             params += [self._keyword(a, name) for a in arguments[split:] if a.by_keyword]
             returns = self._results.get(function.returns, self._command)
             yield Signature(name=name, params=tuple(params), returns=returns)

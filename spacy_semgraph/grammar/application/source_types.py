@@ -10,9 +10,8 @@ from typing import Any, TypeGuard
 from ...value_types import value_types
 from ..bounds import Bound
 from .algebra import NONE, bare_options, bounded, choice, enumeration, one_of
-from .constraints import declared
+from .constraints import CONSTRAINED, SIGNED, declared, field_default, limits_in, read_limit
 from .hints import Anything, Argument, Hint, Named, Words
-from .source_bounds import CONSTRAINED, SIGNED, field_default, limits_in, read_limit
 from .source_names import Names, Unreadable
 from .vocabulary import BY_NAME, CONTAINERS, PLAIN, annotated, container
 
