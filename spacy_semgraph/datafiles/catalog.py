@@ -1,7 +1,5 @@
 """Read catalogs: the phrases that a slot takes, and the value of each."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple

@@ -4,8 +4,6 @@ The text is marked first, by hand, because people leave programs such as ``f("a"
 unquoted, and ``csv`` knows nothing of brackets.
 """
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator

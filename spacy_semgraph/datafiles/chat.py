@@ -1,7 +1,5 @@
 """Read pairs from logs of a language model's tool calls."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Sequence

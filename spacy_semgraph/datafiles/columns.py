@@ -1,7 +1,5 @@
 """Decide which column holds the sentences, and which the programs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

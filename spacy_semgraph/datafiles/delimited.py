@@ -1,7 +1,5 @@
 """Find the delimiter of a TSV or CSV file, and read it as a grid."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

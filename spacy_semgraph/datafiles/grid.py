@@ -1,7 +1,5 @@
 """Rows of cells, as delimited files and spreadsheets hold them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass

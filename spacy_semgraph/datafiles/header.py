@@ -1,7 +1,5 @@
 """Find the header row of a grid of pairs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

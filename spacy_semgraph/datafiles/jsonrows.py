@@ -1,7 +1,5 @@
 """Find the pairs in parsed JSON, whatever its shape."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

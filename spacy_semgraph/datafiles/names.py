@@ -1,7 +1,5 @@
 """What people call the columns of sentences and of programs."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from enum import IntEnum

@@ -3,8 +3,6 @@
 This is by hand because openpyxl gives a cell's number format, but does not apply it.
 """
 
-from __future__ import annotations
-
 import datetime
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal

@@ -1,7 +1,5 @@
 """Read sentences from one file, and their programs from the same lines of another."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

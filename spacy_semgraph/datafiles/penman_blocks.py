@@ -3,8 +3,6 @@
 This is by hand because ``penman.iterparse`` gives no lines, and stops at the first broken graph.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

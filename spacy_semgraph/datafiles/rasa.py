@@ -1,7 +1,5 @@
 """Read Rasa's NLU training data as TOP programs."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Tell a file's format, and hand it to the reader for that format."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Collect what the readers find in one file."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence

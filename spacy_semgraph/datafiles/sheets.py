@@ -1,7 +1,5 @@
 """Read the cells of a worksheet as they are shown."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple

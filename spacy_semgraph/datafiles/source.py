@@ -1,7 +1,5 @@
 """From a path to bytes, and from bytes to text."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import re

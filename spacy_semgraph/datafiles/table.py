@@ -1,7 +1,5 @@
 """What the readers take and return."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Decide what one turn of a chat teaches: the calls that its own words ask for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

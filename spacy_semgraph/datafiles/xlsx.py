@@ -1,7 +1,5 @@
 """Read a sheet of an Excel workbook as a grid."""
 
-from __future__ import annotations
-
 import io
 import re
 import warnings

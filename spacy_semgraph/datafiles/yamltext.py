@@ -1,7 +1,5 @@
 """Parse YAML into nodes. No Python object is ever constructed from its tags."""
 
-from __future__ import annotations
-
 import yaml
 
 from . import limits

@@ -1,7 +1,5 @@
 """The shapes that a drawing is made of, and their sizes."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from html import escape

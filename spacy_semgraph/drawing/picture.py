@@ -1,7 +1,5 @@
 """Choose a layout for a graph and its sentence."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Nodes in a row under their arcs, over the words of a sentence or alone."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise

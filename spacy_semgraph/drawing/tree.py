@@ -1,7 +1,5 @@
 """Each node over its children."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..program import Edge, Node

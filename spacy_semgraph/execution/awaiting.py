@@ -1,7 +1,5 @@
 """Tell the calls that are not over when they return."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from functools import partial

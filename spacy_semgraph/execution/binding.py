@@ -1,7 +1,5 @@
 """Match the arguments of a call, or the entries of a record, to parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from inspect import Parameter
 

@@ -1,7 +1,5 @@
 """The error of a program that cannot be run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..errors import SemGraphError

@@ -1,7 +1,5 @@
 """Hold the values of a program to the bounds of the parameters that get them."""
 
-from __future__ import annotations
-
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """Turn a literal into the value that an annotation asks for."""
 
-from __future__ import annotations
-
 from decimal import Decimal
 from enum import Enum
 

@@ -1,7 +1,5 @@
 """Check a program against functions, and plan its calls without making any."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace

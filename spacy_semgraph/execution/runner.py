@@ -1,7 +1,5 @@
 """Check a whole program, then run it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from datetime import datetime, tzinfo
 from typing import Any

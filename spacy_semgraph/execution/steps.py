@@ -1,7 +1,5 @@
 """A checked part of a program, ready to run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """What a number, a text or a list must keep to, besides its type."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Collection, Iterable
 from datetime import date, time, timedelta

@@ -1,7 +1,5 @@
 """Group concepts into types, by the places in which they occur."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """Induce a grammar from sentences and their programs."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Share arguments out among parameters that each take a limited number."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 

@@ -1,7 +1,5 @@
 """Widen a written grammar so that it accepts given programs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

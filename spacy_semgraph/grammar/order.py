@@ -1,7 +1,5 @@
 """Learn the order in which programs give their repeated arguments."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Match text against a regular expression that may come from a file, in bounded time."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 import regex

@@ -1,7 +1,5 @@
 """Read a grammar file. docs/grammars.md describes the format."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable

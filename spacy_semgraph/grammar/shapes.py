@@ -1,7 +1,5 @@
 """Sort the uses of a concept into shapes: which argument stands in which parameter."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field

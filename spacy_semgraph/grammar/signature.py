@@ -1,7 +1,5 @@
 """Typed signatures: which arguments a concept takes, and what it gives (thesis §5.2)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The words of a grammar file, and how its parts are printed."""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
 

@@ -1,7 +1,5 @@
 """JSON tool calls, in the envelopes that language-model APIs log them in."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

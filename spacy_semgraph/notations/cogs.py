@@ -1,7 +1,5 @@
 """COGS logical forms: ``* cat ( x _ 1 ) ; sleep . agent ( x _ 2 , x _ 1 )``."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A place in a program's text, with the steps that all readers take."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

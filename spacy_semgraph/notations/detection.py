@@ -1,7 +1,5 @@
 """Recognise the notation of programs."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """FunQL and Prolog-style terms: ``river(traverse(stateid('new york')))``."""
 
-from __future__ import annotations
-
 import re
 
 from ..program import Kind, Term

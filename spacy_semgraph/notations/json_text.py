@@ -1,7 +1,5 @@
 """JSON text to and from plain data, keeping numbers as they were written."""
 
-from __future__ import annotations
-
 import json
 import re
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What every program must satisfy, whatever its notation."""
 
-from __future__ import annotations
-
 from ..errors import ProgramError
 from ..program import MAX_DEPTH, Kind, Net, Term
 from .literals import is_number

@@ -1,7 +1,5 @@
 """The spelling of numbers and of the characters inside strings."""
 
-from __future__ import annotations
-
 import math
 import re
 import sys

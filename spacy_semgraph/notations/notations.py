@@ -1,7 +1,5 @@
 """Read and write a program in any notation."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from ..errors import ProgramError

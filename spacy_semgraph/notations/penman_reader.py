@@ -1,7 +1,5 @@
 """Read PENMAN: ``(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))``."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Lay a net out as a PENMAN tree, and write it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, deque
 from typing import Any

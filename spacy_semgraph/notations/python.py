@@ -1,7 +1,5 @@
 """Python calls: ``lights.dim(['hall'], level=0.5)``. Parsed, never evaluated."""
 
-from __future__ import annotations
-
 import re
 
 from ..errors import ProgramError

@@ -1,7 +1,5 @@
 """S-expressions: ``(f a "b" :key v)``, with ``[a b]`` for lists and ``{:key v}`` for records."""
 
-from __future__ import annotations
-
 import re
 
 from ..errors import ProgramError

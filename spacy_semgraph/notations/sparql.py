@@ -1,7 +1,5 @@
 """Conjunctive SPARQL: ``SELECT DISTINCT ?x0 WHERE { ?x0 a person . FILTER ( ?x0 != M1 ) }``."""
 
-from __future__ import annotations
-
 import math
 import re
 

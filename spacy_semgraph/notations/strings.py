@@ -1,7 +1,5 @@
 """Find the end of a quoted string, also when its author was careless."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

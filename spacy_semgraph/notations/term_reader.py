@@ -3,8 +3,6 @@
 This is by hand because ``ast`` refuses the bare words and careless quotes that corpora hold.
 """
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

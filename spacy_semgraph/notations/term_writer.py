@@ -1,7 +1,5 @@
 """Write ``f(a, key=b)``: the syntax that FunQL and Python share."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 

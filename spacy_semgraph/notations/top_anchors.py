@@ -1,7 +1,5 @@
 """Find where the brackets of a TOP program stand in its sentence."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A program as a general graph, which may have shared nodes and cycles."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """A program as nodes and edges, and back."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Sequence

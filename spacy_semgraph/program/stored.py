@@ -1,7 +1,5 @@
 """Nodes and edges as plain data, which may come back damaged."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Integral, Real

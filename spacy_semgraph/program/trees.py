@@ -1,7 +1,5 @@
 """Turn a term into a net, and a net that is a tree into a term."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import replace
 

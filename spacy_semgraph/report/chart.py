@@ -1,7 +1,5 @@
 """The chart of precision against coverage, as SVG for the report's style sheet."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from .curve import Point

@@ -1,7 +1,5 @@
 """How well confidence tells right answers from wrong ones."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple

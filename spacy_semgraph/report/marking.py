@@ -1,7 +1,5 @@
 """Two programs as HTML, with the parts that differ marked."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from difflib import SequenceMatcher

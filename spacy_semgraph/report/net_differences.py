@@ -1,7 +1,5 @@
 """Name the ways in which one general graph differs from another."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """One evaluated row."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The evaluation report: one HTML page that needs no other file."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import math

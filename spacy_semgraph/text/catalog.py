@@ -1,7 +1,5 @@
 """Phrases that stand for the values of a slot."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from collections import defaultdict

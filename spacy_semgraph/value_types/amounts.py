@@ -1,7 +1,5 @@
 """Read sums of money and percentages."""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
 

@@ -1,7 +1,5 @@
 """Read a time of day."""
 
-from __future__ import annotations
-
 import re
 from datetime import timedelta
 

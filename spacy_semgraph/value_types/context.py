@@ -1,7 +1,5 @@
 """What words such as "tomorrow" are relative to."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timezone, tzinfo
 from typing import Literal

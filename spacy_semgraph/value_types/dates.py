@@ -4,8 +4,6 @@ Each form gives every span near the frame's anchor that the words could name, in
 caller chooses, since "Friday at 8 am" may be a week later than "Friday".
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The errors of resolving words to values."""
 
-from __future__ import annotations
-
 from ..errors import SemGraphError
 
 _SHOWN = 200  # the most characters of the words in a message

@@ -1,7 +1,5 @@
 """Read a length of time, and move a moment by it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta

@@ -1,7 +1,5 @@
 """Read one closed stretch of time or one instant: dates with clocks, and counts from now."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

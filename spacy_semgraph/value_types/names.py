@@ -1,7 +1,5 @@
 """The English names of days, months, seasons and holidays."""
 
-from __future__ import annotations
-
 import re
 from datetime import datetime, timedelta, tzinfo
 

@@ -1,7 +1,5 @@
 """Read a period: a closed stretch, one with an open end, or a range."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Read a period with two named ends. What is said at only one of them holds for both."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta

@@ -1,7 +1,5 @@
 """Look a value type up by name, and apply it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import catalogue

@@ -1,7 +1,5 @@
 """The values for which the standard library has no type."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """The value types that come with the package. They read English only."""
 
-from __future__ import annotations
-
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal

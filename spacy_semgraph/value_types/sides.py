@@ -1,7 +1,5 @@
 """Read words when nobody chose a side of now: the past and the future must agree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from datetime import date, time
 from typing import Any, Literal

@@ -1,7 +1,5 @@
 """Bring English words to the one spelling that the readers match."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

@@ -1,7 +1,5 @@
 """Time zones: those that words name, and where the speaker's lies."""
 
-from __future__ import annotations
-
 import re
 import zoneinfo
 from datetime import datetime, timedelta, timezone, tzinfo

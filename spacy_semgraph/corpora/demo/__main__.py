@@ -1,7 +1,5 @@
 """Answer questions about the made-up tracker: ``python -m spacy_semgraph.corpora.demo MODEL``."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing

@@ -1,7 +1,5 @@
 """A small made-up issue tracker in SQLite."""
 
-from __future__ import annotations
-
 import random
 import sqlite3
 from datetime import UTC, datetime, timedelta

@@ -1,7 +1,5 @@
 """The functions of the demo grammar. Each runs one query, and every value in it is bound."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Read the types of callables from their annotations."""
 
-from __future__ import annotations
-
 import inspect
 import sys
 import typing

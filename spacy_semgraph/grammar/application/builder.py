@@ -1,7 +1,5 @@
 """Turn the types of an application's functions into the signatures of a grammar."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from inspect import Parameter

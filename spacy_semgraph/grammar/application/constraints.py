@@ -1,7 +1,5 @@
 """Read the bounds that pydantic and annotated-types declare, as objects or as source text."""
 
-from __future__ import annotations
-
 import ast
 import math
 import operator

@@ -1,7 +1,5 @@
 """Read tool definitions, whose parameters are given in JSON Schema."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence

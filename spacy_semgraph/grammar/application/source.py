@@ -1,7 +1,5 @@
 """Read the functions of a Python file from its text. Nothing in the file is run."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from dataclasses import replace

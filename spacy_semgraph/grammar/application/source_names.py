@@ -1,7 +1,5 @@
 """What the names in a module's syntax tree refer to."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """Read annotations from a module's syntax tree, with the classes and aliases that they name."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What the standard types mean, whether an annotation is an object or source text."""
 
-from __future__ import annotations
-
 from collections import abc
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
