@@ -32,7 +32,6 @@ from .supertags import score_supertags
 _OPTIONAL = {"--dev": "dev.spacy", "--grammar": "grammar.txt", "--catalog": "catalog.csv"}
 WHOLE_DEV = "whole-dev.spacy"  # for thresholds, which a sample sets poorly
 RECORD = "run.json"  # beside model-best
-_WITH_SUPERTAGS = {"cogs"}  # the thesis gives their accuracy on its cases
 _UNREPORTED = {"slog"}  # a report would hold rows that must not be published
 
 
@@ -87,7 +86,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
     """Run `spacy semgraph train` on a converted split, passing other arguments on."""
     command = [sys.executable, "-m", "spacy", "semgraph", "train", str(folder / "train.spacy")]
     command += ["--lang", (folder / "lang.txt").read_text("utf-8")]
-    command += ["--output", str(output), "--seed", str(seed), "--skip-bad-rows"]
+    command += ["--output", str(output), "--skip-bad-rows", "--seed", str(seed)]
     command += ["--preset", preset] if preset else []
     for flag, file in _OPTIONAL.items():
         if (folder / file).exists():
@@ -141,7 +140,7 @@ def score(
     if key.questions:
         graphs = evaluate.parse_texts(nlp, [text for text, _ in key.questions])
         more["answers_only"] = key.score_questions(list(map(at_any_doubt, graphs)))
-    if key.corpus in _WITH_SUPERTAGS and not overrides:
+    if key.groups and not overrides and any(row.graph.net for row in pairs.rows):
         grouped = {case for cases in key.groups.values() for case in cases}
         more["supertags"] = {
             case: score_supertags(nlp, list(compress(pairs.rows, (c == case for c in key.cases))))
