@@ -1,6 +1,7 @@
-"""Read PENMAN graphs, each under a comment that gives its sentence."""
+"""Read PENMAN graphs, each under a comment that gives its sentence.
 
-from __future__ import annotations
+This is by hand because ``penman.iterparse`` gives no lines, and stops at the first broken graph.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,10 +1,9 @@
 """Typed signatures: which arguments a concept takes, and what it gives (thesis §5.2)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from ..program import Kind, Term
 from .bounds import Bound, Bounds, unmet
@@ -89,9 +88,7 @@ class Signature:
         """How many parameters are matched by place. The other positional ones go by type."""
         if self.unordered and self.n_positional > 1:
             return 0
-        return next(
-            (i for i in range(self.n_positional) if not self.params[i].once), self.n_positional
-        )
+        return len(list(takewhile(lambda param: param.once, self.params[: self.n_positional])))
 
     def slot(self, index: int) -> str:
         """The name under which catalogs know the literals of a parameter."""
@@ -100,3 +97,8 @@ class Signature:
             return keyword
         owner = self.name if self.kind is Kind.CALL else self.returns.removesuffix(LIST_SUFFIX)
         return owner if index == 0 else f"{owner}.{index + 1}"
+
+
+def is_wrapper(term: Term) -> bool:
+    """Whether the term is a call around one positional argument."""
+    return term.kind is Kind.CALL and len(term.args) == 1 and term.args[0].keyword is None

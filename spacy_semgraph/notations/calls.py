@@ -1,14 +1,12 @@
 """JSON tool calls, in the envelopes that language-model APIs log them in."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 
 from ..errors import ProgramError
-from ..program import MAX_DEPTH, Kind, Term
+from ..program import CONSTANTS, MAX_DEPTH, Kind, Term
 from .cursor import commands_of, container, program_of
-from .json_text import CONSTANTS, Number, dumps, loads
+from .json_text import Number, dumps, loads
 from .limits import TOO_DEEP
 from .style import (
     ARGUMENT_KEYS,

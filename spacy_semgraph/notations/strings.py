@@ -1,7 +1,5 @@
 """Find the end of a quoted string, also when its author was careless."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 
@@ -70,7 +68,7 @@ def read_string(cursor: Cursor, follow: re.Pattern[str], *, doubling: bool = Fal
     )
 
 
-def read_quoted_symbol(cursor: Cursor, follow: re.Pattern[str]) -> str:
+def read_symbol(cursor: Cursor, follow: re.Pattern[str]) -> str:
     """Read a name between backticks."""
     name = read_exact(cursor, follow)
     if name is None:

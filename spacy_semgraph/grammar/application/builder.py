@@ -1,7 +1,5 @@
 """Turn the types of an application's functions into the signatures of a grammar."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from inspect import Parameter
@@ -10,24 +8,8 @@ from ...errors import GrammarError
 from ...program import CONTAINER_NAMES, Kind, Term
 from ..bounds import WHOLE, Bound, Bounds, bounds_for
 from ..signature import LIST_SUFFIX, Param, Signature, literal_param
-from .hints import (
-    BOOL,
-    NONE,
-    Anything,
-    Argument,
-    Choice,
-    Function,
-    Hint,
-    ListOf,
-    Named,
-    Row,
-    Scalar,
-    Words,
-    bare,
-    fits,
-    options_of,
-    unbounded,
-)
+from .algebra import BOOL, NONE, bare_options, fits, unbounded
+from .hints import Anything, Argument, Choice, Function, Hint, ListOf, Named, Row, Scalar, Words
 
 _SAID_BY_COUNT = (Bound("min_length", 0), Bound("min_length", 1))
 
@@ -82,10 +64,8 @@ class _Builder:
             if any(argument.required and not argument.by_keyword for argument in placed[split:]):
                 continue
             params = [self._param(a.hint, a.name, name) for a in placed[:split]]
-            if split == len(placed):
-                params += [
-                    replace(self._param(a.hint, a.name, name), min=0, max=None) for a in starred
-                ]
+            for rest in starred if split == len(placed) else ():
+                params.append(replace(self._param(rest.hint, rest.name, name), min=0, max=None))
             params += [self._keyword(a, name) for a in arguments[split:] if a.by_keyword]
             returns = self._results.get(function.returns, self._command)
             yield Signature(name=name, params=tuple(params), returns=returns)
@@ -111,7 +91,7 @@ class _Builder:
         types = {name for result, name in self._results.items() if fits(result, hint)}
         kinds: list[tuple[Kind, Bounds]] = []
         values: list[Term] = []
-        for option, bounds in map(bare, options_of(hint)):
+        for option, bounds in bare_options(hint):
             if isinstance(option, Anything):
                 kinds += [(kind, bounds_for(kind, bounds)) for kind in (Kind.STRING, Kind.NUMBER)]
                 values += BOOL.terms + NONE.terms

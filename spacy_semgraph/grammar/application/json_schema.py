@@ -1,7 +1,5 @@
 """Read tool definitions, whose parameters are given in JSON Schema."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,26 +7,9 @@ from typing import Any
 
 from ...errors import GrammarError
 from ..bounds import UNIQUE, Bound
+from .algebra import BOOL, NONE, bare_options, bounded, choice, one_of
 from .facets import Case, Facet, cases
-from .hints import (
-    BOOL,
-    NONE,
-    Anything,
-    Argument,
-    Choice,
-    DictOf,
-    Function,
-    Hint,
-    ListOf,
-    Named,
-    Row,
-    Scalar,
-    bare,
-    bounded,
-    choice,
-    one_of,
-    options_of,
-)
+from .hints import Anything, Argument, Choice, DictOf, Function, Hint, ListOf, Named, Row, Scalar
 
 _ENVELOPES = (
     *("tools", "functions", "function", "functionDeclarations", "function_declarations"),
@@ -51,19 +32,19 @@ _OF_ARRAYS = {"items", "minItems", "maxItems", "uniqueItems"}
 _Schema = Mapping[str, Any]
 
 
-def read_tools_text(text: str, source: str) -> list[Function]:
-    """Read tool definitions from JSON text."""
-    try:
-        tools = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise GrammarError(f"{source}:{error.lineno}: This is not JSON: {error.msg}.") from None
-    except (RecursionError, ValueError):
-        raise GrammarError(f"{source}: The JSON is too deep, or a number too long.") from None
-    return read_tools(tools, f"{source}: $")
+def read_tools(tools: object, source: str) -> list[Function]:
+    """A function for each tool, or several if its parameters are a union of objects.
 
-
-def read_tools(tools: object, path: str = "$") -> list[Function]:
-    """A function for each tool, or several if its parameters are a union of objects."""
+    tools: The definitions, or their JSON text, whose errors then name ``source``.
+    """
+    path = "$"
+    if isinstance(tools, str):
+        try:
+            tools, path = json.loads(tools), f"{source}: $"
+        except json.JSONDecodeError as error:
+            raise GrammarError(f"{source}:{error.lineno}: This is not JSON: {error.msg}.") from None
+        except (RecursionError, ValueError):
+            raise GrammarError(f"{source}: The JSON is too deep, or a number too long.") from None
     functions: list[Function] = []
     try:
         for tool, place in _find_tools(tools, path):
@@ -100,7 +81,7 @@ def _read_tool(tool: _Schema, path: str) -> Iterator[Function]:
         schema, key = schema["json"], f"{key}.json"
     place = f"{path}.{key}"
     root = Facet(schema, place)
-    for option, _ in map(bare, options_of(_Reader(root).hint([root]))):
+    for option, _ in bare_options(_Reader(root).hint([root])):
         if isinstance(option, Named):
             yield Function(tool["name"], option.fields or [], origin=path)
         elif isinstance(option, Anything) and any(isinstance(v, Mapping) for v in schema.values()):
