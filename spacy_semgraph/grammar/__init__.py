@@ -6,5 +6,3 @@ from .matching import share_out
 from .mending import mend
 from .order import Order, learn_orders
 from .signature import Param, Signature
-
-induce = Grammar.induce

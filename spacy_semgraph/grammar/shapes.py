@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..program import Kind, Term
-from ..text import find_spelling, match_key
+from ..text import LIST_JOINERS, find_spelling, match_key
 
-_JOINING = re.compile(
-    r"[,;、]?(?:[&+/]|and|or|plus|und|oder|et|ou|y|o|e|en|of|og|och|i|и|или|和|与|或|と|や)?"
-)
+_JOINING = re.compile(rf"[,;、]?(?:[&+/]|{'|'.join(LIST_JOINERS)})?")
 _LISTED = 0.7  # how many neighbouring literals must be joined as in a list, to be one
 
 

@@ -1,7 +1,5 @@
 """Which words go with which concepts: the anchorer's guide before the network knows."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter, defaultdict

@@ -1,7 +1,5 @@
 """Numba kernels. Modules that use them are imported on first use, as Numba is slow to load."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 

@@ -1,7 +1,5 @@
 """What the pipeline needs of a kind of program: trees under a grammar, or general graphs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol, Self

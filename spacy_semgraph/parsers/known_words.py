@@ -1,7 +1,5 @@
 """Find the words of a sentence that seem to matter, and that its program leaves out."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType

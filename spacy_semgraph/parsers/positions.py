@@ -1,7 +1,5 @@
 """Whether the nodes of a program have room on the words of their sentence."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 

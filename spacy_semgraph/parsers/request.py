@@ -1,7 +1,5 @@
 """What a parser is asked about one sentence."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from ..errors import SemGraphError

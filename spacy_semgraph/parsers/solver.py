@@ -1,7 +1,5 @@
 """SCIP, set up for small programs. Import this on first use, as SCIP is slow to load."""
 
-from __future__ import annotations
-
 import time
 
 from pyscipopt import SCIP_PARAMSETTING, Model

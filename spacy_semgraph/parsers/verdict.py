@@ -1,7 +1,5 @@
 """From the programs that a search proposes to the graph that a caller gets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """From the bytes of a file to its text."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import chardet

@@ -1,7 +1,5 @@
 """The word lists of each language. They are model-written; the stop words are spaCy's."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
@@ -59,6 +57,11 @@ _BY_LANGUAGE = {
         ("cs", "fi", "nb", "pl", "ru", "sv", "tr", "uk"), WordLists(decimal_comma=True)
     ),
 }
+LIST_JOINERS = (
+    *("and", "or", "plus", "und", "oder", "et", "ou", "y", "o", "e", "en", "of", "og", "och", "i"),
+    *("и", "или", "和", "与", "或", "と", "や"),
+)
+"""Of all languages together, since a grammar is induced from pairs that name none."""
 
 
 @cache

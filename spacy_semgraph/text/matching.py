@@ -1,7 +1,5 @@
 """Compare values with text by their characters, whatever the case and spacing."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

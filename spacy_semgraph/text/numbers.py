@@ -1,7 +1,5 @@
 """Read a number that is written in digits or in words."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Part a number from a unit that is written against it: "10min", "x3", "800x600"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace

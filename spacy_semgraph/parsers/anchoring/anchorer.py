@@ -1,7 +1,5 @@
 """Find the positions on which a gold tree scores best."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

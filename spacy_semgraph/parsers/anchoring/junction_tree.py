@@ -4,8 +4,6 @@ Eliminating a vertex makes a clique of it and its remaining neighbours, which ar
 separator between that clique and the clique of the next of them to be eliminated.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..compiled import kernel

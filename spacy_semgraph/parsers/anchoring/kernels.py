@@ -1,7 +1,5 @@
 """The compiled part of anchoring (thesis §4.3.1)."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..compiled import kernel, line_search

@@ -3,8 +3,6 @@
 The updates are those of MPLP (Globerson and Jaakkola 2007), which converge and give a bound.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..compiled import kernel

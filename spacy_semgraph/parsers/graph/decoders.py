@@ -1,7 +1,5 @@
 """The graph decoders: supertags and then arcs (thesis §6.3), or each arc on its own."""
 
-from __future__ import annotations
-
 import time
 
 import numpy as np

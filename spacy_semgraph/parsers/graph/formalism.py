@@ -1,7 +1,5 @@
 """General graphs, as a ``Formalism``."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, NoReturn, Self
 

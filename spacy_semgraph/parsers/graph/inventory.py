@@ -1,7 +1,5 @@
 """Everything that a graph parser learns from its training rows, apart from the weights."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace

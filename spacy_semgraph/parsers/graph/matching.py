@@ -1,7 +1,5 @@
 """Join substitution sites to roots, one label at a time (thesis §6.3.3, §6.4.3)."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..anchoring.anchorer import assign

@@ -1,7 +1,5 @@
 """From the scores of a sentence to a general graph: concepts, supertags, then arcs."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

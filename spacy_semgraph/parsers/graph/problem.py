@@ -1,7 +1,5 @@
 """What every graph decoder takes and returns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple

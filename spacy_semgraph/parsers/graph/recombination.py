@@ -1,7 +1,5 @@
 """Make up graph rows: graft a modifier from another row, and disguise words."""
 
-from __future__ import annotations
-
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

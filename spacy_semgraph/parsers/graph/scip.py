@@ -1,7 +1,5 @@
 """The integer programs for supertags and for arcs (thesis §6.3.2, §6.4)."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The arrays that the network gives for a sentence whose program is a general graph."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The graph that is learned, which a transform makes from a program and turns back into one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

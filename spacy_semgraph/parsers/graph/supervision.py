@@ -1,7 +1,5 @@
 """From a gold graph to a loss."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar

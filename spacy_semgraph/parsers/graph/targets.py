@@ -1,7 +1,5 @@
 """Anchor a gold graph: from scores and a program to what each score should choose."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Triples, as SPARQL has them, to and from a graph that follows the words (thesis §3.5.5)."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from itertools import pairwise

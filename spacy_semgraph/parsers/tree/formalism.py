@@ -1,7 +1,5 @@
 """Trees under a grammar, as a ``Formalism``."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Decode from perfect scores, to find the programs that no network could get right."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...program import Term

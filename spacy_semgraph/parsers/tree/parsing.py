@@ -1,7 +1,5 @@
 """From the scores of a sentence to the trees that may be its program."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

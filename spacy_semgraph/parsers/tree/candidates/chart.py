@@ -1,7 +1,5 @@
 """From the scores of a sentence to a decoding problem, and from its solution to a program."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace

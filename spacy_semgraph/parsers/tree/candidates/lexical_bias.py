@@ -1,7 +1,5 @@
 """Add what word lists know to the network's scores (the lexicon bias of thesis §5.4.1)."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What decoding adds to the scores, and training does not."""
 
-from __future__ import annotations
-
 from ....text import Sentence
 from ..learned.inventory import Inventory
 from ..learned.rare_concepts import favour_rare_concepts

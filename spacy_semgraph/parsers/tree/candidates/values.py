@@ -1,7 +1,5 @@
 """The ways in which a slot can get a value from a sentence."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The tree decoders. Each returns a well-formed tree or none, with a bound on the best."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Relax the decoding problem, for a bound and often a well-formed tree."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import NamedTuple
 

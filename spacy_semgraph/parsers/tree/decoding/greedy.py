@@ -1,7 +1,5 @@
 """Grow a well-formed tree from the root down, with no search."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .problem import ROOT, ROOT_ROLE, Choice, TreeProblem

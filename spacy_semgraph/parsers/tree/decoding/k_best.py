@@ -1,7 +1,5 @@
 """The best trees with different meanings."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence

@@ -1,7 +1,5 @@
 """The compiled part of Frank-Wolfe decoding (thesis §4.2, §5.3.3)."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...compiled import kernel, line_search

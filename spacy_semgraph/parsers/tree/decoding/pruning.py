@@ -1,7 +1,5 @@
 """Set aside the nodes and arcs that no good tree can use."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

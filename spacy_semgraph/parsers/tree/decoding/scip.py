@@ -1,7 +1,5 @@
 """Exact decoding as an integer program (thesis §5.3.2, with word-level arcs)."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence

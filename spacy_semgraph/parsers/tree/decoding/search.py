@@ -4,8 +4,6 @@ A choice's regret is how far it falls short of the best that its position could 
 ``pruning.Regrets``. With no regret at all, the tree is the unconstrained optimum.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ...compiled import kernel

@@ -1,7 +1,5 @@
 """Let every position choose freely, and see whether that is well-formed."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

@@ -4,8 +4,6 @@ Left to choose, the anchorer puts one on another kind of word in each row, and t
 misses it and loses an argument with it.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from statistics import median

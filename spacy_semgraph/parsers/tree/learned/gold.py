@@ -1,7 +1,5 @@
 """A gold program as the tree that the network learns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Everything that a parser learns from its training rows, apart from the weights."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
@@ -12,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from ....errors import GrammarError, SemGraphError
-from ....grammar import Derivation, Grammar, Order, Param, induce, learn_orders
+from ....grammar import Derivation, Grammar, Order, Param, learn_orders
 from ....notations import Style
 from ....program import Kind, Term
 from ....text import Catalog, Entry, Sentence, Tidier, conceal, find_slot, match_key
@@ -65,7 +63,7 @@ class Inventory:
         rows = [(tidier(sentence), gold.term) for sentence, gold in given_rows if gold.term]
         pairs = [(sentence.text, program) for sentence, program in rows]
         # Work from what the stored text will give.
-        grammar = Grammar.from_text((given.grammar or induce(pairs)).to_text())
+        grammar = Grammar.from_text((given.grammar or Grammar.induce(pairs)).to_text())
         rules = Rules(grammar)
         entries = _name_slots(given.entries, rules)
         catalog = Catalog(entries)

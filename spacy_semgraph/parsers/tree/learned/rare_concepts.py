@@ -1,7 +1,5 @@
 """Concepts with few training rows or none, which the network cannot score on its own."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple

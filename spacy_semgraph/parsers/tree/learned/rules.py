@@ -1,7 +1,5 @@
 """A grammar as the network and the decoders see it: tags, variants and roles."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar

@@ -1,7 +1,5 @@
 """What a grammar offers on every sentence, laid out once as arrays."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ....grammar import Param

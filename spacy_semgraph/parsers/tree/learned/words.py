@@ -1,7 +1,5 @@
 """What the rows show of words: which concepts each tends to say, and which each implies."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 

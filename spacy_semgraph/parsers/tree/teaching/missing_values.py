@@ -1,7 +1,5 @@
 """Cut a needed value out of a training row, so that the network learns to miss it."""
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Make new training rows by swapping subtrees together with their words, or cutting values out."""
 
-from __future__ import annotations
-
 import random
 from collections import defaultdict
 from dataclasses import replace

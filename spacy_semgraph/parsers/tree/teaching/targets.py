@@ -1,7 +1,5 @@
 """Anchor a gold tree: from scores and a program to what each score should choose."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 
