@@ -2,7 +2,7 @@ import random
 from xml.etree import ElementTree
 
 import pytest
-from pictures.test_drawing import assert_boxes_apart, layer
+from drawing.test_drawing import assert_boxes_apart, layer
 
 from spacy_semgraph import SemGraph
 from spacy_semgraph.drawing import draw
