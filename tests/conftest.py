@@ -5,8 +5,15 @@ import pytest
 import spacy
 import torch
 import toy
+import toy_graphs
+from filelock import FileLock
 
 torch.set_num_threads(1)  # the networks here are too small to gain from more
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that the other process runs the rest meanwhile."""
+    items.sort(key=lambda item: item.name != "test_the_tutorial")
 
 
 @pytest.fixture(autouse=True)
@@ -16,11 +23,34 @@ def seeded():
 
 
 @pytest.fixture(scope="session")
-def home_path(tmp_path_factory):
+def trained(tmp_path_factory):
+    """Gives the folder of a parser that is trained once, whichever process asks first."""
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        shared = shared.parent
+
+    def train(name, pairs, steps):
+        path = shared / f"trained-{name}" / "model"
+        with FileLock(shared / f"trained-{name}.lock"):
+            if not path.exists():
+                nlp = toy.train(pairs, steps)
+                path.parent.mkdir()
+                nlp.to_disk(path)
+        return path
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def home_path(trained):
     """The folder of a parser that is trained on the toy language."""
-    path = tmp_path_factory.mktemp("home") / "model"
-    toy.train(steps=350).to_disk(path)
-    return path
+    return trained("home", toy.PAIRS, 350)
+
+
+@pytest.fixture(scope="session")
+def graphs_path(trained):
+    """The folder of a parser that is trained on the toy language of general graphs."""
+    return trained("graphs", toy_graphs.PAIRS, 120)
 
 
 @pytest.fixture

@@ -1,12 +1,12 @@
 """General graphs through the component, on small model-written languages."""
 
-import itertools
 import json
 
 import pytest
 import spacy
 import toy
 from spacy.tokens import DocBin
+from toy_graphs import PAIRS, control, transitive
 
 from spacy_semgraph import ProgramError, SemGraph, SemGraphError, make_example
 from spacy_semgraph.corpora.supertags import score_supertags
@@ -16,38 +16,10 @@ from spacy_semgraph.pipeline.annotations import read_program
 from spacy_semgraph.pipeline.pairs import Pair
 from spacy_semgraph.training import runs
 
-NOUNS = ["robot", "pilot", "llama", "wizard", "tiger"]
-VERBS = {"pushed": "push", "kicked": "kick", "lifted": "lift", "saw": "see", "greeted": "greet"}
-
-
-def transitive(subject, verb, lemma, thing):
-    return (
-        f"The {subject} {verb} a {thing} .",
-        f"* {subject} ( x _ 1 ) ; {lemma} . agent ( x _ 2 , x _ 1 ) AND "
-        f"{lemma} . theme ( x _ 2 , x _ 4 ) AND {thing} ( x _ 4 )",
-    )
-
-
-def control(name, lemma):
-    return (
-        f"{name} tried to {lemma} .",
-        f"try . agent ( x _ 1 , {name} ) AND try . xcomp ( x _ 1 , x _ 3 ) AND "
-        f"{lemma} . agent ( x _ 3 , {name} )",
-    )
-
-
-PAIRS = [
-    *(
-        transitive(a, *verb, b)
-        for (a, b), verb in zip(itertools.permutations(NOUNS, 2), itertools.cycle(VERBS.items()))
-    ),
-    *(control(name, lemma) for name in ["Ada", "Bruno", "Chen"] for lemma in VERBS.values()),
-]
-
 
 @pytest.fixture(scope="module")
-def nlp():
-    return toy.train(PAIRS, steps=120)
+def nlp(graphs_path):
+    return spacy.load(graphs_path)
 
 
 @pytest.fixture
@@ -96,16 +68,18 @@ def test_the_model_and_its_docs_are_stored(nlp, tmp_path):
     doc = spacy.load(tmp_path)(PAIRS[0][0])
     data = DocBin(docs=[doc], store_user_data=True).to_bytes()
     (back,) = DocBin().from_bytes(data).get_docs(nlp.vocab)
+    assert str(back._.semgraph) == PAIRS[0][1]
     assert back._.semgraph.to_dict() == nlp(PAIRS[0][0])._.semgraph.to_dict()
 
 
-@pytest.mark.parametrize("text", ["to", "tried tried", "a The ( ) ; AND x _ 1", "🙂", "Ada " * 20])
-def test_any_text_gives_a_program_that_reads_back_or_a_status(nlp, text):
+@pytest.mark.parametrize("text", ["to", "tried tried", "a The ( ) ; AND x _ 1", "Ada " * 20])
+def test_any_words_give_a_program_that_reads_back(nlp, text):
     graph = nlp(text, component_cfg={"semgraph": {"threshold": 0}})._.semgraph
-    if graph:
-        assert SemGraph.from_cogs(graph.to_cogs()) == graph
-    else:
-        assert graph.status in ("empty", "no_parse")
+    assert graph and SemGraph.from_cogs(graph.to_cogs()) == graph
+
+
+def test_a_text_without_words_gets_a_status(nlp):
+    assert nlp("🙂")._.semgraph.status == "empty"
 
 
 def test_options_of_a_call(nlp):
@@ -114,7 +88,9 @@ def test_options_of_a_call(nlp):
 
     rejected = parse(threshold=1.0)
     assert (rejected.status, rejected.alternatives) == ("rejected", (parse(),))
-    assert "push" not in [node.concept for node in parse(exclude=["push"]).nodes]
+    excluded = parse(exclude=["push"], threshold=0)
+    (other,) = excluded.alternatives
+    assert excluded.status == "rejected" and "push" not in [node.concept for node in other.nodes]
     with pytest.raises(SemGraphError, match="general graphs"):
         parse(k=2)
     with pytest.raises(SemGraphError, match="general graphs"):
@@ -183,8 +159,10 @@ def test_penman_with_senses_names_and_a_shared_node():
     expected = '(w / want-01 :ARG1 (v / swim-02 :ARG0 (p / person :name "Dora")) :ARG0 p)'
     assert nlp("Dora wants to swim")._.semgraph == SemGraph.from_penman(expected)
     for name in ("sing", "sing-02"):
-        doc = nlp("Ada wants to sing", component_cfg={"semgraph": {"exclude": [name]}})
-        assert "sing-02" not in [node.concept for node in doc._.semgraph.nodes]
+        options = {"exclude": [name], "threshold": 0}
+        graph = nlp("Ada wants to sing", component_cfg={"semgraph": options})._.semgraph
+        (other,) = graph.alternatives
+        assert graph.status == "rejected" and "sing-02" not in [n.concept for n in other.nodes]
     rows = [Pair(text, read_program(text, program), "", 0) for text, program in pairs]
     job = runs.Job(rows=rows, dev=[], grammar=None, catalog=None, overrides={})
     assert runs.resume(job, nlp)[0].job.rows == rows
