@@ -1,5 +1,6 @@
 import json
 import shutil
+from contextlib import contextmanager
 
 import pytest
 import spacy
@@ -7,7 +8,8 @@ import srsly
 import toy
 from spacy.tokens import Doc
 
-from spacy_semgraph import FormatVersionError, ModelError
+from spacy_semgraph import FormatVersionError, ModelError, make_example
+from spacy_semgraph.parsers.tree.learned.rules import Rules
 from spacy_semgraph.training import checkpoints
 
 PARTS = ["cfg", "inventory", "calibration", "reader", "sentences", "model"]
@@ -21,6 +23,7 @@ def test_bytes_hold_the_whole_parser(home):
     nlp = spacy.blank("en")
     nlp.add_pipe("semgraph", config=toy.config()).from_bytes(home.get_pipe("semgraph").to_bytes())
     assert parses(nlp) == parses(home)
+    assert str(nlp("lock the door")._.semgraph) == "lock(door())"
     copy = spacy.util.load_model_from_config(home.config).from_bytes(home.to_bytes())
     assert parses(copy) == parses(home)
 
@@ -36,6 +39,56 @@ def test_an_untrained_parser_can_be_saved_and_loaded(tmp_path):
 @pytest.fixture
 def copy(home_path, tmp_path):
     return shutil.copytree(home_path, tmp_path / "model")
+
+
+@contextmanager
+def inventory_of(model):
+    """The stored inventory, which is written back with what was changed."""
+    path = model / "semgraph" / "inventory"
+    inventory = json.loads(path.read_bytes())
+    yield inventory
+    path.write_text(json.dumps(inventory))
+
+
+def test_the_order_of_the_stored_signatures_changes_no_parse(home, copy):
+    with inventory_of(copy) as inventory:
+        lines = inventory["grammar"].splitlines()
+        signatures = [line for line in lines if "->" in line]
+        others = [line for line in lines if line not in signatures]
+        inventory["grammar"] = "\n".join(others + signatures[::-1])
+    nlp = spacy.load(copy)
+    renumbered = Rules(nlp.get_pipe("semgraph").grammar).to_dict()
+    assert all(renumbered[kind] != inventory["classes"][kind] for kind in ("tags", "slots"))
+    assert parses(nlp) == parses(home)
+
+
+def test_the_stored_classes_say_what_the_weights_score(home, copy):
+    with inventory_of(copy) as inventory:
+        swap = {"lock": "unlock", "unlock": "lock"}
+        for tag in inventory["classes"]["tags"]:
+            tag[1] = swap.get(tag[1], tag[1])
+    found = [
+        str(nlp("lock the door", component_cfg={"semgraph": {"threshold": 0}})._.semgraph)
+        for nlp in (home, spacy.load(copy))
+    ]
+    assert found == ["lock(door())", "unlock(door())"]
+
+
+@pytest.mark.parametrize(("bias", "weight"), [("seen", -100), ("catalog", 100), ("lexicon", 100)])
+def test_the_stored_biases_are_used_and_outlast_further_training(home, copy, bias, weight):
+    home.get_pipe("semgraph").add_catalog("playlist", ["stop"])
+    home.to_disk(copy)
+    with inventory_of(copy) as inventory:
+        inventory["grammar"] += "\nlexicon lock: stop\n"
+    program = "switch(device='fan', on=False)"
+    assert str(spacy.load(copy)("stop the fan")._.semgraph) == program
+    with inventory_of(copy) as inventory:
+        inventory["biases"][bias] = weight
+    nlp = spacy.load(copy)
+    assert str(nlp("stop the fan")._.semgraph) != program
+    parser = nlp.get_pipe("semgraph")
+    parser.extend([make_example(nlp, *pair) for pair in toy.PAIRS])
+    assert parser.label_data["biases"] == inventory["biases"]
 
 
 def test_a_newer_model_is_refused(copy):
