@@ -4,6 +4,7 @@ import copy
 import json
 import os
 import pickle
+from contextlib import suppress
 from dataclasses import FrozenInstanceError, replace
 from pathlib import Path
 
@@ -12,7 +13,13 @@ import srsly
 
 import spacy_semgraph
 from spacy_semgraph import SemGraph
-from spacy_semgraph.errors import FormatVersionError, GrammarError, NoParseError, SemGraphError
+from spacy_semgraph.errors import (
+    FormatVersionError,
+    GrammarError,
+    NoParseError,
+    ProgramError,
+    SemGraphError,
+)
 from spacy_semgraph.grammar import Grammar
 from spacy_semgraph.notations import anchor_cogs
 from spacy_semgraph.program import MAX_DEPTH, Anchor, Unresolved, UnusedSpan
@@ -98,7 +105,7 @@ def paths(data):
 
 @pytest.mark.parametrize("original", [PARSED, WANT, NAP], ids=["term", "net", "anchored net"])
 def test_damaged_data_is_refused_or_gives_a_working_graph(original):
-    whole = original.to_dict()
+    whole, read, printed, refused = original.to_dict(), 0, 0, 0
     for *way, key in paths({**whole, "alternatives": []}):
         for junk in (None, -1, 99, 1.5, "x", "list", "number", "1e-" + "9" * 30, [], {"a": 1}):
             data = part = copy.deepcopy(whole)
@@ -107,10 +114,16 @@ def test_damaged_data_is_refused_or_gives_a_working_graph(original):
             part[key] = junk
             try:
                 graph = SemGraph.from_dict(data)
-                assert graph in {SemGraph.from_dict(graph.to_dict())}
-                graph.to_networkx(), graph.to_svg(), str(graph), graph.to_penman()
             except SemGraphError:
-                pass
+                refused += 1
+                continue
+            read += 1
+            assert graph in {SemGraph.from_dict(graph.to_dict())}
+            assert len(graph.to_networkx()) == len(graph.nodes)
+            assert graph.to_svg().startswith("<svg")
+            with suppress(ProgramError):  # no notation holds every graph
+                printed += bool(str(graph) and graph.to_penman())
+    assert refused > read >= printed > 0.9 * read > 20
 
 
 def test_shuffled_edges_do_not_change_the_meaning_in_silence():

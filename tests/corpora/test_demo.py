@@ -102,7 +102,7 @@ def test_every_training_program_runs_unless_its_period_is_unknown():
         except ExecutionError as error:
             faults += error.faults
     assert all("Cannot resolve the period" in fault for fault in faults)
-    assert len(faults) <= 10, faults
+    assert len(faults) <= 10 < len(lines), faults
 
 
 def test_the_conversation():

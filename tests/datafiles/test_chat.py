@@ -87,7 +87,8 @@ def test_each_turn_that_stands_alone_is_a_pair(pairs, second, text, reply):
 )
 def test_a_follow_up_is_never_a_pair(read, chat):
     table = read(log(GOOD, chat))
-    assert [row.text for row in table.rows[1:]] in ([], [chat[0]["content"]])
+    answered_at_once = [chat[0]["content"]] if chat[1] in (FIND, LAMP) else []
+    assert [row.text for row in table.rows] == [GOOD[0]["content"], *answered_at_once]
     assert table.problems == []
     assert "1 turn, because it may follow up on earlier words (line 2)" in "".join(table.notes)
 

@@ -61,8 +61,8 @@ def grammar():
 
 @pytest.mark.parametrize("program", GOOD)
 def test_the_grammar_and_execute_accept(grammar, program):
-    grammar.derive(term(program))
-    execute(term(program), home_app.FUNCTIONS)
+    assert grammar.derive(term(program)).signature.name == term(program).name
+    assert execute(term(program), home_app.FUNCTIONS)
 
 
 @pytest.mark.parametrize("program", BAD)
@@ -90,7 +90,11 @@ def test_a_mapping_names_its_callables():
     def move(x: int, y: int): ...
 
     grammar = Grammar.from_functions({"arm.move": partial(move, 1), "text": lambda anything: 0})
-    Grammar.from_text(grammar.to_text()).derive(term("arm.move(y=2); text(None)"))
+    stored = Grammar.from_text(grammar.to_text())
+    calls = stored.derive(term("arm.move(y=2); text(None)")).args
+    assert [call.signature.name for _, call in calls] == ["arm.move", "text"]
+    with pytest.raises(GrammarError):
+        stored.derive(term("arm.move(x=1, y=2)"))
 
 
 def test_a_type_that_nothing_gives():

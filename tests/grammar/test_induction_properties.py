@@ -71,7 +71,8 @@ def test_the_deepest_programs(copies):
     for level in range(MAX_DEPTH):
         deep = Term(Kind.CALL, f"f{level % 60}", (deep,))
     pairs = [("", deep), ("", Term(Kind.CALL, "other"))] * copies
-    Grammar.from_text(Grammar.induce(pairs).to_text()).derive(deep)
+    stored = Grammar.from_text(Grammar.induce(pairs).to_text())
+    assert stored.derive(deep).signature.name == deep.name
 
 
 def test_signatures_do_not_depend_on_hash_order():

@@ -111,7 +111,7 @@ def test_a_file_in_an_old_encoding_is_read_and_shown(tmp_path):
 
 
 def test_a_mutated_file_is_refused_or_survives_a_round_trip():
-    rng = random.Random(0)
+    rng, read = random.Random(0), 0
     pieces = [*"()[]{},|:=?*+'\"`#;\\\n\0²9 ", "->", "text", "symbol", "root ", ""]
     for _ in range(400):
         text, grammar = TEXT, None
@@ -122,3 +122,5 @@ def test_a_mutated_file_is_refused_or_survives_a_round_trip():
             grammar = Grammar.from_text(text)
         if grammar is not None:
             assert Grammar.from_text(grammar.to_text()).signatures == grammar.signatures, text
+            read += 1
+    assert 20 < read < 200

@@ -46,12 +46,13 @@ def test_geoquery():
 def test_geo_aligned():
     texts = [row["MR"] for row in csv.DictReader(lines("geoquery/geo-aligned/data/DE.csv"))]
     assert detect(texts) == "funql"
-    for text in texts:
-        if text.count("(") == text.count(")"):
-            assert write(*read(text)).replace(", ", ",") == text.replace(", ", ",")
-        else:
-            with pytest.raises(ProgramError, match="bracket"):
-                read(text)
+    unbalanced = [text for text in texts if text.count("(") != text.count(")")]
+    assert (len(texts), len(unbalanced)) == (880, 2)
+    for text in unbalanced:
+        with pytest.raises(ProgramError, match="bracket"):
+            read(text)
+    for text in (text for text in texts if text not in unbalanced):
+        assert write(*read(text)).replace(", ", ",") == text.replace(", ", ",")
 
 
 @pytest.mark.parametrize("part", ["dev", "test"])

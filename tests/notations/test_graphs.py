@@ -1,6 +1,7 @@
 """The notations for general graphs."""
 
 import random
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -217,7 +218,7 @@ def test_any_net_survives_or_is_refused(notation, caplog):
 
 @pytest.mark.parametrize("notation", GRAPH_NOTATIONS)
 def test_damaged_text_is_read_or_refused(notation, caplog):
-    rng = random.Random(1)
+    rng, outcomes = random.Random(1), Counter()
     for _ in range(3000):
         text = rng.choice(PRINTED[notation])
         for _ in range(rng.randint(1, 2)):
@@ -228,8 +229,11 @@ def test_damaged_text_is_read_or_refused(notation, caplog):
             net, style = read(text, notation)
         except ProgramError as error:
             assert error.text == text and 0 <= error.offset <= len(text)
+            outcomes["refused"] += 1
             continue
+        outcomes["read"] += 1
         assert read(write(net, style), notation)[0] == net, text
         with suppress(ProgramError):
             write(net, Style(rng.choice([*GRAPH_NOTATIONS, "funql"])))
+    assert min(outcomes["read"], outcomes["refused"]) > 50
     assert not caplog.records

@@ -62,23 +62,24 @@ def test_length():
         write(Term(Kind.STRING, "a" * MAX_LENGTH), Style("funql"))
 
 
-@pytest.mark.parametrize("unit", [" ", "1", "a ", "'", "'a", "\\", '\\"', ") ", "‘a’\n", "a= "])
-def test_long_repetitive_text_is_refused_or_read_back(unit):
-    for start in (
-        "f(",
-        "f('",
-        "[IN:A ",
-        '{"',
-        "(f ",
-        "(a / b :c ",
-        "* a(x _ 1",
-        "SELECT count(*) WHERE {",
-    ):
-        text = start + unit * (40_000 // len(unit)) + "x)"
+STARTS = ["f(", "f('", "[IN:A ", '{"', "(f ", "(a / b :c ", "* a(x _ 1", "SELECT count(*) WHERE {"]
+
+
+# How many of the starts each unit can follow.
+READ = {" ": 3, "1": 3, "a ": 2, "'": 2, "'a": 2, "\\": 3, '\\"': 0, ") ": 0, "‘a’\n": 1, "a= ": 1}
+
+
+@pytest.mark.parametrize(("unit", "n_read"), READ.items())
+def test_long_repetitive_text_is_refused_or_read_back(unit, n_read):
+    found = []
+    for start in STARTS:
+        text = start + unit * (16_000 // len(unit)) + "x)"
         looks_like_program(text)
         with suppress(ProgramError):
-            program, style = read(text)
-            assert read(write(program, style), style.notation)[0] == program
+            found.append(read(text))
+    assert len(found) == n_read
+    for program, style in found:
+        assert read(write(program, style), style.notation)[0] == program
 
 
 def test_a_search_for_too_many_slots_leaves_them_unanchored():

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -112,7 +113,7 @@ def test_any_name_survives_or_is_refused(notation):
 
 @pytest.mark.parametrize("notation", TREE_NOTATIONS)
 def test_damaged_text_is_read_or_refused(notation):
-    rng = random.Random(2)
+    rng, outcomes = random.Random(2), Counter()
     for _ in range(800):
         text = write(random_program(rng, notation, plain_name), random_style(rng, notation))
         for _ in range(rng.randint(1, 3)):
@@ -125,10 +126,13 @@ def test_damaged_text_is_read_or_refused(notation):
             except ProgramError as error:
                 assert error.text == text
                 assert 0 <= error.offset <= len(text)
+                outcomes["refused"] += 1
                 continue
+            outcomes["read"] += 1
             check_round_trip(program, write(program, style), style.notation)
             if style.notation == "top":
                 assert anchor_top(text, noise(rng, 30)) == program
+    assert min(outcomes["read"], outcomes["refused"]) > 100
 
 
 def test_any_tree_survives_penman_or_is_refused():

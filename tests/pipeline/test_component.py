@@ -16,8 +16,20 @@ from spacy_semgraph import (
     SemGraphError,
     make_example,
 )
+from spacy_semgraph.parsers.tree.decoding.decoders import decode_frank_wolfe, decode_scip
 
 TEXTS = [text for text, _ in toy.PAIRS]
+
+
+@pytest.fixture(scope="module")
+def home(home_path):
+    """Loaded once, for the tests that leave it as it is. The others take ``own``."""
+    return spacy.load(home_path)
+
+
+@pytest.fixture
+def own(home_path):
+    return spacy.load(home_path)
 
 
 def programs(docs):
@@ -75,6 +87,7 @@ def test_an_encoder_out_of_reach_names_the_preset_that_needs_none(tmp_path):
 
 def test_batches_processes_threads_and_pickles_agree(home):
     expected = programs(map(home, TEXTS))
+    assert sum(map(bool, expected)) > 0.9 * len(TEXTS)
     assert programs(home.pipe(TEXTS, batch_size=7)) == expected
     assert programs(home.pipe(TEXTS, n_process=2, batch_size=16)) == expected
     assert programs(pickle.loads(pickle.dumps(home)).pipe(TEXTS)) == expected
@@ -87,6 +100,7 @@ def test_graphs_survive_docbin_and_bytes(home):
     doc = home("turn on the fan", component_cfg={"semgraph": {"k": 2}})
     data = DocBin(docs=[doc], store_user_data=True).to_bytes()
     (stored,) = DocBin(store_user_data=True).from_bytes(data).get_docs(home.vocab)
+    assert len(stored._.semgraph.alternatives) == 2 and stored._.semgraph
     assert stored._.semgraph.to_dict() == doc._.semgraph.to_dict()
     assert Doc(home.vocab).from_bytes(doc.to_bytes())._.semgraph.nodes == doc._.semgraph.nodes
 
@@ -99,23 +113,23 @@ def test_predict_changes_nothing(home):
     assert doc._.semgraph.to_python() == "lock(door())"
 
 
-def test_a_sourced_parser_parses_and_trains_on(home):
+def test_a_sourced_parser_parses_and_trains_on(own):
     app = spacy.blank("en")
-    app.add_pipe("semgraph", source=home)
+    app.add_pipe("semgraph", source=own)
     assert app("lock the door")._.semgraph == SemGraph.from_python("lock(door())")
     examples = [make_example(app, "lock the door", "unlock(door())")]
     toy.fit(app, examples, 30, app.resume_training())
     assert app("lock the door")._.semgraph.to_python() == "unlock(door())"
 
 
-def test_two_parsers_under_two_attributes(home, home_path, tmp_path):
+def test_two_parsers_under_two_attributes(own, home_path, tmp_path):
     other = spacy.load(home_path, config={"components.semgraph.attribute": "command"})
-    home.add_pipe("semgraph", name="second", source=other)
-    home.to_disk(tmp_path)
+    own.add_pipe("semgraph", name="second", source=other)
+    own.to_disk(tmp_path)
     options = {"second": {"exclude": ["lock"]}}
     doc = spacy.load(tmp_path)("lock the door", component_cfg=options)
-    assert str(doc._.semgraph) == "lock(door())" != str(doc._.command)
-    assert home.evaluate([make_example(home, *toy.PAIRS[0])])["command_exact"] == 1
+    assert (str(doc._.semgraph), doc._.command.status) == ("lock(door())", "rejected")
+    assert own.evaluate([make_example(own, *toy.PAIRS[0])])["command_exact"] == 1
 
 
 def test_sentence_mode(home_path):
@@ -160,25 +174,25 @@ def test_text_that_cannot_be_parsed_gets_a_status(home, text, status):
             action()
 
 
-def test_odd_text_gives_well_formed_programs(home):
+def test_odd_text_gives_well_formed_programs(own):
     rng = np.random.default_rng(0)
     parts = [*" ".join(TEXTS[::9]).split(), *"\0\x1b\u200b\u202e'\"\\()[],-_?🙂中", "1e999", "\n"]
     texts = [rng.choice(["", " "]).join(rng.choice(parts, rng.integers(1, 9))) for _ in range(200)]
-    home.get_pipe("semgraph").threshold = 0.0
-    graphs = [doc._.semgraph for doc in home.pipe(map(str, texts))]
+    own.get_pipe("semgraph").threshold = 0.0
+    graphs = [doc._.semgraph for doc in own.pipe(map(str, texts))]
     assert sum(map(bool, graphs)) > 50
     for graph in filter(None, graphs):
-        assert SemGraph.from_python(str(graph), grammar=home.get_pipe("semgraph").grammar) == graph
+        assert SemGraph.from_python(str(graph), grammar=own.get_pipe("semgraph").grammar) == graph
 
 
-def test_scores_that_are_nan_spoil_only_their_doc(home):
-    heads = home.get_pipe("semgraph").model.layers[1].shims[0]._model
+def test_scores_that_are_nan_spoil_only_their_doc(own):
+    heads = own.get_pipe("semgraph").model.layers[1].shims[0]._model
 
     def spoil(module, inputs, outputs):
         outputs[0][inputs[1].sum(1) == 2] = float("nan")
 
     heads.register_forward_hook(spoil)
-    statuses = [doc._.semgraph.status for doc in home.pipe(["lock it", "lock the door"])]
+    statuses = [doc._.semgraph.status for doc in own.pipe(["lock it", "lock the door"])]
     assert statuses == ["no_parse", "optimal"]
 
 
@@ -195,7 +209,7 @@ def test_scores_that_are_nan_spoil_only_their_doc(home):
 def test_ordinary_typing_changes_nothing(home, text):
     plain = home("don't let them in")._.semgraph
     graph = home(text)._.semgraph
-    assert graph == plain
+    assert str(graph) == str(plain) == "lock(door())"
     assert graph.confidence == pytest.approx(plain.confidence, abs=0.01)
 
 
@@ -227,8 +241,13 @@ def test_label_data_initialises_another_parser(home):
     assert "set_timer" in parser.labels
 
 
-@pytest.mark.parametrize("name", ["FrankWolfeDecoder", "ScipDecoder"])
-def test_the_other_decoders_can_be_chosen_in_the_config(home, home_path, name):
+@pytest.mark.parametrize(
+    ("name", "function"), [("FrankWolfeDecoder", decode_frank_wolfe), ("ScipDecoder", decode_scip)]
+)
+def test_the_other_decoders_can_be_chosen_in_the_config(home, home_path, name, function):
     decoder = {"@misc": f"spacy-semgraph.{name}.v1"}
     nlp = spacy.load(home_path, config={"components.semgraph.decoder": decoder})
-    assert programs(nlp.pipe(TEXTS[::5])) == programs(home.pipe(TEXTS[::5]))
+    chosen = nlp.get_pipe("semgraph").methods.decoder
+    assert getattr(chosen, "func", chosen) is function
+    texts, expected = zip(*toy.PAIRS[::5], strict=True)
+    assert programs(nlp.pipe(texts)) == programs(home.pipe(texts)) == list(expected)

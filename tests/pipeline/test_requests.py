@@ -5,16 +5,28 @@ import toy
 from spacy_semgraph import GrammarError, NoParseError, SemGraphError, make_example
 
 
+@pytest.fixture(scope="module")
+def home(home_path):
+    """Loaded once, for the tests that leave it as it is. The others take ``own``."""
+    return spacy.load(home_path)
+
+
+@pytest.fixture
+def own(home_path):
+    return spacy.load(home_path)
+
+
 def parse(nlp, text, **options):
     return nlp(text, component_cfg={"semgraph": options})._.semgraph
 
 
 def test_a_catalog_gives_a_value_for_one_call_only(home):
+    before = parse(home, "turn on the big old toaster")
     graph = parse(
         home, "turn on the big old toaster", catalogs={"device": {"big old toaster": "d7"}}
     )
     assert str(graph) == "switch(device='d7', on=True)"
-    assert "d7" not in str(parse(home, "turn on the big old toaster"))
+    assert parse(home, "turn on the big old toaster").to_dict() == before.to_dict()
     assert (
         home.get_pipe("semgraph").label_data
         == spacy.load(home.path).get_pipe("semgraph").label_data
@@ -23,7 +35,7 @@ def test_a_catalog_gives_a_value_for_one_call_only(home):
 
 def test_a_catalog_decides_the_type_of_a_name(home):
     for slot, function in [("scene", "activate"), ("playlist", "play")]:
-        graph = parse(home, "put on movie night", catalogs={slot: ["Movie Night"]})
+        graph = parse(home, "put on movie night", catalogs={slot: ["Movie Night"]}, threshold=0)
         assert str(graph) == f"{function}({slot}='Movie Night')"
 
 
@@ -46,9 +58,9 @@ def test_a_name_that_the_catalog_cannot_settle_is_reported(home, name, catalog):
         graph.to_python()
 
 
-def test_a_stored_catalog_is_extended_without_training_and_saved(home, tmp_path):
-    home.get_pipe("semgraph").add_catalog("device", {"telly": "tv"})
-    home.to_disk(tmp_path)
+def test_a_stored_catalog_is_extended_without_training_and_saved(own, tmp_path):
+    own.get_pipe("semgraph").add_catalog("device", {"telly": "tv"})
+    own.to_disk(tmp_path)
     assert str(parse(spacy.load(tmp_path), "stop the telly")) == "switch(device='tv', on=False)"
 
 
@@ -121,22 +133,22 @@ def test_a_threshold_rejects_and_keeps_the_candidate(home):
     rejected = parse(home, "lock the door", threshold=(1 + graph.confidence) / 2)
     assert (bool(rejected), rejected.status, rejected.alternatives) == (False, "rejected", (graph,))
     assert parse(home, "lock the door", threshold=graph.confidence) == graph
-    assert all(0 < node.confidence <= 1 for node in graph.nodes)
+    assert [0 < node.confidence <= 1 for node in graph.nodes] == [True, True]
 
 
-def test_calibration_follows_the_dev_rows(home):
-    parser, train = home.get_pipe("semgraph"), [make_example(home, *pair) for pair in toy.PAIRS]
+def test_calibration_follows_the_dev_rows(own):
+    parser, train = own.get_pipe("semgraph"), [make_example(own, *pair) for pair in toy.PAIRS]
     means = []
-    for dev in (train, [make_example(home, text, "other()") for text, _ in toy.PAIRS]):
+    for dev in (train, [make_example(own, text, "other()") for text, _ in toy.PAIRS]):
         parser.calibrate(dev, train)
-        means.append(sum(parse(home, text).confidence for text, _ in toy.PAIRS) / len(train))
+        means.append(sum(parse(own, text).confidence for text, _ in toy.PAIRS) / len(train))
     assert means[0] > 0.85 > 0.15 > means[1]
 
 
 def test_out_of_scope_rows_teach_doubt():
     others = ["stop the war", "start the day", "turn on the charm", "stop the noise"]
     plain, taught = (
-        toy.train(toy.PAIRS[:32] + extra, steps=100)
+        toy.train(toy.PAIRS[:32] + extra, steps=60)
         for extra in ([], [(t, None) for t in others] * 2)
     )
     before, after = (max(parse(nlp, text).confidence for text in others) for nlp in (plain, taught))
@@ -153,7 +165,7 @@ def test_a_parse_runs(home):
 
 def test_a_known_code_goes_through_the_calls_catalog():
     rows = [*toy.PAIRS[:32], *[("stop the telly", "switch(device='tv', on=False)")] * 3]
-    nlp = toy.train(rows, steps=100)
+    nlp = toy.train(rows, steps=60)
     graph = parse(nlp, "stop the telly", catalogs={"device": {"tv": "tv-9"}})
     assert str(graph) == "switch(device='tv-9', on=False)"
     for catalog in (["heater"], []):
@@ -162,12 +174,18 @@ def test_a_known_code_goes_through_the_calls_catalog():
 
 
 def test_the_candidates_of_an_incomplete_graph_keep_its_function(home):
-    for graph in parse(home, "set a timer", k=3).alternatives:
-        assert graph.nodes[0].concept == "set_timer"
+    graph = parse(home, "turn on the", k=3)
+    assert graph.status == "incomplete"
+    assert {other.nodes[0].concept for other in graph.alternatives} == {"switch"}
+    assert parse(home, "set a timer", k=3).alternatives == ()
 
 
 def test_a_symbol_that_python_cannot_print_is_never_given():
     nlp = toy.train(
         [(f"call {name}", f"call(who={name})") for name in ("ann", "bo", "cy")], steps=20
     )
-    assert "007" not in str(parse(nlp, "call 007"))
+    assert str(parse(nlp, "call di", threshold=0)) == "call(who=di)"
+    assert parse(nlp, "007", threshold=0).missing == ("who",)
+    graphs = parse(nlp, "call 007", threshold=0, k=5).alternatives
+    values = {node.value for graph in graphs for node in graph.nodes} - {None}
+    assert values and "007" not in values

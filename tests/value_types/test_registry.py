@@ -1,5 +1,6 @@
 import pickle
 import random
+from collections import Counter
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
@@ -42,7 +43,12 @@ def test_a_bad_context(bad):
 def test_random_words_raise_nothing_but_resolution_errors():
     pool = "the last next of to from between and in at 0 5 31st 9999 1/2 pm may friday night week"
     words = [*pool.split(), "half", "a", "hour", "ago", "$", "cents", "-", "", "\ud800", "utc"]
+    words += ["two hours", "tomorrow", "tomorrow at noon", "may 5"]
     rng, context = random.Random(0), Context(timezone="Europe/London")
-    for _ in range(1500):
+    resolved = Counter()
+    for name in rng.choices(SHIPPED, k=3000):
         with suppress(ResolutionError):
-            resolve(rng.choice(SHIPPED), " ".join(rng.choices(words, k=rng.randint(0, 4))), context)
+            resolve(name, " ".join(rng.choices(words, k=rng.randint(0, 4))), context)
+            resolved[name] += 1
+    assert set(resolved) == set(SHIPPED)
+    assert resolved.total() < 3000 / 2

@@ -9,6 +9,7 @@ from spacy_semgraph.parsers.graph.decoders import decode_independent, decode_sup
 from spacy_semgraph.parsers.graph.problem import Choices, GraphProblem, Shape
 from spacy_semgraph.parsers.graph.supertags import MANY
 
+SEEDS = range(40)
 BAGS = np.array([[0, 0], [1, 0], [0, 1], [1, 1], [2, 0]])
 
 
@@ -55,7 +56,12 @@ def arc_score(problem, links):
     return sum(problem.arcs[link] for link in links)
 
 
-@pytest.mark.parametrize("seed", range(40))
+def test_the_random_problems_are_varied():
+    solved = [scip.solve_arcs(random_problem(seed), np.inf) for seed in SEEDS]
+    assert {solution and len(solution.links) for solution in solved} >= {None, 0, 1, 2, 3}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_decoder_against_brute_force(seed):
     problem = random_problem(seed)
     graphs = [
@@ -86,7 +92,7 @@ def test_the_decoder_against_brute_force(seed):
             )
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_companionship_program_against_brute_force(seed):
     problem = random_problem(seed)
     problem = problem._replace(shape=Shape(parts=True))

@@ -18,6 +18,7 @@ from spacy_semgraph.parsers.tree.decoding.decoders import (
 from spacy_semgraph.parsers.tree.decoding.frank_wolfe import relax
 from spacy_semgraph.parsers.tree.decoding.k_best import Meanings, best_distinct
 from spacy_semgraph.parsers.tree.decoding.kernels import max_arborescence
+from spacy_semgraph.parsers.tree.decoding.problem import TreeProblem
 from spacy_semgraph.parsers.tree.decoding.pruning import Regrets
 from spacy_semgraph.parsers.tree.decoding.search import decode_search
 
@@ -50,16 +51,37 @@ def test_exact_decoders_match_brute_force(decode):
 @pytest.mark.parametrize("seconds", [0, 1e-4, 60])
 @pytest.mark.parametrize("decode", DECODERS)
 def test_every_decoder_keeps_the_contract(decode, seconds):
+    n_trees = 0
     for seed in SEEDS:
         problem, trees, best = solved(seed)
         solution = decode(problem, seconds)
         assert solution.bound >= best - 1e-6, seed
         if solution.tree is not None:
+            n_trees += 1
             assert is_well_formed(problem, solution.tree), seed
             assert solution.score == pytest.approx(score_of(problem, solution.tree)), seed
         if solution.optimal:
             assert solution.score == pytest.approx(best), seed
         assert trees or solution.tree is None
+    assert n_trees > 0.75 * len(SEEDS) or decode is decode_argmax
+
+
+def test_the_argmax_gives_a_tree_that_the_scores_single_out():
+    """On random scores its free choices are never well-formed."""
+    found = 0
+    for problem, trees, _ in filter(lambda own: own[1], map(solved, SEEDS)):
+        tree, scores = trees[0][1], np.full_like(problem.candidates.scores, -1000)
+        arcs = problem.arc_scores.copy()
+        for candidate, head, role in tree:
+            scores[candidate] = 1000
+            arcs[head, problem.candidates.positions[candidate], problem.valency.labels[role]] = 500
+        candidates = problem.candidates._replace(scores=scores)
+        clear = TreeProblem(problem.valency, candidates, arcs, np.zeros(4))
+        solution = decode_argmax(clear, 60)
+        assert is_well_formed(clear, solution.tree)
+        assert solution.score == pytest.approx(score_of(clear, tree))
+        found += 1
+    assert found > 0.75 * len(SEEDS)
 
 
 def test_the_search_alone_matches_brute_force():
