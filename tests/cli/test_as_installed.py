@@ -16,10 +16,11 @@ from spacy_semgraph.presets import PRESETS
 ROOT = Path(__file__).parents[2]
 
 
-def shell(command, folder):
+def shell(command, folder, overrides=""):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    env = os.environ | {"PATH": path, "SPACY_CONFIG_OVERRIDES": overrides}
     result = subprocess.run(
-        command, shell=isinstance(command, str), cwd=folder, env=os.environ | {"PATH": path},
+        command, shell=isinstance(command, str), cwd=folder, env=env,
         capture_output=True, text=True,
     )  # fmt: skip
     assert result.returncode == 0, result.stdout + result.stderr
@@ -49,17 +50,24 @@ def test_loading_the_plugin_loads_no_solver(tmp_path):
 
 
 def test_the_tutorial(tmp_path):
-    """This one trains the real `small` preset, so it downloads its encoder."""
+    """This one trains the real `small` preset, so it downloads its encoder.
+
+    The page shows nothing that the second model parses, so its training is cut short.
+    """
     folder = shutil.copytree(ROOT / "docs" / "tutorial", tmp_path / "tutorial")
     page = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
     output, python = "", ""
     for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         if kind == "bash":
-            output = "".join(shell(line, folder) for line in block.splitlines())
+            output = "".join(
+                shell(line, folder, "--training.max_steps 4" if "--from" in line else "")
+                for line in block.splitlines()
+            )
         elif kind == "text":
             assert output == block
         else:
             python += block
     assert "assert" in python
     shell(["python", "-c", python], folder)
+    assert "Mended: " in output and "Broken: " in output
     assert (folder / "report.html").exists()

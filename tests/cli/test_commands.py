@@ -19,7 +19,7 @@ def pairs(tmp_path):
 
 def test_train_then_further_with_a_new_function(run, pairs):
     Path("other.txt").write_text("what time is it\ntell me a joke\n")
-    options = ["--out-of-scope", "other.txt", "--training.max_steps", 160]
+    options = ["--out-of-scope", "other.txt", "--training.max_steps", 120]
     result = run("train", pairs, "--output", "old", *toy.FLAGS, *options)
     assert "dev exact match" in result.stdout
     assert spacy.load("old/model-best").meta["performance"]["semgraph_exact"] > 0.5
@@ -241,5 +241,5 @@ def test_the_induced_grammar_can_be_passed_back(run, pairs):
 def test_a_grammar_from_functions_trains(run):
     Path("app.py").write_text("def switch(device: str, on: bool) -> None: ...\n")
     toy.write_pairs(Path("p.tsv"), toy.PAIRS[:32])
-    run("train", "p.tsv", "--grammar", "app.py", "-o", "m", *toy.FLAGS, "--training.max_steps", 80)
+    run("train", "p.tsv", "--grammar", "app.py", "-o", "m", *toy.FLAGS, "--training.max_steps", 48)
     assert run("parse", "m", "stop the fan").stdout == "switch(device='fan', on=False)\n"

@@ -12,7 +12,7 @@ CITIES = ["San Jose", "Oslo", "New Delhi", "Lima", "Cape Town", "Rome", "Los Ang
 ITEMS = ["milk", "eggs", "jam", "tea", "rice", "salt", "ham"]
 
 
-def learned(rows, new, steps=120, **settings):
+def learned(rows, new, steps=60, **settings):
     return str(toy.train(rows, steps, **settings)(new)._.semgraph)
 
 
@@ -39,7 +39,7 @@ def test_codes_are_learned_from_the_pairs_and_extended_by_a_catalog():
         for city in CITIES
         for name, code in airlines.items()
     ]
-    nlp = toy.train(rows, 120)
+    nlp = toy.train(rows, 60)
     assert (
         str(nlp("american airlines flights to Kiev")._.semgraph)
         == "search(airline='aa', to='Kiev')"
@@ -67,7 +67,7 @@ def test_a_sequence_of_commands():
     ]
     both = list(itertools.permutations(commands, 2))[::5]
     rows = commands + [(f"{a} then {b}", f"{p}; {q}") for (a, p), (b, q) in both]
-    assert learned(rows, "drop ham then add ham", 200) == "drop('ham'); add('ham')"
+    assert learned(rows, "drop ham then add ham", 120) == "drop('ham'); add('ham')"
 
 
 def test_two_values_may_share_their_words():

@@ -57,7 +57,7 @@ def accuracy(nlp):
 @pytest.mark.parametrize("kind", ["tok2vec", "transformer"])
 def test_joint_training_then_sourcing_with_the_listener_replaced(kind, bert, tmp_path):
     nlp, examples = shared(kind, bert)
-    toy.fit(nlp, examples, 100)
+    toy.fit(nlp, examples, 70)
     assert accuracy(nlp) > 0.9
     assert [token.tag_ for token in nlp("lock the door")] == ["OTHER", "DET", "OTHER"]
     fresh = [make_example(nlp, *pair) for pair in PAIRS]
@@ -84,7 +84,7 @@ def test_a_frozen_encoder_stays_as_it_is(kind, bert):
         for listener in nlp.get_pipe(kind).listeners:
             listener.attrs["grad_factor"] = 0.0
     before = nlp.get_pipe(kind).model.to_bytes()
-    toy.fit(nlp, examples, 150, optimizer, exclude=[kind, "tagger"], annotates=[kind])
+    toy.fit(nlp, examples, 100, optimizer, exclude=[kind, "tagger"], annotates=[kind])
     assert nlp.get_pipe(kind).model.to_bytes() == before
     assert accuracy(nlp) > 0.8
 
