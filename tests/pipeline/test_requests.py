@@ -35,7 +35,7 @@ def test_a_catalog_gives_a_value_for_one_call_only(home):
 
 def test_a_catalog_decides_the_type_of_a_name(home):
     for slot, function in [("scene", "activate"), ("playlist", "play")]:
-        graph = parse(home, "put on movie night", catalogs={slot: ["Movie Night"]}, threshold=0)
+        graph = parse(home, "put on movie night", catalogs={slot: ["Movie Night"]})
         assert str(graph) == f"{function}({slot}='Movie Night')"
 
 

@@ -101,6 +101,9 @@ class Parser:
         )
         values = list(filter(None, fillings))
         signs["only_new_values"] = float(n_new == len(values) > 0)
+        if any(v.source is Source.CATALOG and v.slot in chart.request.closed for v in values):
+            # A name that the caller listed tells as much as a word of the rows does.
+            signs |= dict.fromkeys(["only_new_values", "no_known_word", "no_telling_word"], 0.0)
         missing = tuple(value.slot for value in values if value.source is Source.NOWHERE)
         grammar = self.inventory.grammar
         broken = grammar.is_bounded and not missing and grammar.breaches(chart.program(tree))
