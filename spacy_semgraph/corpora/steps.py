@@ -86,7 +86,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
     """Run `spacy semgraph train` on a converted split, passing other arguments on."""
     command = [sys.executable, "-m", "spacy", "semgraph", "train", str(folder / "train.spacy")]
     command += ["--lang", (folder / "lang.txt").read_text("utf-8")]
-    command += ["--output", str(output), "--skip-bad-rows", "--seed", str(seed)]
+    command += ["--output", str(output), "--seed", str(seed), "--skip-bad-rows"]
     command += ["--preset", preset] if preset else []
     for flag, file in _OPTIONAL.items():
         if (folder / file).exists():
