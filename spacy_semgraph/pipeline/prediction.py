@@ -94,14 +94,12 @@ class Predictor:
                 "doc before calibrating."
             )
         for i, found in self._propose([doc[:] for doc in docs], Request()):
-            if not isinstance(found, str):
-                graph, gold = (
-                    accept(found, Calibration(), Request(), self.formalism.style),
-                    dev[i][1],
-                )
-                if graph:
-                    right = graph == gold, _right_nodes(found.best, gold), bool(gold)
-                    parses.append(DevParse(found.best.evidence, *right))
+            if isinstance(found, str):
+                continue
+            gold = dev[i][1]
+            if graph := accept(found, Calibration(), Request(), self.formalism.style):
+                nodes = _right_nodes(found.best, gold)
+                parses.append(DevParse(found.best.evidence, graph == gold, nodes, bool(gold)))
         return Calibration.fit(parses, self.describe(sample_for_novelty(train)))
 
     def describe(self, docs: Sequence[Doc]) -> list[Evidence]:

@@ -37,10 +37,10 @@ class Reader:
     def like(cls, nlp: Language) -> Reader:
         """A copy of the way in which this pipeline reads."""
         tokenizer: Any = nlp.tokenizer
-        lookups, by_rules = nlp.vocab.lookups, type(tokenizer) is Tokenizer
+        by_rules = type(tokenizer) is Tokenizer
         data = {
             "lang": nlp.lang or "xx",
-            "norms": lookups.get_table(_NORMS).to_bytes() if _NORMS in lookups else None,
+            "norms": _norms(nlp.vocab),
             "config": None if by_rules else nlp.config.interpolate()["nlp"]["tokenizer"],
         }
         try:
@@ -52,10 +52,9 @@ class Reader:
         return cls.from_dict(data | {"tokenizer": None, "config": None})
 
     def to_dict(self) -> dict[str, Any]:
-        lookups = self.vocab.lookups
         return {
             "lang": self.vocab.lang,
-            "norms": lookups.get_table(_NORMS).to_bytes() if _NORMS in lookups else None,
+            "norms": _norms(self.vocab),
             "config": self.config,
             "tokenizer": self.tokenizer and self.tokenizer.to_bytes(exclude=["vocab"]),
         }
@@ -103,6 +102,10 @@ def to_sentence(span: Doc | Span, lang: str | None = None) -> Sentence:
     """A span by its own tokens. Characters count from its start, and tokens from its doc's."""
     start = span[0].idx if len(span) else 0
     return Sentence(span.text, _places(span, start), lang or span.vocab.lang, start)
+
+
+def _norms(vocab: Vocab) -> bytes | None:
+    return vocab.lookups.get_table(_NORMS).to_bytes() if _NORMS in vocab.lookups else None
 
 
 def _places(span: Doc | Span, start: int) -> tuple[Anchor, ...]:
