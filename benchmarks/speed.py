@@ -3,7 +3,7 @@
     python benchmarks/speed.py [MEASURE]...
 
 Needs geoquery-iid, geoquery-length and cogs-gen trained, and an idle machine. The first run of
-`generation` fine-tunes t5-small for 30 minutes.
+`generation` fine-tunes t5-small for up to 60 minutes.
 """
 
 import os
@@ -126,7 +126,7 @@ def parsing() -> None:
 def generation() -> None:
     import t5
 
-    nlp, generate, test = load(MODEL), t5.load(), rows(MODEL, "test")
+    nlp, generate, test = load(MODEL), t5.load(MODEL), rows(MODEL, "test")
     things = {"ours": lambda own: list(nlp.pipe(own)), "t5": generate}
     times, results = in_turn(things, [texts()], rounds=2, warm=1)
     right = [False] * len(test)

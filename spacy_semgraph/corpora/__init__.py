@@ -3,12 +3,42 @@
 from pathlib import Path
 
 from ..errors import SemGraphError
-from . import cfq, clevr, cogs, demo, geoquery, pizza, scan, slog, snips, top
+from . import (
+    cfq,
+    clevr,
+    cogs,
+    demo,
+    geoquery,
+    jobs,
+    mtop,
+    nlmaps,
+    overnight,
+    pizza,
+    scan,
+    slog,
+    snips,
+    top,
+)
 from .corpus import Corpus
 
 _MODULES = {
     module.__name__.rpartition(".")[2]: module
-    for module in (cfq, clevr, cogs, demo, geoquery, pizza, scan, slog, snips, top)
+    for module in (
+        cfq,
+        clevr,
+        cogs,
+        demo,
+        geoquery,
+        jobs,
+        mtop,
+        nlmaps,
+        overnight,
+        pizza,
+        scan,
+        slog,
+        snips,
+        top,
+    )
 }
 
 

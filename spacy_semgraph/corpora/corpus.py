@@ -11,6 +11,7 @@ from ..pipeline.pairs import Pairs
 from ..text import Entry
 
 MAX_HARD_ROWS = 2000
+_DEV = "_dev"
 
 _T = TypeVar("_T")
 
@@ -60,6 +61,21 @@ def locate(folder: Path, name: str) -> Path:
 def check_split(split: str, known: list[str]) -> None:
     if split not in known:
         raise SemGraphError(f"There is no split {split!r}. Choose among: {', '.join(known)}.")
+
+
+def name_of_split(split: str, known: list[str]) -> str:
+    """The name without the ``_dev`` that may follow it."""
+    check_split(split, [name + suffix for suffix in ("", _DEV) for name in known])
+    return split.removesuffix(_DEV)
+
+
+def from_pairs_alone(train: Pairs, test: Pairs, split: str) -> Corpus:
+    """A ``_dev`` split is for judging changes: it tests on a fifth of the training rows."""
+    if split.endswith(_DEV):
+        held = set(random.Random(0).sample(range(len(train.rows)), len(train.rows) // 5))
+        test = Pairs([row for i, row in enumerate(train.rows) if i in held])
+        train = Pairs([row for i, row in enumerate(train.rows) if i not in held], train.problems)
+    return Corpus(train=train, dev=None, test=test)
 
 
 def sample_hard(rows: list[_T]) -> list[_T]:
