@@ -31,6 +31,11 @@ _COGS = re.compile(
 )
 _GRAPHS = {"penman": _PENMAN, "cogs": _COGS, "sparql": _SPARQL}
 _GOALS = re.compile(r"\s*+\((?:[^\s(),]++\s*+,|[^\s(),]++\(.*?\)\s*+,|\\\+)", re.DOTALL)
+# A comma within a type, as in ``capital:<s,c>``, separates nothing.
+_TYPED = re.compile(
+    r"\s*+(?:\(\s*+[^\s(),<]*+<[^\s(),]*+,[^\s()]*+(?<=>)"
+    r"|[^\s(),:]++:<[^\s()]*+(?<=>)\s*+\Z)"
+)
 _CALL = re.compile(r"\s*+\[?\s*+(?:[^\s(]++\s++\(\s|[^(]++(?<!\s)\()")
 _CLOSED = re.compile(r"[)\]}]\s*+[;.]?\Z")
 # Without one of these, FunQL and Python read a program alike.
@@ -71,7 +76,7 @@ def _family(text: str) -> str | None:
         return "calls"
     if _TOP.match(text):
         return "top"
-    if _SEXPR.match(text) and not _GOALS.match(text):
+    if _TYPED.match(text) or (_SEXPR.match(text) and not _GOALS.match(text)):
         return "sexpr"
     return "funql" if "(" in text else None
 

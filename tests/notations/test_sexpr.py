@@ -33,3 +33,27 @@ def test_errors_point_at_the_fault(text, offset):
     with pytest.raises(ProgramError) as caught:
         read(text, "sexpr")
     assert caught.value.offset == offset
+
+
+@pytest.mark.parametrize(
+    ("text", "head"),
+    [
+        ("(capital:<s,c> texas:s)", "capital:<s,c>"),
+        ("(count:<<e,t>,i> (lambda $0:e (river:<r,t> $0)))", "count:<<e,t>,i>"),
+        ("(lambda $0:e (and:<t*,t> (state:<s,t> $0) (loc:<lo,<lo,t>> $0 usa:co)))", "lambda"),
+        ("(<:<i,<i,t>> (size:<lo,i> ohio:s) 5:i)", "<:<i,<i,t>>"),
+        ("(>:<i,<i,t>> 6:i 5:i)", ">:<i,<i,t>>"),
+        ("(argmax:<<e,t>,<<e,i>,e>> state:<s,t> size:<lo,i>)", "argmax:<<e,t>,<<e,i>,e>>"),
+        ("(capital<s,c> texas)", "capital<s,c>"),
+        ("(now:<e,t>)", "now:<e,t>"),
+        ("state:<s,t>", "state:<s,t>"),
+    ],
+)
+def test_typed_lambda_calculus(text, head):
+    term, style = read(text)
+    assert (style.notation, term.name, write(term, style)) == ("sexpr", head, text)
+
+
+@pytest.mark.parametrize("text", ["(a<b, c>d)", "(a<b,c>d)", "(<(a, b), >(c, d))", "(<a>, f(b))"])
+def test_comparisons_among_goals_are_no_types(text):
+    assert read(text)[1].notation != "sexpr"
