@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..notations import detect
 from .report import Report
 from .source import split_lines
 
@@ -31,9 +32,15 @@ def read_penman(text: str, report: Report) -> None:
     for entry in _entries(split_lines(text, report)):
         sentence = entry.fields.get("snt") or entry.fields.get("tok")
         if sentence:
-            report.pair(entry.line, sentence, "\n".join(entry.graph))
+            report.pair(entry.line, sentence, _marked("\n".join(entry.graph)))
         elif entry.graph:
             report.problem(entry.line, "The graph has no '# ::snt' line above it.")
+
+
+def _marked(graph: str) -> str:
+    """Leave a comment on a graph that, without one, would be taken for an S-expression."""
+    marked = f"# ::snt\n{graph}"
+    return marked if detect([graph]) != detect([marked]) == "penman" else graph
 
 
 def _entries(lines: list[str]) -> Iterator[_Entry]:

@@ -14,15 +14,29 @@ from .style import majority
 _JSON = re.compile(r"\s*+(?:\[\s*+)?\{")
 _TOP = re.compile(r"\s*+\[\s*+(?:(?i:IN|SL):|[^\s\[\](){},'\"]++\s++(?![(,])[^(),\[\]]*+[\[\]])")
 _SEXPR = re.compile(r"\s*+\(")
-# An S-expression may hold a slash too, so a short variable or a role must confirm it.
+# An S-expression may hold a slash too, so more must confirm it: a comment, a short variable,
+# a role after a spaced slash, a word sense, a numbered role or a second numbered variable.
 _PENMAN = re.compile(
-    r"(?:\s*+#[^\n]*+)*+\s*+\(\s*+(?:"
+    r"(?:\s*+#[^\n]*+)++\s*+\(\s*+[^\s()/:]++\s*+/|\s*+\(\s*+(?:"
     r'(?:[a-z][0-9]*+\s*+/|[a-z]{1,2}[0-9]*+\s++/\s)\s*+(?:"|[^\s()/:]++\s*+[:)])'
-    r"|[\w.-]++\s++/\s++[^\s()/:]++\s++:)"
+    r"|[\w.-]++\s++/\s++[^\s()/:]++\s++:"
+    r"|[\w.-]++\s*+/\s*+[^\s()/:]++(?:(?<=-[0-9]{2})\s*+[:)]|\s++:(?:ARG|op|snt)[0-9]"
+    r"|\s++:[^\s()]++\s*+\(\s*+\w++(?<=[0-9])\s*+/))"
 )
+# Any SPARQL, so that what is outside the subset is refused by name.
 _SPARQL = re.compile(
-    r"\s*+SELECT\s++(?:DISTINCT\s++)?(?:[?$]\w|\*\s*+WHERE\s*+\{|count\s*+\(\s*+\*)", re.I
+    r"\s*+(?:SELECT\s++(?:(?:DISTINCT|REDUCED)\s++)?"
+    r"(?:[?$]\w|(?:\*|count\s*+\([^()]*+\))\s*+(?:WHERE\s*+)?\{|\(?\s*+\w++\s*+\([^{}?]*+\?\w"
+    r"[^{}]*+\{|\(\s*+count\s*+\(\s*+\*)"
+    r"|PREFIX\s++[\w.-]*+:\s*+<|BASE\s++<|(?:ASK|CONSTRUCT)\s*+(?:WHERE\s*+)?\{|DESCRIBE\s++[?<])",
+    re.IGNORECASE,
 )
+_SQL = (
+    r"\s*+(?:SELECT\s(?!\s*+\()[^{]*?\bFROM\s|INSERT\s++INTO\s|UPDATE\s++\S++\s++SET\s"
+    r"|DELETE\s++FROM\s|WITH\s++\w++\s++AS\s*+\(\s*+SELECT\s)"
+)
+_SQL_IN_CAPITALS, _SQL_IN_ANY_CASE = re.compile(_SQL), re.compile(_SQL, re.IGNORECASE)
+_SQL_CLAUSE = re.compile(r"[^(]*?\s(?:where|values)\s|[^(]*+(?<=\s)\(\s*+select\s", re.IGNORECASE)
 # Without its spaces, a logical form needs a role or a conjunction to differ from a call.
 _COGS = re.compile(
     r"\s*+(?:LAMBDA\s++\w++\s*+\.|\*\s*+[^\s()]++\s*+\(\s*+x\s*+_"
@@ -65,6 +79,16 @@ def detect(programs: Sequence[str]) -> str:
     ]
     votes = Counter(map(_dialect, marked[:: len(marked) // _MAX_ROWS_PARSED + 1]))
     return "python" if votes["python"] > votes["funql"] else "funql"
+
+
+def may_be_sql(text: str) -> bool:
+    """Whether a text starts as SQL does. So may a call whose name has several words."""
+    return bool(_SQL_IN_ANY_CASE.match(text)) and not _SPARQL.match(text)
+
+
+def is_sql(text: str) -> bool:
+    """Whether a text is SQL, even if a notation could read it."""
+    return may_be_sql(text) and bool(_SQL_IN_CAPITALS.match(text) or _SQL_CLAUSE.match(text))
 
 
 def _family(text: str) -> str | None:

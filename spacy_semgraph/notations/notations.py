@@ -5,7 +5,7 @@ from contextlib import suppress
 from ..errors import ProgramError
 from ..program import Net, Term, to_net, to_term
 from . import calls, cogs, funql, penman_reader, penman_writer, python, sexpr, sparql, top
-from .detection import detect
+from .detection import detect, is_sql, may_be_sql
 from .limits import MAX_LENGTH, TOO_LONG, check_depth, check_net, check_term, check_text
 from .style import GRAPH_NOTATIONS, NOTATIONS, Style
 
@@ -25,6 +25,17 @@ def read(text: str, notation: str | None = None) -> tuple[Term | Net, Style]:
         notation = detect([text])
     elif notation not in NOTATIONS:
         raise ProgramError(f"Unknown notation {notation!r}: choose from {', '.join(NOTATIONS)}.")
+    if not is_sql(text):
+        try:
+            return _read(text, notation)
+        except ProgramError:
+            if not may_be_sql(text):
+                raise
+    cause = f"SQL is not read. Write the program in one of these notations: {', '.join(NOTATIONS)}."
+    raise ProgramError(cause, text, 0)
+
+
+def _read(text: str, notation: str) -> tuple[Term | Net, Style]:
     if notation in GRAPH_NOTATIONS:
         return _NET_READERS[notation](text)
     program, style = _MODULES[notation].read(text)

@@ -4,12 +4,12 @@ import math
 import re
 
 from ..errors import ProgramError
-from ..program import Edge, Kind, Net, Node, plain_node
+from ..program import INEQUALITY, Edge, Kind, Net, Node, plain_node
 from .cursor import Cursor
 from .literals import NUMBER, UNPRINTABLE, is_number, quote, unescape
 from .style import Style
 
-VARIABLE, SELECTED, DIFFERENT = "var", "select", "!="
+VARIABLE, SELECTED = "var", "select"
 
 _IRI = rf"<[^\s<>\"{{}}{UNPRINTABLE}]*+>"
 _PIECE = rf"(?:[^\s.,;(){{}}\[\]<>\"'?$#!=*+@&\\{UNPRINTABLE}]|{_IRI})++"
@@ -36,7 +36,8 @@ def read(text: str) -> tuple[Net, Style]:
     if head is None:
         cursor.peek()
         raise cursor.error(
-            "A query must start with 'SELECT DISTINCT ?x WHERE {' or 'SELECT count(*) WHERE {'."
+            "Only a subset of SPARQL is read, with no PREFIX, ASK or CONSTRUCT: a query must start "
+            "with 'SELECT DISTINCT ?x WHERE {' or 'SELECT count(*) WHERE {'."
         )
     triples = []
     while found := cursor.match(_TRIPLE) or cursor.match(_FILTER):
@@ -88,10 +89,10 @@ def write(net: Net, style: Style) -> str:
         raise _cannot_hold(f"{alone.concept!r:.60}, which no edge touches")
     conjuncts = []
     for edge in net.edges:
-        if edge.label != DIFFERENT and not _BARE_NAME.fullmatch(edge.label):
+        if edge.label != INEQUALITY and not _BARE_NAME.fullmatch(edge.label):
             raise _cannot_hold(f"the predicate {edge.label!r:.60}")
         triple = f"{names[edge.head]} {edge.label} {names[edge.child]}"
-        conjuncts.append(f"FILTER ( {triple} )" if edge.label == DIFFERENT else triple)
+        conjuncts.append(f"FILTER ( {triple} )" if edge.label == INEQUALITY else triple)
     count = "count(*)" if style.padded is False else "count ( * )"
     body = " . ".join(sorted(conjuncts))
     return f"SELECT {'DISTINCT ?x0' if selected else count} WHERE {{ {body} }}"

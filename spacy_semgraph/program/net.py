@@ -8,6 +8,10 @@ from .isomorphism import Shape
 from .nodes import Edge, Node, is_finite
 from .term import LEAF_KINDS, Kind
 
+INEQUALITY = "!="
+CONVERSES = {"domain": "mod", "mod": "domain"}
+"""AMR's two roles of which each is the other turned round."""
+
 
 @dataclass(frozen=True, eq=False)
 class Net:
@@ -24,9 +28,21 @@ class Net:
     top: int | None = None
 
     @cached_property
+    def facts(self) -> tuple[Edge, ...]:
+        """The edges, in one spelling for all that say the same.
+
+        With a top, that is a ``mod`` for each ``domain``. Without one the graph is a conjunction,
+        in which a repeat adds nothing and an inequality holds both ways.
+        """
+        if self.top is not None:
+            return tuple(turned(edge) if edge.label == "domain" else edge for edge in self.edges)
+        mirrored = (turned(edge) for edge in self.edges if edge.label == INEQUALITY)
+        return tuple({(e.head, e.child, e.label): e for e in (*self.edges, *mirrored)}.values())
+
+    @cached_property
     def _shape(self) -> Shape:
         labels = [(n.kind, n.concept, i == self.top) for i, n in enumerate(self.nodes)]
-        return Shape(labels, self.edges)
+        return Shape(labels, self.facts)
 
     def __hash__(self) -> int:
         return self._shape.key
@@ -34,7 +50,7 @@ class Net:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Net):
             return NotImplemented
-        if len(self.nodes) != len(other.nodes) or len(self.edges) != len(other.edges):
+        if len(self.nodes) != len(other.nodes) or len(self.facts) != len(other.facts):
             return False
         return self._shape.matches(other._shape)
 
@@ -59,6 +75,11 @@ class Net:
             if node.kind is Kind.NUMBER and not is_finite(node.concept):
                 return f"has {node.concept!r:.60}, which is not a finite number"
         return None
+
+
+def turned(edge: Edge) -> Edge:
+    """Say the same from the other end. The label must be ``INEQUALITY`` or among ``CONVERSES``."""
+    return Edge(edge.child, edge.head, CONVERSES.get(edge.label, edge.label))
 
 
 @lru_cache(maxsize=4096)

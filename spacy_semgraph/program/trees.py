@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ..errors import ProgramError
-from .net import Net, plain_node
+from .net import CONVERSES, Net, plain_node, turned
 from .nodes import Edge, Node, anchor_of
 from .term import CONTAINER_NAMES, MAX_DEPTH, Kind, Term
 
@@ -37,6 +37,7 @@ def to_term(net: Net) -> Term:
 
     Raises ``ProgramError``, with the reason, if the net is no tree.
     """
+    net = replace(net, edges=net.facts if net.top is None else _away_from(net.top, net.edges))
     root = _root(net)
     below: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for edge in net.edges:
@@ -68,6 +69,26 @@ def to_term(net: Net) -> Term:
     if len(reached) < len(net.nodes):
         raise _no_tree("it has a cycle")
     return term
+
+
+def _away_from(top: int, edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
+    """Turn the edges that lead to the top and have a converse, so that equal nets give one tree."""
+    if not any(edge.label in CONVERSES for edge in edges):
+        return edges
+    neighbours = defaultdict(list)
+    for edge in edges:
+        neighbours[edge.head].append(edge.child)
+        neighbours[edge.child].append(edge.head)
+    depths, reached = {top: 0}, [top]
+    for node in reached:
+        for other in neighbours[node]:
+            if other not in depths:
+                depths[other] = depths[node] + 1
+                reached.append(other)
+    return tuple(
+        turned(e) if e.label in CONVERSES and depths.get(e.head, 0) > depths.get(e.child, 0) else e
+        for e in edges
+    )
 
 
 def _root(net: Net) -> int:

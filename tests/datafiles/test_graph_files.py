@@ -2,6 +2,8 @@ import gzip
 
 import pytest
 
+from spacy_semgraph import SemGraph
+
 BLOCKS = """\
 # A title
 
@@ -32,6 +34,12 @@ def test_penman_blocks(read, newline):
         (15, "Bye", "(b / bye)"),
     ]
     assert [problem.line for problem in table.problems] == [11, 13]
+
+
+@pytest.mark.parametrize("graph", ["(xv0/want-01 :ARG0 (xv1/boy))", "(xv0/boy)", "(root / boy)"])
+def test_a_graph_under_its_sentence_is_penman(pairs, graph):
+    [(_, program)] = pairs(f"# ::snt The boy\n{graph}\n")
+    assert SemGraph.from_text(program).net == SemGraph.from_penman(graph).net
 
 
 def test_logical_forms_with_a_case_and_no_header(pairs):

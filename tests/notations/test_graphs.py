@@ -66,6 +66,15 @@ def test_text_is_recognised_and_printed_back(notation, text):
     [
         ("# ::snt nap\n(n/nap\n  :ARG0 (c/cat))", "penman"),
         ("(node / nap :ARG0 c)", "penman"),
+        ("(xv0/want-01 :ARG0 (xv1/boy))", "penman"),
+        ("(xv0/rain-01)", "penman"),
+        ("(xv0/and :op1 (xv1/boy))", "penman"),
+        ("(xv0/boy :mod (xv1/tall))", "penman"),
+        ("# ::snt boy\n(root/boy)", "penman"),
+        ("(base64/encode :text (str/upper a))", "sexpr"),
+        ("select ( count ( x ) )", "funql"),
+        ("select song from list(x)", "funql"),
+        ("delete from list(x)", "funql"),
         ("(/ 1 2)", "sexpr"),
         ("(reduce / xs)", "sexpr"),
         ("(str/join :sep a)", "sexpr"),
@@ -76,6 +85,46 @@ def test_text_is_recognised_and_printed_back(notation, text):
 )
 def test_lookalikes(text, notation):
     assert read(text)[1].notation == notation
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "PREFIX ex: <urn:ex> SELECT DISTINCT ?x WHERE { ?x a ex:lamp }",
+        "prefix : <urn:ex>\nselect ?x where { ?x a :lamp }",
+        "BASE <urn:ex> SELECT * { ?x a ?y }",
+        "ASK WHERE { M0 met M1 }",
+        "CONSTRUCT { ?x a b } WHERE { ?x a c }",
+        "DESCRIBE <urn:ex>",
+        "SELECT (COUNT(DISTINCT ?x) AS ?n) WHERE { ?x a lamp }",
+        "SELECT DISTINCT COUNT(?x) WHERE { ?x a lamp }",
+        "SELECT ?x FROM <urn:g> WHERE { ?x a lamp }",
+    ],
+)
+def test_other_sparql_is_refused_by_name(text):
+    with pytest.raises(ProgramError, match="subset of SPARQL"):
+        read(text)
+
+
+@pytest.mark.parametrize("notation", [None, "funql", "sparql"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SELECT name FROM users",
+        "SELECT count(*) FROM users",
+        "select max(age), name\nfrom users;",
+        "SELECT name FROM users WHERE id IN (1, 2)",
+        "select name from users where id in (1, 2)",
+        "select name from (select name from users)",
+        "INSERT INTO users VALUES (1)",
+        "update users set age = 3",
+        "DELETE FROM users",
+        "WITH a AS (SELECT 1) SELECT * FROM a",
+    ],
+)
+def test_sql_is_refused_by_name(text, notation):
+    with pytest.raises(ProgramError, match="SQL is not read"):
+        read(text, notation)
 
 
 def test_penman_roles_and_constants():

@@ -39,11 +39,12 @@ def shuffled(graph, rng):
 
 
 def brute_force(a, b):
-    wanted = Counter((edge.head, edge.child, edge.label) for edge in b.edges)
+    gather = set if b.top is None else Counter
+    wanted = gather((edge.head, edge.child, edge.label) for edge in b.edges)
     return any(
         all(a.nodes[old] == b.nodes[image] for old, image in enumerate(new))
         and (None if a.top is None else new[a.top]) == b.top
-        and Counter((new[e.head], new[e.child], e.label) for e in a.edges) == wanted
+        and gather((new[e.head], new[e.child], e.label) for e in a.edges) == wanted
         for new in permutations(range(len(a.nodes)))
     )
 
@@ -113,6 +114,48 @@ def test_what_equality_sees():
     assert len({Net((plain_node("1", kind),), ()) for kind in Kind}) == len(Kind)
     assert SemGraph(None, status="empty") != WANT
     assert "_shape" not in vars(pickle.loads(pickle.dumps(WANT)).net)
+
+
+def query(conditions):
+    return f"SELECT DISTINCT ?x WHERE {{ {conditions} }}"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (query("?x r ?y . FILTER(?x != ?y)"), query("?x r ?y . FILTER(?y != ?x)")),
+        (query("FILTER(?x != M0)"), query("FILTER(M0 != ?x) FILTER(?x != M0)")),
+        (query("?x r M0"), query("?x r M0 . ?x r M0")),
+        ("nap.agent(x_1, Ines)", "nap.agent(x_1, Ines) AND nap.agent(x_1, Ines)"),
+        ("(c / cat :mod (b / big))", "(c / cat :domain-of (b / big))"),
+        (
+            "(b / big :domain (c / cat :mod (o / old)))",
+            "(b / big :mod-of (c / cat :mod (o / old)))",
+        ),
+        ("(a / f :r (b / g) :mod b)", "(a / f :r (b / g :domain a))"),
+    ],
+)
+def test_two_ways_to_say_one_thing_are_equal_and_print_as_read(one, other):
+    a, b = SemGraph.from_text(one), SemGraph.from_text(other)
+    assert a in {b} and b in {a}
+    assert str(a) != str(b)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (query("?x r ?y"), query("?y r ?x")),
+        (query("?x mod ?y"), query("?y domain ?x")),
+        ("(c / cat :mod (b / big))", "(c / cat :domain (b / big))"),
+        ("(a / f :r (b / g))", "(a / f :r (b / g) :r b)"),
+    ],
+)
+def test_other_directions_and_repeats_matter(one, other):
+    assert SemGraph.from_text(one) != SemGraph.from_text(other)
+
+
+def test_a_converse_role_is_turned_to_make_a_tree():
+    assert SemGraph.from_penman("(c / cat :domain-of (b / big))").to_python() == "cat(mod=big())"
 
 
 def test_a_graph_holds_one_program():
