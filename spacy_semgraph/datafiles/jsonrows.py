@@ -5,11 +5,13 @@ from typing import Any
 
 from ..notations import looks_like_program
 from . import limits
-from .chat import is_chat, read_chats
+from .chats import is_chat, read_chat, read_chats
 from .columns import Column, choose_columns
+from .foreign import name_foreign
 from .grid import SAMPLE_ROWS, Grid, Record, require_rows, spread
 from .jsontext import Item, Repeating, as_text
 from .names import PROGRAM, TEXT, Match, name_key
+from .nested import leads_into, open_nested
 from .pairs import read_grid
 from .report import Report, show, show_all
 from .table import ReadOptions
@@ -19,15 +21,19 @@ _CALL_KEYS = {"name", "function", "tool", "tool_calls"}
 
 def read_json(items: list[Item], options: ReadOptions, report: Report) -> None:
     """Add the pairs in a file's top-level values to ``report``."""
+    by_flag = options.text_column or options.program_column
+    if not by_flag and (cause := name_foreign([item.value for item in items])):
+        raise report.error(cause)
     if len(items) == 1 and not report.table.problems:
         items = _rows_of(items[0], options, report)
     if not items and report.table.problems:
         return
     require_rows(items, report)
     report.check_limit(len(items), limits.MAX_ROWS, "rows")
-    by_flag = options.text_column or options.program_column
-    if not by_flag and 2 * sum(is_chat(item.value) for item in items) >= len(items):
-        read_chats(items, report)
+    is_log = not by_flag and any(is_chat(item.value) for item in items)
+    chats = [(item.line, read_chat(item.value)) for item in items] if is_log else []
+    if 2 * sum(chat is not None for _, chat in chats) >= len(items):
+        read_chats(chats, report)
     elif lists := _usual_rows(items, list, report):
         records = [Record(item.line, list(map(_cell_text, item.value)) or [""]) for item in lists]
         report.check_limit(max(len(r.cells) for r in records), limits.MAX_COLUMNS, "columns")
@@ -62,6 +68,8 @@ def _rows_of(document: Item, options: ReadOptions, report: Report) -> list[Item]
     report.check_limit(len(value), limits.MAX_ROWS, "rows")
     if isinstance(value, list):
         return [document] if value and isinstance(value[0], str) else list(document.children())
+    if leads_into(value, options):
+        return [document]
     members = document.members()
     texts = [item.value for key, item in members if _names_sentences(key, options)]
     if texts and isinstance(texts[0], str) and _is_row(value, options):
@@ -99,7 +107,8 @@ def _names_sentences(key: str, options: ReadOptions) -> bool:
 
 def _is_row(value: Any, options: ReadOptions) -> bool:
     """Whether a value is an object with a sentence and a program, and not itself a program."""
-    if not isinstance(value, dict) or not any(_names_sentences(key, options) for key in value):
+    value = open_nested(value, options) if isinstance(value, dict) else {}
+    if not any(_names_sentences(key, options) for key in value):
         return False
     if options.program_column is not None:
         return True
@@ -167,6 +176,7 @@ def _transpose(members: Sequence[tuple[str, Item]], report: Report) -> list[Item
 
 
 def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -> None:
+    items = [item._replace(value=open_nested(item.value, options)) for item in items]
     keys = dict.fromkeys(key for item in items for key in item.value)
     report.check_limit(len(keys), limits.MAX_COLUMNS, "columns")
     spellings: dict[str, list[str]] = {}  # rows may differ in the case of a key
@@ -188,7 +198,11 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
         if _is_repeated(item.value, fields[text]) or _is_repeated(item.value, fields[program]):
             report.problem(item.line, "The row has its sentence or its program twice.")
         elif isinstance(sentence, list | dict | bool):
-            report.problem(item.line, f"The sentence is not a string: {show(as_text(sentence))}.")
+            cause = f"The sentence is not a string: {show(as_text(sentence))}."
+            if isinstance(sentence, dict) and sentence:
+                inner = show(f"{fields[text][0]}.{next(iter(sentence))}")
+                cause += f" Name a key inside it, as in --text-column {inner}."
+            report.problem(item.line, cause)
         elif _is_strings(meaning) and not any(map(_is_program, meaning)):
             cause = "The program is a list of strings that are not calls. Write it as one string."
             report.problem(item.line, cause)

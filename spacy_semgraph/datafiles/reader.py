@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import DataError
 from .catalog import check_entries, grid_entries, json_entries, rate_catalog
 from .delimited import read_delimited
+from .foreign import TOOLS
 from .header import rate_pairs
 from .jsonrows import read_json
 from .jsontext import is_json, read_values
@@ -96,6 +97,8 @@ def _read_pairs(text: str, suffix: str, options: ReadOptions, report: Report) ->
         second = Report(str(options.programs), table=report.table)
         programs = _content(read_bytes(options.programs, second), options.encoding, second)
         read_parallel(text, programs, report, second)
+    elif options.delimiter is None and suffix == ".py":
+        raise report.error(TOOLS)
     elif options.delimiter is None and is_penman(text):
         read_penman(text, report)
     elif options.delimiter is None and is_rasa(text, suffix):

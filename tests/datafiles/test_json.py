@@ -181,3 +181,29 @@ def test_a_list_of_plain_words_is_no_program(read):
 )
 def test_json_that_would_lose_its_pairs_is_refused(refusal, content, words):
     assert words in refusal(content)
+
+
+@pytest.mark.parametrize(
+    ("row", "flags"),
+    [
+        ({"question": {"en": "stop", "de": "halt"}, "program": "stop()"}, ["question.en"]),
+        ({"Question": {"EN": "stop"}, "program": "stop()"}, ["question.en"]),
+        ({"question.en": "stop", "program": "stop()"}, ["question.en"]),
+        ({"data": {"q": {"en": "stop"}, "gold": "stop()"}}, ["data.q.en"]),
+        ({"text": "stop", "gold": {"a": "stop()", "b": "halt()"}}, [None, "gold.a"]),
+        ({"log": [{"v": "stop"}, {"v": "hm"}, {"v": "stop()"}]}, ["log.0.v", "log.-1.v"]),
+    ],
+)
+def test_a_dotted_name_reaches_a_nested_key(pairs, row, flags):
+    options = dict(zip(["text_column", "program_column"], flags, strict=False))
+    for content in (lines([row]), json.dumps([row]), json.dumps({"rows": [row]})):
+        assert pairs(content, **options) == [("stop", "stop()")]
+    assert pairs(lines([row, row]), **options) == [("stop", "stop()")] * 2
+
+
+def test_messages_name_the_nested_keys(read, refusal):
+    row = {"question": {"en": "stop"}, "program": "stop()"}
+    assert "--text-column 'question.en'" in read(lines([row, row])).problems[0].cause
+    assert "one of 'question.en'" in refusal(lines([row]), text_column="question.fr")
+    table = read(lines([row, {**row, "question": {}}]), text_column="question.en")
+    assert [problem.line for problem in table.problems] == [2]

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..text import UNSPACED
-from .jsontext import as_text
-from .names import CAMEL_HUMP
+from ...text import UNSPACED
+from ..jsontext import as_text
+from ..names import CAMEL_HUMP
+from .turns import Attempt, Turn
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _IN_ANY_NAME = {"get", "set", "find", "search", "list", "add", "create", "the", "for", "and"}
@@ -17,27 +18,6 @@ FOLLOW_UP = "it may follow up on earlier words"
 
 class UnlearnableError(Exception):
     """A turn gives no pair. The message completes "Passed over, because ..."."""
-
-
-@dataclass(eq=False)
-class Call:
-    """``step`` counts the tool results of its turn that came before it."""
-
-    name: str
-    arguments: Any
-    step: int = 0
-    failed: bool = False
-
-
-@dataclass
-class Turn:
-    """A user's message and what follows it. ``fault`` is a cause found in reading it."""
-
-    text: str
-    calls: list[Call] = field(default_factory=list)
-    results: list[str] = field(default_factory=list)
-    replies: list[str] = field(default_factory=list)
-    fault: str | None = None
 
 
 @dataclass
@@ -60,7 +40,7 @@ def words(text: str) -> set[str]:
     return set(_WORD.findall(text.casefold()))
 
 
-def asked_calls(turn: Turn, history: History) -> list[Call]:
+def asked_calls(turn: Turn, history: History) -> list[Attempt]:
     """The calls to learn from the turn's words alone. Raises UnlearnableError."""
     if turn.fault or not turn.calls:
         raise UnlearnableError(turn.fault or "the assistant made no call")
@@ -78,7 +58,7 @@ def asked_calls(turn: Turn, history: History) -> list[Call]:
     return calls
 
 
-def _before_results(turn: Turn, said: set[str]) -> Iterator[Call]:
+def _before_results(turn: Turn, said: set[str]) -> Iterator[Attempt]:
     """The calls up to the first that takes a value from a tool's result."""
     returned: set[str] = set()
     step = 0
@@ -90,9 +70,9 @@ def _before_results(turn: Turn, said: set[str]) -> Iterator[Call]:
         yield call
 
 
-def _without_retries(calls: Iterator[Call], said: set[str]) -> list[Call]:
+def _without_retries(calls: Iterator[Attempt], said: set[str]) -> list[Attempt]:
     """Put the second try of a failed call in the place of the first."""
-    kept: list[Call] = []
+    kept: list[Attempt] = []
     last: dict[str, int] = {}
     for call in calls:
         before = kept[last[call.name]] if call.name in last else None
@@ -109,7 +89,7 @@ def _without_retries(calls: Iterator[Call], said: set[str]) -> list[Call]:
     return kept
 
 
-def _unsaid(call: Call, said: set[str]) -> list[set[str]]:
+def _unsaid(call: Attempt, said: set[str]) -> list[set[str]]:
     return [value for value in _values(call.arguments) if not value <= said]
 
 
@@ -126,7 +106,7 @@ def _leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
-def _is_spelled_out(call: Call, said: set[str]) -> bool:
+def _is_spelled_out(call: Attempt, said: set[str]) -> bool:
     """Whether the words name the tool. A truth value has no words that show whose it is."""
     name = {word for word in words(CAMEL_HUMP.sub(" ", call.name)) if word[2:]}
     is_named = bool((name - _IN_ANY_NAME or name) & said)

@@ -1,0 +1,8 @@
+"""Read logs of a language model's tool calls.
+
+``read_chat`` gives a row of any format in the one form of ``plain.py``. The rest knows no format.
+"""
+
+from .logs import is_chat, read_chat
+from .pairs import read_chats
+from .plain import Call, Chat, Message, Result
