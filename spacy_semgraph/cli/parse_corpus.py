@@ -29,10 +29,10 @@ def parse_corpus_cli(
 ) -> None:
     """Parse a large corpus on Ray, and write each row with its program or its error."""
     from ..scale.distributed import parse_corpus
-    from ..scale.shards import find_files
+    from ..scale.folders import find_files
 
     files, others = find_files(source)
-    common.say(*(f"Note: {path} is passed over: not JSON Lines or Parquet." for path in others))
+    common.say(*(f"Note: {path} is passed over: {cause}." for path, cause in others.items()))
     model = str(Path(model).absolute()) if Path(model).exists() else model
     counts = parse_corpus(
         partial(common.load, model, None, -1, threshold),

@@ -21,6 +21,7 @@ from spacy.util import minibatch
 
 from ..errors import SemGraphError
 from ..pipeline.component import find_parser
+from .folders import require_local
 from .shards import Row, Shard, cut, printable, read
 
 _TRIES = 3
@@ -47,6 +48,7 @@ def parse_corpus(
 
     load: Gives the pipeline. Each worker process calls it once.
     """
+    require_local(output)
     ray = _import_ray()
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise SemGraphError(f"{output} is not an empty folder. Remove it, or choose another.")

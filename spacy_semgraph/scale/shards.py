@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SemGraphError
+from .folders import FORMATS, partitions
 
 COLUMNS = {
     "file": "string",
@@ -19,7 +20,6 @@ COLUMNS = {
     "raw": "string",
 }
 _TAKEN = re.compile(f"(input_)*({'|'.join(COLUMNS)})")
-_SUFFIXES = {".jsonl": ".jsonl", ".ndjson": ".jsonl", ".parquet": ".parquet"}
 _MISSING = object()
 
 
@@ -35,7 +35,12 @@ class Shard:
 
     @property
     def suffix(self) -> str:
-        return _SUFFIXES[self.path.suffix.lower()]
+        return FORMATS[self.path.suffix.lower()]
+
+    @property
+    def partitions(self) -> dict[str, str | None]:
+        """From the path as it was given, and not from the folders above the working one."""
+        return partitions(Path(self.name))
 
     def __str__(self) -> str:
         return f"{self.name}, rows {self.start + 1} to {self.start + self.count}"
@@ -51,22 +56,6 @@ class Row:
     confidence: float | None = None
     error: str | None = None
     raw: str | None = None
-
-
-def find_files(source: Path) -> tuple[list[Path], list[Path]]:
-    """The files of a corpus, and whatever else is in its folder."""
-    if not source.exists():
-        raise SemGraphError(f"{source} does not exist.")
-    files: list[Path] = []
-    others: list[Path] = []
-    for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
-        if path.is_file() and path.suffix.lower() in _SUFFIXES:
-            files.append(path)
-        elif path.is_symlink() or not path.is_dir():
-            others.append(path)
-    if not files:
-        raise SemGraphError(f"{source}: no file has a name that ends in {', '.join(_SUFFIXES)}.")
-    return files, others
 
 
 def cut(path: Path, size: int) -> Iterator[Shard]:
@@ -126,21 +115,27 @@ class JsonRows:
             lines = [file.readline() for _ in range(shard.count)]
         if not all(lines):
             raise SemGraphError("The file has become shorter.")
+        self._partitions = shard.partitions
         self.members, self.rows = zip(*(self._read(line, column) for line in lines), strict=True)
 
-    @staticmethod
-    def _read(line: bytes, column: str) -> tuple[list[str], Row]:
+    def _read(self, line: bytes, column: str) -> tuple[list[str], Row]:
         line = line.rstrip(b"\r\n")
         try:
             text = line.decode("utf-8-sig")
             if isinstance(data := json.loads(text), dict):
-                return _members(text), _row(data.get(column, _MISSING), column)
+                value = (self._partitions | data).get(column, _MISSING)
+                return _members(text) + self._from_folders(data), _row(value, column)
             cause = "The line is not a JSON object."
         except UnicodeDecodeError as error:
             cause = f"The line is not UTF-8, at byte {error.start + 1}."
         except (ValueError, RecursionError) as error:
             cause = f"The line is not JSON: {error}." if line.strip() else "The line is blank."
-        return [], Row(error=cause, raw=line.decode("utf-8", "backslashreplace"))
+        return self._from_folders({}), Row(
+            error=cause, raw=line.decode("utf-8", "backslashreplace")
+        )
+
+    def _from_folders(self, data: dict[str, Any]) -> list[str]:
+        return [_member(*pair) for pair in self._partitions.items() if pair[0] not in data]
 
     def write(self, path: Path) -> None:
         with path.open("w", encoding="utf-8", newline="\n") as file:
@@ -156,7 +151,11 @@ class _Verbatim(str):
 def _members(text: str) -> list[str]:
     """Each ``"name": value`` of a JSON object, with its numbers and its repeated names kept."""
     pairs = json.loads(text, parse_int=_Verbatim, parse_float=_Verbatim, object_pairs_hook=tuple)
-    return [printable(f"{_dump(_renamed(name))}: {_dump(value)}") for name, value in pairs]
+    return [_member(name, value) for name, value in pairs]
+
+
+def _member(name: str, value: object) -> str:
+    return printable(f"{_dump(_renamed(name))}: {_dump(value)}")
 
 
 def _dump(value: object) -> str:
@@ -189,6 +188,10 @@ class ParquetRows:
         if sum(map(len, batches)) != shard.count:
             raise SemGraphError("The file has become shorter.")
         self.table = pa.Table.from_batches(batches)
+        for name, value in shard.partitions.items():
+            if name not in self.table.column_names:
+                cells = pa.array([value] * shard.count, "string")
+                self.table = self.table.append_column(name, cells)
         if self.table.column_names.count(column) > 1:
             raise SemGraphError(f"The file has several columns named {column!r}.")
         if column in self.table.column_names:

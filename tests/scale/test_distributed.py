@@ -215,7 +215,7 @@ def test_shards_of_a_large_row_group(tmp_path):
         ("a.jsonl", ".", "is not an empty folder"),
         ("a.jsonl", "a.jsonl", "is not an empty folder"),
         ("a.parquet", "out", "Cannot read"),
-        ("a.csv", "out", "no file has a name that ends in"),
+        ("a.csv", "out", "its name does not end in"),
     ],
 )
 def test_refusals(tmp_path, name, output, message):
