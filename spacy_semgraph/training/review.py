@@ -1,10 +1,11 @@
 """Look over training rows for what is wrong, and for what may be."""
 
-import difflib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from rapidfuzz.distance import OSA
 from spacy.language import Language
 
 from ..errors import GrammarError, Problem, SemGraphError
@@ -13,10 +14,13 @@ from ..parsers.formalism import Formalism
 from ..pipeline.encoding import Limits
 from ..pipeline.pairs import Pair, Pairs
 from ..program import Kind, Term
+from ..semgraph import SemGraph
 from ..text import Sentence
 
 _RARE = 2
-_ALIKE = 0.8
+_OFTEN = 3  # times as often as the rare name
+_BETWEEN_WORDS = re.compile(r"[\s_.:-]+|(?<=[a-z])(?=[A-Z])")
+_MIN_WORD, _MAX_NAME = 3, 200
 
 
 def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
@@ -60,22 +64,53 @@ def count_concepts(rows: Sequence[Pair]) -> Counter[str]:
 
 
 def find_typos(rows: Sequence[Pair]) -> Iterator[Problem]:
-    """Rare names of concepts and keywords that are much like common ones."""
+    """Rare names of concepts and keywords that are one slip away from common ones."""
     counts = Counter(name for row in rows for name in _names(row))
+    common = _NameIndex(name for name, count in counts.items() if count >= _OFTEN)
     for row in rows:
         for name in dict.fromkeys(name for name in _names(row) if counts[name] <= _RARE):
-            often = (other for other in counts if counts[other] >= 3 * counts[name])
-            common = {other.lower(): other for other in often if _stem(other) != _stem(name)}
-            for close in difflib.get_close_matches(name.lower(), common, 1, _ALIKE):
-                other = common[close]
+            other = max(common.near(name), key=counts.__getitem__, default=None)
+            if other is not None and counts[other] >= _OFTEN * counts[name]:
                 times = "once" if counts[name] == 1 else "twice"
                 guess = f"Is it a typo for {other!r} ({counts[other]} uses)?"
                 yield row.problem(f"{name!r} occurs only {times}. {guess}")
 
 
-def _stem(name: str) -> str:
-    """Names that differ only by a number at the end are a family, not typos."""
-    return name.rstrip("0123456789_")
+class _NameIndex:
+    """Finds the names that another is a slip for, without comparing it with each of them.
+
+    A slip is one letter added, dropped, changed or swapped; case and separators do not count.
+
+    Opposites differ by more (``lock``, ``unlock``), at the start of a word (``get``, ``set``) or
+    in a short word (``le``, ``lt``), and the names of a family by a digit. These are no slips.
+    """
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names: defaultdict[str, list[str]] = defaultdict(list)
+        for name in names:
+            for key in _keys(name):
+                self._names[key].append(name)
+
+    def near(self, name: str) -> list[str]:
+        found = dict.fromkeys(other for key in _keys(name) for other in self._names.get(key, ()))
+        letters = "".join(_words(name))
+        return [o for o in found if OSA.distance(letters, "".join(_words(o)), score_cutoff=1) <= 1]
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _BETWEEN_WORDS.split(name) if word] or [name]
+
+
+def _keys(name: str) -> Iterator[str]:
+    """The letters of a name, and those without each one that may slip. Near names share a key."""
+    words = _words(name)
+    letters, start = "".join(words), 0
+    yield letters
+    for word in words if len(letters) <= _MAX_NAME else ():
+        for at in range(start + 1, start + len(word)) if len(word) >= _MIN_WORD else ():
+            if letters[at].isalpha():
+                yield letters[:at] + letters[at + 1 :]
+        start += len(word)
 
 
 def _names(row: Pair) -> Iterator[str]:
@@ -91,14 +126,17 @@ def _names(row: Pair) -> Iterator[str]:
 
 def find_conflicts(rows: Sequence[Pair]) -> Iterator[Problem]:
     """Rows whose sentence stands earlier with a different program."""
-    earlier: dict[str, list[Pair]] = defaultdict(list)
+    firsts: dict[str, Pair] = {}
+    seen: dict[str, set[SemGraph]] = {}
     for row in rows:
-        same = earlier[" ".join(row.text.split())]
-        if same and all(row.graph != other.graph for other in same):
+        text = " ".join(row.text.split())
+        if (first := firsts.setdefault(text, row)) is row:
+            continue
+        if row.graph not in (graphs := seen.setdefault(text, {first.graph})):
+            graphs.add(row.graph)
             yield row.problem(
-                f"The same sentence has a different program on line {same[0].line}: {row.text!r}"
+                f"The same sentence has a different program on line {first.line}: {row.text!r}"
             )
-        same.append(row)
 
 
 def find_free_orders(rows: Sequence[Pair]) -> list[str]:
