@@ -5,7 +5,7 @@ from typing import Any
 
 from ..notations import looks_like_program
 from .grid import SAMPLE_ROWS
-from .names import TEXT, Match
+from .names import PROGRAM, TEXT, Match
 
 TOOLS = (
     "The file holds tool definitions, not sentences with their programs. "
@@ -55,15 +55,14 @@ def _holds_tools(value: Any) -> bool:
         return any(is_tool for is_tool, _ in found) and 2 * typed >= len(found)
     if not isinstance(value, dict) or not value:
         return False
-    if any(TEXT.match(key) >= Match.LOOSE for key in value):
+    if any(TEXT.match(key) >= Match.LOOSE or PROGRAM.match(key) is Match.SURE for key in value):
         return False
     words = (text for key, text in value.items() if isinstance(text, str) and key != "description")
     if any(map(looks_like_program, words)):
         return False
     if isinstance(value.get("name"), str):
-        return _has_schema(value) or (
-            "description" in value and value.keys() <= {"name", "description", "type", *_SCHEMAS}
-        )
+        others = value.keys() - {"name", "type", "title", "strict"}
+        return _has_schema(value) or (bool(others) and others <= {"description", *_SCHEMAS})
     inner = {key for key, item in value.items() if item and isinstance(item, list | dict)}
     if inner - _SETTINGS <= _ENVELOPES:
         return any(_holds_tools(value[key]) for key in inner & _ENVELOPES)

@@ -14,6 +14,7 @@ WORDS = [{"text": "play "}, {"text": "jazz", "entity": "genre"}]
         TOOL,
         [TOOL, BARE],
         [BARE],
+        [{"name": "stop", "parameters": {}}, {**BARE, "title": "Stop", "strict": True}],
         [{"type": "function", "function": TOOL}],
         [{"type": "web_search"}, {"type": "function", "strict": True, **TOOL}],
         {"model": "m", "tools": [{"name": "say", "input_schema": SCHEMA}], "tool_choice": {"a": 1}},
