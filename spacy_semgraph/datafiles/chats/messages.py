@@ -32,7 +32,7 @@ def read_message(logged: Any, usual_role: str) -> Message:
     if not is_message(logged):
         is_item = isinstance(logged, dict) and "type" in logged and "text" not in logged
         logged = {"role": ASSISTANT if is_item else usual_role, "content": [logged]}
-    name = as_text(first(logged, ("role", "from")) or usual_role).lower()
+    name = as_text(first(logged, ("role", "from")) or usual_role).strip().lower()
     message = Message(_ROLES.get(name, name))
     parts = list(_parts(logged, name, message.role))
     message.text = " ".join(filter(None, (p.strip() for p in parts if isinstance(p, str))))
