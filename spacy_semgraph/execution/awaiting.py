@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -45,4 +46,4 @@ def finished(step: Step, fault: str) -> Step:
             return result
         raise ExecutionError([fault])
 
-    return Step(run, step.faults)
+    return replace(step, run=run)

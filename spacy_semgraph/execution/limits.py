@@ -2,12 +2,14 @@
 
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from ..grammar.application.algebra import bare_options, options_of
+from ..grammar.application.algebra import bare_options, types_within
 from ..grammar.application.hints import Bounded, Choice, DictOf, Hint, ListOf, Named, Row, Scalar
+from ..grammar.application.models import is_model
 from ..grammar.bounds import Bound, Bounds, unmet
 from ..grammar.syntax import show_term
 from ..program import Kind, Term
@@ -41,35 +43,22 @@ def guard(step: Step, hint: Hint, label: str) -> Step:
             raise ExecutionError([f"{label}: {breach}"])
         return value
 
-    return Step(run, step.faults) if _has_bounds(hint, set()) else step
+    return replace(step, run=run) if _has_bounds(hint) else step
 
 
 def _unmet(bounds: Bounds, value: object) -> Bound | None:
     return unmet(bounds, value.amount if isinstance(value, Money) else value)
 
 
-def _has_bounds(hint: Hint, seen: set[Hint]) -> bool:
-    if isinstance(hint, Bounded):
-        return True
-    seen.add(hint)
-    inner: Iterable[Hint]
-    match hint:
-        case ListOf(item):
-            inner = [item]
-        case Row(items):
-            inner = items
-        case DictOf(value, key):
-            inner = [key, value]
-        case Named():
-            inner = [field.hint for field in hint.fields or ()]
-        case _:
-            inner = options_of(hint)
-    return any(_has_bounds(part, seen) for part in inner if part not in seen)
+def _has_bounds(hint: Hint) -> bool:
+    """Those within a model do not count: pydantic saw to them when it made the instance."""
+    within = types_within([hint], lambda named: not is_model(named.key))
+    return any(isinstance(part, Bounded) for part in within)
 
 
 def _breach(value: Any, hint: Hint, seen: set[tuple[int, Hint]]) -> str | None:
     """Why a value is out of bounds as every member of a union, if it is."""
-    if (id(value), hint) in seen or not _has_bounds(hint, set()):
+    if (id(value), hint) in seen or not _has_bounds(hint):
         return None
     seen = seen | {(id(value), hint)}
     breaches = []
@@ -100,6 +89,8 @@ def _parts(value: Any, hint: Hint) -> Iterable[tuple[Any, Hint]] | None:
             if not isinstance(value, Mapping):
                 return None
             return (p for k, v in value.items() for p in ((k, hint.key), (v, hint.value)))
+        case Named(cls) if is_model(cls):
+            return () if isinstance(value, cls) else None
         case Named(cls, fields=fields):
             if isinstance(value, Mapping) and fields:
                 return [(value[f.name], f.hint) for f in fields if f.name in value]

@@ -13,6 +13,7 @@ from ..grammar.application.hints import (
     Argument,
     Bounded,
     Choice,
+    Deferred,
     DictOf,
     Function,
     Hint,
@@ -30,6 +31,7 @@ from .binding import bind
 from .limits import guard, precheck
 from .literals import convert, is_constant, takes_text
 from .steps import Step, constant, failure, gather
+from .validating import ahead, is_validated, validating
 
 _ANYTHING = Anything()
 _SHOWN = 80  # the most characters of a term in a message
@@ -98,7 +100,8 @@ class Planner:
         except GrammarError as error:
             inner = (self._argument(arg, _ANYTHING, _Place(term.name)) for arg in term.args)
             return gather(list, inner, str(error))
-        return self._apply(self._functions[term.name], term, parameters, term.name)
+        step = self._apply(self._functions[term.name], term, parameters, term.name)
+        return replace(step, makes_calls=True)
 
     def _apply(
         self, function: Callable[..., Any], term: Term, parameters: Sequence[Argument], label: str
@@ -136,6 +139,7 @@ class Planner:
         return self._planned[key]
 
     def _plan(self, term: Term, hint: Hint, place: _Place) -> Step:
+        hint = hint.target if isinstance(hint, Deferred) else hint
         is_word = term.kind is Kind.SYMBOL and (term.copied or not is_constant(term))
         if is_word and (place.value_type is not None or takes_text(hint, term.name)):
             return self._value(replace(term, kind=Kind.STRING), hint, place)
@@ -182,8 +186,8 @@ class Planner:
         if term.kind is Kind.LIST:
             return self._list(term, ListOf(hint) if hint == _ANYTHING else hint, place)
         if term.kind is Kind.RECORD:
-            if isinstance(hint, Named) and hint.fields is not None:
-                return self._apply(hint.key, term, hint.fields, place.label)
+            if isinstance(hint, Named):
+                return self._record(term, hint, place.label)
             hint = DictOf(hint) if hint == _ANYTHING else hint
             if not isinstance(hint, DictOf) or not all(_is_key(t, hint) for t in term.args):
                 return None
@@ -198,6 +202,13 @@ class Planner:
             return constant(resolve(hint.value_type, term.name, context))
         except ResolutionError as error:
             return failure(f"{place.label}: {error}")
+
+    def _record(self, term: Term, hint: Named, label: str) -> Step | None:
+        if hint.fields is None:
+            return failure(f"{label}: {hint.fault}") if hint.fault else None
+        if not is_validated(hint.key):
+            return self._apply(hint.key, term, hint.fields, label)
+        return ahead(self._apply(validating(hint.key, label), term, hint.fields, label))
 
     def _list(self, term: Term, hint: Hint, place: _Place) -> Step | None:
         build: type

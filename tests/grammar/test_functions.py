@@ -1,3 +1,4 @@
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import NewType
@@ -149,13 +150,44 @@ def test_a_file_may_list_its_functions_and_register_value_types(tmp_path):
         ("\n\ndef f(x: Literal[*NAMES]): ...", "app.py:3: Cannot read"),
         ("from .x import Mode\ndef f(x: Mode | None = None): ...", "app.py:2: .* Mode"),
         ("class E(Enum):\n A = g()\ndef f(x: E): ...", "app.py:2: Cannot read"),
-        ("A = list['A']\ndef f(x: A): ...", "app.py:2: .* defined by itself"),
+        ("A = list['A']\ndef f(x: A): ...", "app.py:2: No program can give"),
+        ("A = int | B\nB = A | str\ndef f(x: A): ...", "app.py:3: .* defined by itself"),
+        ("A = int | list['A | g()']\ndef f(x: list[A], y: list[g()]): ...", "Cannot read 'g"),
+        ("@dataclass\nclass A:\n x: g()\ndef f(a: A): ...", "app.py:3: Cannot read 'g"),
+        ("N = N + 1\ndef f(x: conint(le=N)): ...", "app.py:2: Cannot read 'N'"),
         ("class A: ...\ndef f(x: A): ...", "app.py:2: No program can give"),
     ],
 )
 def test_what_a_file_does_not_tell(tmp_path, source, message):
     with pytest.raises(GrammarError, match=message):
         read(tmp_path, source)
+
+
+@pytest.mark.parametrize("live", [True, False])
+def test_an_alias_may_hold_itself(tmp_path, live):
+    source = (
+        "from datetime import date\nfrom typing import Annotated\n"
+        "Days = date | list['Days']\nInts = int | list['Ints']\nFloats = float | list['Floats']\n"
+        "def ints() -> Ints: return [1]\ndef floats() -> Floats: return 0.5\n"
+        "def add(x: Floats): return x\ndef count(x: Ints): return x\n"
+        "def log(x: Annotated[Days, 'past']): return x\n"
+    )
+    scope = {}
+    exec(source, scope)
+    functions = [scope[name] for name in ("ints", "floats", "add", "count", "log")]
+    grammar = Grammar.from_functions(functions) if live else read(tmp_path, source)
+    for program, result in [
+        ("count([1, [[[[[2]]]], []]])", [1, [[[[[2]]]], []]]),
+        ("add([[[ints()]]])", [[[[1]]]]),
+        ("log([[[['Friday']]]])", [[[[date(2025, 3, 7)]]]]),
+    ]:
+        grammar.derive(term(program))
+        assert execute(term(program), functions, now=datetime(2025, 3, 12)) == result
+    for program in ("count([[[['a']]]])", "count(floats())", "count([[[floats()]]])"):
+        with pytest.raises(GrammarError):
+            grammar.derive(term(program))
+        with pytest.raises(ExecutionError):
+            execute(term(program), functions)
 
 
 def test_induce_takes_graphs_and_terms():

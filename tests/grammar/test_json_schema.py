@@ -1,4 +1,5 @@
 import json
+from enum import Enum
 
 import pytest
 
@@ -108,6 +109,77 @@ def test_bounds(schema, good, bad):
     test_schemas(schema, good, bad)
 
 
+X = {"$ref": "#/properties/x"}
+NULLS = dict.fromkeys(["any_of", "ref", "$ref", "defs", "enum", "items", "properties", "required"])
+
+
+@pytest.mark.parametrize(
+    ("schema", "good", "bad"),
+    [
+        (
+            {"anyOf": [{"type": "string"}, {"type": "array", "items": X}]},
+            ["'a'", "[]", "['a', [[[[['b']]]]]]"],
+            ["1", "[[[[1]]]]"],
+        ),
+        ({"type": ["integer", "array"], "items": X, "maximum": 3}, ["[[[3]]]"], ["[[[4]]]"]),
+        ({"anyOf": [SMALL, {"prefixItems": [X, X]}]}, ["[1, [[2, 3], 4]]"], ["[1, [2]]"]),
+        ({"type": "dict", "properties": {"n": {"type": "float"}}}, ["{'n': 0.5}"], ["{'n': 'a'}"]),
+        ({"type": "tuple", "items": {"type": "int"}}, ["[1, 2]"], ["[0.5]", "1"]),
+        ({"type": "ArrayList", "items": {"type": ["bool", "str"]}}, ["[True, 'a']"], ["[1]"]),
+        ({"type": ["string", "null"], "enum": ["c", "f"]}, ["'c'", "None"], ["'k'"]),
+        ({"type": ["string", "null"], "const": "c"}, ["'c'", "None"], ["'k'"]),
+        ({"type": "string", "enum": ["c"]}, ["'c'"], ["None"]),
+        ({"allOf": [{"type": ["string", "null"], "enum": ["c"]}, {"type": "str"}]}, [], ["None"]),
+        ({"type": ["string", "null"], "anyOf": [{"const": "c"}]}, ["'c'"], ["None"]),
+        ({"enum": ["a", "b"], "anyOf": [{"enum": ["b", "c"]}]}, ["'b'"], ["'a'", "'c'"]),
+        ({**NULLS, "type": "STRING"}, ["'a'"], ["1"]),
+        ({**NULLS, "type": None}, ["'a'", "1"], ["{}", "[]"]),
+        ({**NULLS, "any_of": [{**NULLS, "type": "INTEGER"}]}, ["1"], ["'a'"]),
+        ({"type": Enum("Type", {"STRING": "STRING"}, type=str).STRING}, ["'a'"], ["1"]),
+        ({"type_": "ARRAY", "unique_items": True, "prefix_items": None}, ["[1]"], ["[1, 1]"]),
+        ({"const": None}, ["None"], ["1"]),
+        ({"ref": "#/defs/small"}, ["9"], ["10"]),
+        ({"ref": "Name", "type": "string"}, ["'a'"], ["1"]),
+    ],
+)
+def test_schemas_as_people_write_them(schema, good, bad):
+    test_schemas(schema, good, bad)
+
+
+@pytest.mark.parametrize("reference", [{"ref": "#/defs/U"}, {"$ref": "#/$defs/U"}])
+def test_geminis_definitions(reference):
+    parameters = {"properties": {"x": reference}, "defs": {"U": {"enum": ["c", "f"]}}}
+    text = Grammar.from_json_schema([{"name": "f", "parameters": parameters}]).to_text()
+    assert "f(x: 'c' | 'f'?)" in text
+
+
+@pytest.mark.parametrize(
+    ("tool", "name"),
+    [
+        ({"type": "web_search"}, "web_search"),
+        ({"type": "mcp", "server_label": "docs"}, "mcp"),
+        ({"type": "custom", "name": "sql"}, "sql"),
+        ({"type": "bash_20250124", "name": "bash"}, "bash"),
+        ({"googleSearch": {}}, "googleSearch"),
+        ({"function_declarations": None, "url_context": {}, "retrieval": None}, "url_context"),
+        ({"functionDeclarations": [], "codeExecution": {}}, "codeExecution"),
+        ({"cachePoint": {"type": "default"}}, "cachePoint"),
+    ],
+)
+def test_a_built_in_tool_is_passed_over_with_a_note(tool, name):
+    with pytest.warns(UserWarning, match=rf"\$\[0\]: Passed over '{name}'") as notes:
+        grammar = Grammar.from_json_schema([tool, {"type": "function", "name": "f"}])
+    assert len(notes) == 1 and [s.name for s in grammar.signatures] == ["f", ";"]
+    with pytest.warns(UserWarning), pytest.raises(GrammarError, match="no tools"):
+        Grammar.from_json_schema([tool])
+
+
+@pytest.mark.parametrize("tool", [{"type": "function"}, {"type": "tool", "parameters": CITY}, CITY])
+def test_a_function_without_a_name_is_not_taken_for_built_in(tool):
+    with pytest.raises(GrammarError, match="Expected a tool with a 'name'"):
+        Grammar.from_json_schema([tool, TOOL])
+
+
 def test_alternative_requirements_and_no_parameters():
     either = {"properties": {"a": {}, "b": {}}, "anyOf": [{"required": [k]} for k in "ab"]}
     grammar = Grammar.from_json_schema([{"name": "f", "parameters": either}, {"name": "g"}])
@@ -129,6 +201,8 @@ def test_lists_of_one_name_keep_their_own_items():
         ({"type": "text"}, "$[0].parameters.properties.x.type: Expected one of"),
         ({"$ref": "#/$defs/broken"}, "$[0].parameters.$defs.broken.type"),
         ({"$ref": "other.json#/a"}, "Only references that start with '#/'"),
+        ({"ref": "defs/small"}, "Only references that start with '#/'"),
+        ({"anyOf": [{"type": "string"}, X]}, "leads back to itself"),
         ({"$ref": "#/$defs/absent"}, "leads nowhere"),
         ({"$ref": "#/$defs/loop"}, "leads back to itself"),
         ({"enum": []}, "allows no value"),

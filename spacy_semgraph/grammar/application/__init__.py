@@ -2,5 +2,5 @@
 
 from .annotations import Functions, describe, name_functions
 from .builder import build_signatures
-from .json_schema import read_tools
 from .source import read_source
+from .tools import read_tools

@@ -1,12 +1,27 @@
 """Make, combine and compare the types of ``hints``."""
 
 import math
-from collections.abc import Callable, Iterable
+import reprlib
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from ...program import Kind, Term
 from ..bounds import Bound, Bounds, unmet
-from .hints import Anything, Bounded, Choice, DictOf, Hint, ListOf, Named, OneOf, Row, Scalar, Words
+from .hints import (
+    Anything,
+    Bounded,
+    Choice,
+    Deferred,
+    DictOf,
+    Hint,
+    ListOf,
+    Named,
+    OneOf,
+    Row,
+    Scalar,
+    Words,
+)
 
 
 def literal(value: object) -> Term | None:
@@ -28,7 +43,9 @@ def choice(values: Iterable[object], name: str = "") -> Choice:
     for value in values:
         term = literal(value)
         if term is None:
-            raise TypeError(f"{value!r} is not a string, a number, a truth value or None")
+            raise TypeError(
+                f"{reprlib.repr(value)} is not a string, a number, a truth value or None"
+            )
         spelled[term] = value
     return Choice(tuple(spelled), tuple(spelled.values()), name)
 
@@ -52,7 +69,33 @@ BOOL = choice([True, False], "bool")
 
 
 def options_of(hint: Hint) -> tuple[Hint, ...]:
+    hint = hint.target if isinstance(hint, Deferred) else hint
     return hint.options if isinstance(hint, OneOf) else (hint,)
+
+
+def parts_of(hint: Hint) -> tuple[Hint, ...]:
+    """The types that one is made of. Classes and deferred types are not entered."""
+    match hint:
+        case OneOf(parts) | Row(parts):
+            return parts
+        case Bounded(part) | ListOf(part):
+            return (part,)
+        case DictOf(value, key):
+            return key, value
+    return ()
+
+
+def types_within(hints: Iterable[Hint], enters: Callable[[Named], bool]) -> Iterator[Hint]:
+    """These types and all in them, each once. ``enters``: Whether a record's fields count."""
+    found = list(dict.fromkeys(hints))
+    seen = set(found)
+    for hint in found:
+        yield hint
+        parts = (hint.target,) if isinstance(hint, Deferred) else parts_of(hint)
+        if isinstance(hint, Named) and enters(hint):
+            parts = tuple(field.hint for field in hint.fields or ())
+        found += [part for part in dict.fromkeys(parts) if part not in seen]
+        seen.update(parts)
 
 
 def one_of(hints: Iterable[Hint]) -> Hint:
@@ -80,15 +123,15 @@ def bounded(hint: Hint, bounds: Iterable[Bound]) -> Hint:
     if isinstance(hint, Choice):
         pairs = list(zip(hint.terms, hint.values, strict=True))
         # A member of an enum that is out by its number is out by its name too.
-        out = [v for t, v in pairs if t.kind is not Kind.SYMBOL and unmet(added, t)]
-        kept = {t: v for t, v in pairs if not any(v is value for value in out)}
+        out = {id(v) for t, v in pairs if t.kind is not Kind.SYMBOL and unmet(added, t)}
+        kept = {t: v for t, v in pairs if id(v) not in out}
         return Choice(tuple(kept), tuple(kept.values()), hint.name)
     base, own = bare(hint)
     return Bounded(base, tuple(dict.fromkeys((*own, *added))))
 
 
 def rewrite(hint: Hint, change: Callable[[Hint], Hint]) -> Hint:
-    """Apply ``change`` to a type and to all in it, the innermost first. Classes are not entered."""
+    """Apply ``change`` to a type and to its parts, and theirs, the innermost first."""
     match hint:
         case OneOf(options):
             return one_of(rewrite(option, change) for option in options)
@@ -103,6 +146,21 @@ def rewrite(hint: Hint, change: Callable[[Hint], Hint]) -> Hint:
     return change(hint)
 
 
+def rewrite_all(hint: Hint, change: Callable[[Hint], Hint]) -> Hint:
+    """As ``rewrite``, and within deferred types too."""
+    defer = deferring(lambda target: rewrite(target, step))
+
+    def step(part: Hint) -> Hint:
+        return defer(part) if isinstance(part, Deferred) else change(part)
+
+    return rewrite(hint, step)
+
+
+def deferring(change: Callable[[Hint], Hint]) -> Callable[[Deferred], Deferred]:
+    """Makes the change to a deferred type once that is read, and only once, so circles close."""
+    return cache(lambda deferred: Deferred(lambda: change(deferred.target)))
+
+
 def unbounded(hint: Hint) -> Hint:
     return rewrite(hint, lambda part: bare(part)[0])
 
@@ -112,34 +170,60 @@ def fits(given: Hint, wanted: Hint) -> bool:
 
     Bounds do not count: they are checked on the result itself.
     """
-    given, wanted = bare(given)[0], bare(wanted)[0]
-    if given == wanted or isinstance(given, Anything) or isinstance(wanted, Anything):
-        return True
-    match given, wanted:
-        case OneOf(options), _:
-            return all(fits(option, wanted) for option in options)
-        case _, OneOf(options):
-            return any(fits(given, option) for option in options)
-        case _, Words(_, base) if base is not None:
-            return fits(given, base)
-        case Words(_, base), _ if base is not None:
-            return fits(base, wanted)
-        case (Named(str()), Named()) | (Named(), Named(str())) if str(given) == str(wanted):
+    return _Comparison().fits(given, wanted)
+
+
+class _Comparison:
+    """Compares types that may hold themselves: a pair that comes round again is taken to fit."""
+
+    def __init__(self) -> None:
+        self._assumed: dict[tuple[Hint, Hint], None] = {}
+        self._refuted: set[tuple[Hint, Hint]] = set()
+
+    def fits(self, given: Hint, wanted: Hint) -> bool:
+        given, wanted = bare(given)[0], bare(wanted)[0]
+        if given == wanted or isinstance(given, Anything) or isinstance(wanted, Anything):
             return True
-        case Named(), _:
-            return any(fits(parent, wanted) for parent in given.supers)
-        case Scalar(cls), Scalar(other):
-            return (cls, other) == (int, float)
-        case Choice(), Choice():
-            return set(given.terms) <= set(wanted.terms) and given.name in ("", wanted.name)
-        case Choice(name=""), Scalar():
-            return all(fits(Scalar(type(value)), wanted) for value in given.values)
-        case ListOf(), ListOf():
-            return issubclass(given.container, wanted.container) and fits(given.item, wanted.item)
-        case Row(items), ListOf(item, container):
-            return issubclass(tuple, container) and all(fits(each, item) for each in items)
-        case Row(items), Row(others):
-            return len(items) == len(others) and all(map(fits, items, others))
-        case DictOf(), DictOf():
-            return fits(given.key, wanted.key) and fits(given.value, wanted.value)
-    return False
+        match given, wanted:
+            case (Deferred(), _) | (_, Deferred()):
+                return self._unfold(given, wanted)
+            case OneOf(options), _:
+                same = set(options_of(wanted))
+                return all(option in same or self.fits(option, wanted) for option in options)
+            case _, OneOf(options):
+                return any(self.fits(given, option) for option in options)
+            case _, Words(_, base) if base is not None:
+                return self.fits(given, base)
+            case Words(_, base), _ if base is not None:
+                return self.fits(base, wanted)
+            case (Named(str()), Named()) | (Named(), Named(str())) if str(given) == str(wanted):
+                return True
+            case Named(), _:
+                return any(self.fits(parent, wanted) for parent in given.supers)
+            case Scalar(cls), Scalar(other):
+                return (cls, other) == (int, float)
+            case Choice(), Choice():
+                return set(given.terms) <= set(wanted.terms) and given.name in ("", wanted.name)
+            case Choice(name=""), Scalar():
+                return all(self.fits(Scalar(type(value)), wanted) for value in given.values)
+            case ListOf(), ListOf():
+                return issubclass(given.container, wanted.container) and self.fits(
+                    given.item, wanted.item
+                )
+            case Row(items), ListOf(item, container):
+                return issubclass(tuple, container) and all(self.fits(each, item) for each in items)
+            case Row(items), Row(others):
+                return len(items) == len(others) and all(map(self.fits, items, others))
+            case DictOf(), DictOf():
+                return self.fits(given.key, wanted.key) and self.fits(given.value, wanted.value)
+        return False
+
+    def _unfold(self, given: Hint, wanted: Hint) -> bool:
+        pair = given, wanted
+        if pair not in self._assumed and pair not in self._refuted:
+            self._assumed[pair] = None
+            if not self.fits(one_of([given]), one_of([wanted])):
+                self._refuted.add(pair)
+                while pair in self._assumed:  # what was found since may rest on it
+                    self._assumed.popitem()
+        return pair in self._assumed

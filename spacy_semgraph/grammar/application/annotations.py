@@ -3,8 +3,8 @@
 import inspect
 import sys
 import typing
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import InitVar, is_dataclass, replace
 from enum import Enum
 from functools import partial
@@ -18,7 +18,10 @@ from ...errors import GrammarError
 from ...value_types import value_types
 from .algebra import NONE, bounded, choice, enumeration, one_of
 from .constraints import noted
-from .hints import Anything, Argument, Function, Hint, Named
+from .definitions import Definitions
+from .hints import Anything, Argument, Function, Hint, Named, Unreadable
+from .limits import Budget
+from .models import in_model, is_model, model_fields
 from .vocabulary import BY_NAME, CONTAINERS, PLAIN, annotated, container
 
 Functions = Mapping[str, Callable[..., Any]] | Iterable[Callable[..., Any]]
@@ -50,14 +53,18 @@ def describe(name: str, function: Callable[..., Any]) -> Function:
         signature = inspect.signature(function)
     except (TypeError, ValueError):
         raise GrammarError(f"{name}: Python gives no signature for it: wrap it.") from None
-    reader, scope = _Reader(), _scope_of(function)
+    reader, scope = _Reader(name), _scope_of(function)
     returns = function if isinstance(function, type) else signature.return_annotation
-    try:
+    with _reading(name):
         return Function(name, reader.arguments(signature, scope), reader.hint(returns, scope))
-    except RecursionError:
-        raise GrammarError(f"{name}: A type alias refers to itself.") from None
+
+
+@contextmanager
+def _reading(owner: str) -> Iterator[None]:
+    try:
+        yield
     except (AttributeError, SyntaxError, TypeError) as error:
-        raise GrammarError(f"{name}: Cannot read an annotation: {error}.") from None
+        raise Unreadable(f"{owner}: Cannot read an annotation: {error}.") from None
 
 
 def _scope_of(owner: Any) -> _Scope:
@@ -98,9 +105,12 @@ def _evaluate(annotation: Any, scope: _Scope) -> Any:
 
 
 class _Reader:
-    """Reads annotations, and each class only once, since records may contain themselves."""
+    """Reads the annotations of the function of this name, and each class and alias only once."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._definitions = Definitions(Budget())
+        self._scopes: list[_Scope] = []  # kept, so that no other scope gets the id of one
         self._classes: dict[type, Named] = {}
 
     def arguments(self, signature: inspect.Signature, scope: _Scope) -> list[Argument]:
@@ -126,7 +136,25 @@ class _Reader:
         return Argument(parameter.name, hint, required, parameter.kind, None if starred else supply)
 
     def hint(self, annotation: Any, scope: _Scope) -> Hint:
-        annotation = _evaluate(annotation, scope)
+        with self._definitions.level(self._name):
+            if isinstance(annotation, str | ForwardRef):
+                self._scopes.append(scope)
+                key: object = getattr(annotation, "__forward_arg__", annotation), id(scope)
+            elif type(annotation).__name__ == "TypeAliasType":
+                key = annotation
+            else:
+                return self._hint(annotation, scope)
+            return self._definitions.once(
+                key,
+                lambda: self._hint(_evaluate(annotation, scope), scope),
+                lambda: TypeError("a type alias is defined by itself"),
+            )
+
+    def _item(self, annotation: Any, scope: _Scope) -> Hint:
+        with _reading(self._name):
+            return self.hint(annotation, scope)
+
+    def _hint(self, annotation: Any, scope: _Scope) -> Hint:
         origin, args = typing.get_origin(annotation), typing.get_args(annotation)
         if annotation is None:
             return NONE
@@ -148,7 +176,7 @@ class _Reader:
             return one_of(self.hint(arg, scope) for arg in args)
         cls = origin or annotation
         if cls in CONTAINERS:
-            items = [self.hint(arg, scope) for arg in args if arg is not ...]
+            items = [self._definitions.item(self._item, a, scope) for a in args if a is not ...]
             return container(cls, items, open_ended=... in args)
         if not isinstance(cls, type):
             return Named(str(annotation), str(annotation))
@@ -165,21 +193,33 @@ class _Reader:
             self.hint(base, {}) if base in (*PLAIN, *CONTAINERS) else Named(base, base.__name__)
             for base in cls.__mro__[1:-1]
         ]
-        is_dict = issubclass(cls, dict) and hasattr(cls, "__required_keys__")
         is_tuple = issubclass(cls, tuple) and hasattr(cls, "_fields")
-        is_record = is_dict or is_tuple or is_dataclass(cls)
-        fields: list[Argument] = []
-        named = Named(cls, cls.__name__, tuple(supers), fields if is_record else None)
-        self._classes[cls] = named
-        if is_dict:
-            fields += self._keys(cls)
-        elif is_record:
-            arguments = self.arguments(inspect.signature(cls), _scope_of(cls))
-            declared = getattr(cls, "__pydantic_fields__", {})  # the signature lacks their bounds
-            for argument in (a for a in arguments if a.by_keyword):
+        read: Callable[[Any], Iterable[Argument]] | None = None
+        if issubclass(cls, dict) and hasattr(cls, "__required_keys__"):
+            read = self._keys
+        elif is_model(cls):
+            read = self._model_fields
+        elif is_tuple or is_dataclass(cls):
+            read = self._parameters
+
+        def read_fields() -> list[Argument]:
+            with _reading(cls.__name__):
+                return list(read(cls)) if read else []
+
+        self._classes[cls] = Named(cls, cls.__name__, tuple(supers), read_fields if read else None)
+        return self._classes[cls]
+
+    def _model_fields(self, cls: Any) -> Iterable[Argument]:
+        scope = _scope_of(cls)
+        for key, annotation, required in model_fields(cls):
+            yield Argument(key, in_model(self.hint(annotation, scope)), required)
+
+    def _parameters(self, cls: Any) -> Iterable[Argument]:
+        declared = getattr(cls, "__pydantic_fields__", {})  # the signature lacks their bounds
+        for argument in self.arguments(inspect.signature(cls), _scope_of(cls)):
+            if argument.by_keyword:
                 hint = bounded(argument.hint, noted([declared.get(argument.name)]))
-                fields.append(replace(argument, hint=hint, kind=Parameter.KEYWORD_ONLY))
-        return named
+                yield replace(argument, hint=hint, kind=Parameter.KEYWORD_ONLY)
 
     def _keys(self, cls: Any) -> Iterable[Argument]:
         """The keys of a ``TypedDict``, whose own record of them is wrong for text annotations."""

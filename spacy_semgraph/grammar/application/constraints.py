@@ -36,12 +36,14 @@ CONSTRAINED: dict[str, type] = {
 }
 """The type that each of pydantic's ``con`` functions puts bounds on."""
 
-SIGNED = {
+NARROWED: dict[str, tuple[type, dict[str, int]]] = {
     f"{sign}{cls.__name__.title()}": (cls, {keyword: 0})
     for sign, keyword in _SIGNS.items()
     for cls in (int, float)
 }
-"""The type and the bound of ``PositiveInt`` and its like."""
+"""The type and the bounds of ``PositiveInt``, ``StrictStr`` and their like."""
+NARROWED |= {f"Strict{cls.__name__.title()}": (cls, {}) for cls in (int, float, str, bool)}
+NARROWED["FiniteFloat"] = float, {}
 
 
 def declared(settings: Mapping[str, Any]) -> Iterator[Bound]:

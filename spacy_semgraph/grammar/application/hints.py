@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from inspect import Parameter
 from typing import Any, Literal
 
+from ...errors import GrammarError
 from ...program import Term
 from ..bounds import Bounds
 from ..syntax import show_term
+
+
+class Unreadable(GrammarError):
+    """A type cannot be read. In a record, that is an error only where a program must spell it."""
 
 
 @dataclass(frozen=True)
@@ -98,16 +104,56 @@ class Named:
 
     key: The class itself or, where there is none at hand, something that identifies it.
     supers: The types that it may stand in for.
-    fields: If a record may spell it out, the fields. The list is filled late: it may be recursive.
+    read_fields: If it is a record, gives the fields. It is called on demand: they may hold itself.
     """
 
     key: Any
     name: str = field(compare=False)
     supers: tuple[Hint, ...] = field(default=(), compare=False)
-    fields: list[Argument] | None = field(default=None, compare=False, repr=False)
+    read_fields: Callable[[], Iterable[Argument]] | None = field(
+        default=None, compare=False, repr=False
+    )
+
+    @cached_property
+    def _reading(self) -> tuple[list[Argument] | None, str]:
+        try:
+            return None if self.read_fields is None else list(self.read_fields()), ""
+        except Unreadable as error:
+            return None, str(error)
+
+    @property
+    def fields(self) -> list[Argument] | None:
+        """The fields, if a record may spell it out."""
+        return self._reading[0]
+
+    @property
+    def fault(self) -> str:
+        """Why its fields cannot be read, if they cannot."""
+        return self._reading[1]
 
     def __str__(self) -> str:
         return self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Deferred:
+    """The type of a container's items, where that holds itself or is large. It is nowhere else.
+
+    It is compared by identity and read on demand, so every type is small however it is defined.
+    """
+
+    read: Callable[[], Hint]
+
+    @cached_property
+    def target(self) -> Hint:
+        try:
+            return self.read()
+        except Unreadable:
+            # Reading it again, for the fields, gives the fault.
+            return Named(self, "the items", read_fields=lambda: [Argument("item", self.read())])
+
+    def __str__(self) -> str:
+        return "..."
 
 
 @dataclass(frozen=True)
@@ -131,7 +177,9 @@ class OneOf:
         return " | ".join(map(str, self.options))
 
 
-Hint = Anything | Scalar | Choice | Words | ListOf | Row | DictOf | Named | Bounded | OneOf
+Hint = (
+    Anything | Scalar | Choice | Words | ListOf | Row | DictOf | Named | Deferred | Bounded | OneOf
+)
 
 
 @dataclass(frozen=True)
@@ -164,3 +212,7 @@ class Function:
     arguments: Sequence[Argument]
     returns: Hint = field(default_factory=Anything)
     origin: str = ""
+
+    @property
+    def place(self) -> str:
+        return self.origin or self.name

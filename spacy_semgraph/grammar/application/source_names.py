@@ -3,27 +3,22 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from .definitions import Definitions
+from .hints import Unreadable
+from .limits import Budget
+
 _STANDARD_MODULES = {
-    *("builtins", "collections", "dataclasses", "datetime", "decimal", "enum"),
+    *("abc", "builtins", "collections", "dataclasses", "datetime", "decimal", "enum"),
     *("pydantic", "spacy_semgraph", "typing", "typing_extensions"),
 }
-
-
-class Unreadable(Exception):
-    """Something that only running the file would tell. The message starts with the line."""
-
-    def __init__(self, node: ast.expr, cause: str = "") -> None:
-        cause = cause or "only running the file would tell what it is"
-        super().__init__(
-            f"{node.lineno}: Cannot read {ast.unparse(node)!r}: {cause}. Spell it out in this "
-            "file, or import the functions and call Grammar.from_functions."
-        )
 
 
 class Names:
     """The names that a module defines and imports."""
 
-    def __init__(self, tree: ast.Module) -> None:
+    def __init__(self, tree: ast.Module, source: str) -> None:
+        self._source = source
+        self._definitions = Definitions(Budget())
         self._imported: dict[str, str] = {}
         self._defined: dict[str, ast.ClassDef | ast.expr] = {}
         for node in _top_level(tree.body):
@@ -45,12 +40,12 @@ class Names:
             case _ if type(node).__name__ == "TypeAlias":
                 self._defined[vars(node)["name"].id] = vars(node)["value"]
 
-    def exported(self) -> list[object] | None:
+    def exported(self) -> set[object] | None:
         """The items of ``__all__``, if the module spells it out."""
         node = self._defined.get("__all__")
         if not isinstance(node, ast.List | ast.Tuple):
             return None
-        return [item.value for item in node.elts if isinstance(item, ast.Constant)]
+        return {item.value for item in node.elts if isinstance(item, ast.Constant)}
 
     def defines(self, name: str) -> bool:
         return name in self._defined
@@ -58,10 +53,33 @@ class Names:
     def registers_value_type(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
         return any(map(_registered_name, node.decorator_list))
 
+    def place(self, node: ast.stmt | ast.expr) -> str:
+        return f"{self._source}:{node.lineno}"
+
+    def _unreadable(self, node: ast.expr, cause: str = "") -> Unreadable:
+        cause = cause or "only running the file would tell what it is"
+        try:
+            shown = f"{ast.unparse(node)!r:.200}"
+        except RecursionError:
+            shown = "an expression"
+        return Unreadable(
+            f"{self.place(node)}: Cannot read {shown}: {cause}. Spell it out in this file, or "
+            "import the functions and call Grammar.from_functions."
+        )
+
+    def _value(self, node: ast.expr) -> object:
+        try:
+            return ast.literal_eval(node)
+        except (RecursionError, TypeError, ValueError):
+            raise self._unreadable(node) from None
+
     def _path(self, node: ast.expr) -> str:
-        if isinstance(node, ast.Attribute):
-            return f"{self._path(node.value)}.{node.attr}"
-        return self._imported.get(node.id, node.id) if isinstance(node, ast.Name) else "?"
+        steps = []
+        while isinstance(node, ast.Attribute):
+            steps.append(node.attr)
+            node = node.value
+        first = self._imported.get(node.id, node.id) if isinstance(node, ast.Name) else "?"
+        return ".".join([first, *reversed(steps)])
 
     def _std(self, node: ast.expr) -> str:
         """The name of what the node refers to, if that is from a module with known types."""
@@ -77,6 +95,7 @@ class Names:
         """What the module assigns to a name; any other node as it is."""
         seen = set()
         while isinstance(node, ast.Name) and node.id not in seen:
+            self._definitions.budget.spend(self.place(node), entries=1)
             seen.add(node.id)
             found = self._defined.get(node.id)
             node = found if isinstance(found, ast.expr) else node

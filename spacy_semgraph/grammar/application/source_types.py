@@ -3,14 +3,18 @@
 import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, TypeGuard
+from functools import partial
+from typing import TypeGuard
 
+from ...errors import GrammarError
 from ...value_types import value_types
 from ..bounds import Bound
 from .algebra import NONE, bare_options, bounded, choice, enumeration, one_of
-from .constraints import CONSTRAINED, SIGNED, declared, field_default, limits_in, read_limit
-from .hints import Anything, Argument, Hint, Named, Words
-from .source_names import Names, Unreadable
+from .constraints import CONSTRAINED, NARROWED, declared, field_default, limits_in, read_limit
+from .hints import Anything, Argument, Hint, Named, Unreadable, Words
+from .limits import MAX_NESTING
+from .models import in_model
+from .source_classes import MODELS, Classes, head_of
 from .vocabulary import BY_NAME, CONTAINERS, PLAIN, annotated, container
 
 _OLD_NAMES = {"List": list, "Tuple": tuple, "Set": set, "FrozenSet": frozenset, "Dict": dict}
@@ -18,28 +22,41 @@ _TYPES = BY_NAME | _OLD_NAMES | {"AbstractSet": BY_NAME["Set"]}
 _ENUMS = {"Enum", "IntEnum", "StrEnum"}
 
 
-class Module(Names):
+class Module(Classes):
     """The types that a module's annotations stand for."""
-
-    def __init__(self, tree: ast.Module) -> None:
-        super().__init__(tree)
-        self._classes: dict[str, Hint] = {}
 
     def argument(
         self, name: str, annotation: ast.expr | None, default: ast.expr | None
     ) -> Argument:
-        """A parameter or a field, whose bounds and default may be in a ``Field``."""
-        hint = Anything() if annotation is None else self.hint(annotation)
-        notes = [] if default is None else [self._look_up(default)]
-        if not notes or self._is_field(notes[0]):
-            hint = bounded(hint, self._bounds(notes, hint))
-            match annotation and self._look_up(annotation):
-                case ast.Subscript(head, ast.Tuple(args)) if self._std(head) == "Annotated":
-                    notes += map(self._look_up, args[1:])
-            default = next(filter(None, map(field_default, filter(self._is_field, notes))), None)
+        """A parameter or a field. One whose default is None takes that too."""
+        hint, default = self._declared(annotation, default)
         if isinstance(default, ast.Constant) and default.value is None:
             hint = one_of([hint, NONE])
         return Argument(name, hint, default is None)
+
+    def _declared(
+        self, annotation: ast.expr | None, default: ast.expr | None
+    ) -> tuple[Hint, ast.expr | None]:
+        """The type and the default, of which the bounds and the value may be in a ``Field``."""
+        hint = Anything() if annotation is None else self.hint(annotation)
+        if default is None or self._is_field(self._look_up(default)):
+            hint = bounded(hint, self._bounds([default] if default else [], hint))
+            defaults = map(field_default, reversed(self._field_calls(annotation, default)))
+            default = next(filter(None, defaults), None)
+        return hint, default
+
+    def _field_calls(self, annotation: ast.expr | None, default: ast.expr | None) -> list[ast.Call]:
+        """The ``Field`` calls of a parameter or a field, each after those that it overrides."""
+        notes = [default] if default else []
+        for _ in range(MAX_NESTING):
+            match annotation and self._look_up(annotation):
+                case ast.Subscript(head, ast.Tuple([base, *own])) if self._std(head) == "Annotated":
+                    annotation, notes = base, [*own, *notes]
+                case ast.Constant(str(text)) as quoted:
+                    annotation = self._unquote(quoted, text)
+                case _:
+                    break
+        return [note for note in map(self._look_up, notes) if self._is_field(note)]
 
     def _is_field(self, node: ast.expr | None) -> TypeGuard[ast.Call]:
         return isinstance(node, ast.Call) and (
@@ -54,15 +71,17 @@ class Module(Names):
             limits = {}
             for keyword, node in limits_in(call, self._last_name(call.func)):
                 if keyword is None:
-                    raise Unreadable(call)
+                    raise self._unreadable(call)
                 try:
                     limits[keyword] = read_limit(node, self._look_up)
-                except (ArithmeticError, TypeError, ValueError):
-                    raise Unreadable(node) from None
+                except GrammarError:
+                    raise
+                except (ArithmeticError, RecursionError, TypeError, ValueError):
+                    raise self._unreadable(node) from None
             try:
                 yield from declared(limits)
             except TypeError as error:
-                raise Unreadable(call, str(error)) from None
+                raise self._unreadable(call, str(error)) from None
 
     def result(self, node: ast.expr) -> Hint:
         """A return annotation. One that cannot be read only keeps the call from being nested."""
@@ -72,13 +91,27 @@ class Module(Names):
             return Anything()
 
     def hint(self, node: ast.expr) -> Hint:
+        with self._definitions.level(self.place(node)):
+            if not isinstance(node, ast.Name) or node.id not in self._defined:
+                return self._hint(node)
+            found = self._defined[node.id]
+            return self._definitions.once(
+                node.id,
+                lambda: self._class(found) if isinstance(found, ast.ClassDef) else self.hint(found),
+                lambda: self._unreadable(node, "it is defined by itself"),
+            )
+
+    def _item(self, node: ast.expr) -> Hint:
+        return self._definitions.item(self.hint, node)
+
+    def _hint(self, node: ast.expr) -> Hint:
         match node:
             case ast.Constant(None):
                 return NONE
             case ast.Constant(str(text)):
-                return self.hint(_unquote(node, text))
-            case ast.BinOp(left, ast.BitOr(), right):
-                return one_of([self.hint(left), self.hint(right)])
+                return self.hint(self._unquote(node, text))
+            case ast.BinOp(op=ast.BitOr()):
+                return one_of([self.hint(member) for member in _united(node)])
             case ast.Subscript(head, index):
                 return self._generic(head, index.elts if isinstance(index, ast.Tuple) else [index])
             case ast.Call(head, [ast.Constant(str(name)), base]) if self._std(head) == "NewType":
@@ -86,26 +119,23 @@ class Module(Names):
             case ast.Call(head) if self._std(head) == "TypeVar":
                 return Anything()
             case ast.Call(head, args) if cls := CONSTRAINED.get(self._std(head)):
-                plain = PLAIN.get(cls) or container(cls, [self.hint(arg) for arg in args[:1]])
+                plain = PLAIN.get(cls) or container(cls, [self._item(arg) for arg in args[:1]])
                 return bounded(plain, self._bounds([node], plain))
-            case ast.Name() | ast.Attribute() if self._std(node) in SIGNED:
-                cls, limits = SIGNED[self._std(node)]
+            case ast.Name() | ast.Attribute() if self._std(node) in NARROWED:
+                cls, limits = NARROWED[self._std(node)]
                 return bounded(PLAIN[cls], declared(limits))
-            case ast.Name(name) if name in self._defined:
-                found = self._defined[name]
-                return self._class(found) if isinstance(found, ast.ClassDef) else self.hint(found)
             case ast.Name() | ast.Attribute():
                 cls = _TYPES.get(self._std(node))
                 if cls in CONTAINERS:
                     return container(cls, [])
                 path = self._path(node)
                 return PLAIN.get(cls) or Named(path, path.rpartition(".")[2])
-        raise Unreadable(node)
+        raise self._unreadable(node)
 
     def _generic(self, head: ast.expr, args: list[ast.expr]) -> Hint:
         name = self._std(head)
         if not args:
-            raise Unreadable(head, "it has no arguments")
+            raise self._unreadable(head, "it has no arguments")
         if name == "Literal":
             return one_of(self._literals(args))
         if name == "Annotated":
@@ -117,7 +147,7 @@ class Module(Names):
         if name in ("Optional", "Union", "Required", "NotRequired", "InitVar"):
             return one_of([*map(self.hint, args), *[NONE] * (name == "Optional")])
         if _TYPES.get(name) in CONTAINERS:
-            items = [self.hint(arg) for arg in args if getattr(arg, "value", None) is not ...]
+            items = [self._item(arg) for arg in args if getattr(arg, "value", None) is not ...]
             return container(_TYPES[name], items, open_ended=len(items) < len(args))
         return self.hint(head)
 
@@ -128,98 +158,89 @@ class Module(Names):
                 case ast.Attribute(ast.Name(name), member) if isinstance(
                     cls := self._defined.get(name), ast.ClassDef
                 ):
-                    yield enumeration(m for m in self._members(cls) if m[0] == member)
+                    yield enumeration(filter(None, [self._members(cls).get(member)]))
                 case ast.Name(name) if name not in self._defined:
-                    raise Unreadable(arg)
+                    raise self._unreadable(arg)
                 case ast.Name() | ast.Subscript():
                     yield self.hint(arg)
                 case _:
-                    values.append(_value(arg))
+                    values.append(self._value(arg))
         try:
             if values:
                 yield choice(values)
         except TypeError as error:
-            raise Unreadable(args[0], str(error)) from None
-
-    def _lineage(self, node: ast.ClassDef) -> Iterator[ast.ClassDef]:
-        """The class after those of its ancestors that the module defines."""
-        for base in node.bases:
-            parent = self._defined.get(base.id) if isinstance(base, ast.Name) else None
-            if isinstance(parent, ast.ClassDef):
-                yield from self._lineage(parent)
-        yield node
-
-    def _bases(self, node: ast.ClassDef) -> set[str]:
-        return {self._std(base) for cls in self._lineage(node) for base in cls.bases}
+            raise self._unreadable(args[0], str(error)) from None
 
     def _class(self, node: ast.ClassDef) -> Hint:
-        if node.name in self._classes:
-            return self._classes[node.name]
-        lineage, bases = list(self._lineage(node)), self._bases(node)
+        lineage, bases = self._lineage(node), self._bases(node)
         if bases & _ENUMS:
-            return enumeration(self._members(node), node.name)
+            return enumeration(self._members(node).values(), node.name)
+        outside = self._outside_bases(node)
         marks = {self._std(getattr(d, "func", d)) for cls in lineage for d in cls.decorator_list}
-        is_record = "dataclass" in marks or bases & {"TypedDict", "NamedTuple"}
+        read = None
+        if bases & MODELS and not any(".v1." in self._path(base) for base in outside):
+            read = partial(self._model_fields, node)
+        elif "dataclass" in marks or bases & {"TypedDict", "NamedTuple"}:
+            read = partial(self._fields, node)
         supers: list[Hint] = [Named(cls.name, cls.name) for cls in lineage[:-1]]
-        supers += [
-            self.result(base)
-            for cls in lineage
-            for base in cls.bases
-            if getattr(base, "id", None) not in self._defined
-        ]
-        fields: list[Argument] = []
-        named = Named(node.name, node.name, tuple(supers), fields if is_record else None)
-        self._classes[node.name] = named
-        if is_record:
-            try:
-                fields += {f.name: f for cls in lineage for f in self._fields(cls)}.values()
-            except Unreadable:
-                del self._classes[node.name]
-                raise
-        return named
+        return Named(node.name, node.name, (*supers, *map(self.result, outside)), read)
 
-    def _members(self, node: ast.ClassDef) -> Iterator[tuple[str, object, object]]:
-        count = 0
-        for statement in node.body:
-            match statement:
-                case ast.Assign([ast.Name(name)], written) if not name.startswith("_"):
-                    if isinstance(written, ast.Name):  # another name for an earlier member
-                        continue
-                    if isinstance(written, ast.Call) and self._std(written.func) == "auto":
-                        value: Any = name.lower() if "StrEnum" in self._bases(node) else count + 1
-                    else:
-                        value = _value(written)
-                    count = max(count, value) if isinstance(value, int) else count
-                    yield name, value, name
+    def _declarations(self, node: ast.ClassDef) -> list[tuple[str, ast.AnnAssign, ast.ClassDef]]:
+        """The annotated attributes of an instance: each with its name and its class."""
+        found = {}
+        for cls in self._lineage(node):
+            self._definitions.budget.spend(self.place(cls), entries=len(cls.body))
+            for statement in cls.body:
+                match statement:
+                    case ast.AnnAssign(ast.Name(name), annotation):
+                        if self._std(head_of(annotation)) not in ("ClassVar", "KW_ONLY"):
+                            found[name] = name, statement, cls
+        return list(found.values())
 
     def _fields(self, node: ast.ClassDef) -> Iterator[Argument]:
-        total = not _sets_false(node, "total")
-        for statement in node.body:
-            match statement:
-                case ast.AnnAssign(ast.Name(name), annotation, default):
-                    if self._is_field(default) and _sets_false(default, "init"):
-                        continue
-                    mark = self._std(getattr(annotation, "value", annotation))
-                    if mark != "ClassVar" and self._std(annotation) != "KW_ONLY":
-                        field = self.argument(name, annotation, default)
-                        usually = total and mark != "NotRequired" and field.required
-                        yield replace(field, required=usually or mark == "Required")
+        for name, statement, cls in self._declarations(node):
+            if self._is_field(statement.value) and _sets_false(statement.value, "init"):
+                continue
+            field = self.argument(name, statement.annotation, statement.value)
+            mark = self._std(head_of(statement.annotation))
+            usually = not _sets_false(cls, "total") and mark != "NotRequired" and field.required
+            yield replace(field, required=usually or mark == "Required")
+
+    def _model_fields(self, node: ast.ClassDef) -> Iterator[Argument]:
+        fields = {}
+        for base in self._outside_bases(node):
+            name = self._std(head_of(base))
+            if name not in (*MODELS, "ABC", "Generic", "object"):
+                raise self._unreadable(base, "the file does not tell which fields this base has")
+            if name == "RootModel":
+                root = self.hint(base.slice) if isinstance(base, ast.Subscript) else Anything()
+                fields["root"] = Argument("root", in_model(root))
+        config = self._config(node)
+        for name, statement, _ in self._declarations(node):
+            if name.startswith("_") or name == "model_config":
+                continue
+            hint, default = self._declared(statement.annotation, statement.value)
+            key = self._key(name, self._field_calls(statement.annotation, statement.value), config)
+            required = default is None or getattr(default, "value", None) is ...
+            fields[name] = Argument(key, in_model(hint), required)
+        yield from fields.values()
+
+    def _unquote(self, node: ast.expr, text: str) -> ast.expr:
+        try:
+            inner = ast.parse(text.strip(), mode="eval").body
+        except (MemoryError, SyntaxError, ValueError):
+            raise self._unreadable(node, "it is not a type") from None
+        return ast.increment_lineno(inner, node.lineno - 1)
 
 
 def _sets_false(node: ast.ClassDef | ast.Call, name: str) -> bool:
     return any(k.arg == name and getattr(k.value, "value", None) is False for k in node.keywords)
 
 
-def _value(node: ast.expr) -> object:
-    try:
-        return ast.literal_eval(node)
-    except (TypeError, ValueError):
-        raise Unreadable(node) from None
-
-
-def _unquote(node: ast.expr, text: str) -> ast.expr:
-    try:
-        inner = ast.parse(text.strip(), mode="eval").body
-    except (MemoryError, SyntaxError, ValueError):
-        raise Unreadable(node, "it is not a type") from None
-    return ast.increment_lineno(inner, node.lineno - 1)
+def _united(node: ast.expr) -> list[ast.expr]:
+    """The members of ``A | B | C``, which Python nests as deep as they are many."""
+    members = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        members.append(node.right)
+        node = node.left
+    return [node, *reversed(members)]

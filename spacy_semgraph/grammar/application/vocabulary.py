@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from ...value_types import Money, Period
-from .algebra import BOOL, NONE, bare, bounded, one_of, options_of, rewrite
-from .hints import Anything, DictOf, Hint, ListOf, Row, Scalar, Words
+from .algebra import BOOL, NONE, bare, bounded, deferring, one_of, options_of, rewrite_all
+from .hints import Anything, Deferred, DictOf, Hint, ListOf, Row, Scalar, Words
 
 PLAIN: dict[Any, Hint] = {
     Any: Anything(),
@@ -50,17 +50,23 @@ def annotated(base: Hint, notes: Iterable[object], value_types: Container[str]) 
     hint = base if value_type is None else _in_words(base, value_type)
     if sides := [side for side in _SIDES if side in names]:
         side = sides[0] if len(sides) == 1 else None
-        hint = rewrite(hint, lambda h: replace(h, prefer=side) if isinstance(h, Words) else h)
+        hint = rewrite_all(hint, lambda h: replace(h, prefer=side) if isinstance(h, Words) else h)
     return hint
 
 
-def _in_words(hint: Hint, value_type: str) -> Hint:
-    options = options_of(hint)
-    if len(options) > 1:
-        return one_of(_in_words(option, value_type) for option in options)
-    hint, bounds = bare(hint)
-    if isinstance(hint, ListOf):
-        hint = ListOf(_in_words(hint.item, value_type), hint.container)
-    elif hint != NONE:
-        hint = Words(value_type, hint, hint.prefer if isinstance(hint, Words) else None)
-    return bounded(hint, bounds)
+def _in_words(base: Hint, value_type: str) -> Hint:
+    def change(hint: Hint) -> Hint:
+        if isinstance(hint, Deferred):
+            return defer(hint)
+        options = options_of(hint)
+        if len(options) > 1:
+            return one_of(map(change, options))
+        hint, bounds = bare(hint)
+        if isinstance(hint, ListOf):
+            hint = ListOf(change(hint.item), hint.container)
+        elif hint != NONE:
+            hint = Words(value_type, hint, hint.prefer if isinstance(hint, Words) else None)
+        return bounded(hint, bounds)
+
+    defer = deferring(change)
+    return change(base)
