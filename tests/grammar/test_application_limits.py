@@ -94,6 +94,12 @@ def test_a_long_chain_of_live_records():
     assert SemGraph.from_python("f({'next': g()})").execute(scope).next is None
 
 
+def test_a_constant_that_doubles_at_each_link(tmp_path):
+    links = [f"N{i + 1} = N{i} + N{i}" for i in range(50)]
+    grammar = read(tmp_path, ["N0 = 1", *links, "def f(x: conint(le=N50)): ..."])
+    assert f"max={2**50}" in grammar.to_text()
+
+
 def test_a_wide_union(tmp_path):
     union = " | ".join(f"Literal[{i}]" for i in range(500))
     assert accepts(read(tmp_path, [f"def f(x: {union}): ..."]), "f(499)")

@@ -190,6 +190,12 @@ def test_an_alias_may_hold_itself(tmp_path, live):
             execute(term(program), functions)
 
 
+def test_a_base_that_a_file_computes_makes_a_class_fit_nothing_more(tmp_path):
+    source = "Base = make()\nclass A(Base): ...\ndef a() -> A: ...\ndef f(x: int): ..."
+    with pytest.raises(GrammarError):
+        read(tmp_path, source).derive(term("f(a())"))
+
+
 def test_induce_takes_graphs_and_terms():
     pairs = [("dim hall", SemGraph.from_python("dim('hall')")), ("dim den", term("dim('den')"))]
     Grammar.induce(iter(pairs)).derive(term("dim('attic')"))

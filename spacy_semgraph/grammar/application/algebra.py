@@ -170,17 +170,22 @@ def fits(given: Hint, wanted: Hint) -> bool:
 
     Bounds do not count: they are checked on the result itself.
     """
-    return _Comparison().fits(given, wanted)
+    return Comparison().fits(given, wanted)
 
 
-class _Comparison:
-    """Compares types that may hold themselves: a pair that comes round again is taken to fit."""
+class Comparison:
+    """Compares types that may hold themselves: a pair that comes round again is taken to fit.
 
-    def __init__(self) -> None:
+    on_step: Called for each pair of types, so that a caller can limit the work.
+    """
+
+    def __init__(self, on_step: Callable[[], None] = lambda: None) -> None:
+        self._on_step = on_step
         self._assumed: dict[tuple[Hint, Hint], None] = {}
         self._refuted: set[tuple[Hint, Hint]] = set()
 
     def fits(self, given: Hint, wanted: Hint) -> bool:
+        self._on_step()
         given, wanted = bare(given)[0], bare(wanted)[0]
         if given == wanted or isinstance(given, Anything) or isinstance(wanted, Anything):
             return True

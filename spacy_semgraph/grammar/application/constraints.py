@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from ..bounds import Bound, make_bound
@@ -89,19 +90,24 @@ def field_default(call: ast.Call) -> ast.expr | None:
 
 def read_limit(node: ast.expr, look_up: Callable[[ast.expr], ast.expr]) -> object:
     """A literal, a constant of the module, or arithmetic on those. Raises ``ValueError``."""
-    match look_up(node):
-        case ast.UnaryOp(ast.USub(), operand):
-            return read_limit(ast.BinOp(ast.Constant(0), ast.Sub(), operand), look_up)
-        case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
-            operands = [read_limit(side, look_up) for side in (left, right)]
-            if not all(isinstance(operand, int | float) for operand in operands):
-                raise ValueError
-            # In floats, a huge power overflows at once.
-            result = _OPERATORS[type(sign)](*(float(str(operand)) for operand in operands))
-            return int(result) if abs(result) <= _EXACT and result == int(result) else result
-        case ast.Call(head, [ast.Constant(str() | int() as digits)]) if (
-            ast.unparse(head).rpartition(".")[2] == "Decimal"
-        ):
-            return Decimal(digits)
-        case found:
-            return ast.literal_eval(found)
+
+    @cache
+    def read(node: ast.expr) -> object:
+        match look_up(node):
+            case ast.UnaryOp(ast.USub(), operand):
+                return read(ast.BinOp(ast.Constant(0), ast.Sub(), operand))
+            case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+                operands = [read(side) for side in (left, right)]
+                if not all(isinstance(operand, int | float) for operand in operands):
+                    raise ValueError
+                # In floats, a huge power overflows at once.
+                result = _OPERATORS[type(sign)](*(float(str(operand)) for operand in operands))
+                return int(result) if abs(result) <= _EXACT and result == int(result) else result
+            case ast.Call(head, [ast.Constant(str() | int() as digits)]) if (
+                ast.unparse(head).rpartition(".")[2] == "Decimal"
+            ):
+                return Decimal(digits)
+            case found:
+                return ast.literal_eval(found)
+
+    return read(node)

@@ -35,9 +35,9 @@ class Definitions:
         self._depth = self._item_depth = 0
 
     @contextmanager
-    def level(self, place: str) -> Iterator[None]:
-        """Read one more type, within those that are being read."""
-        self.budget.spend(place, types=1)
+    def level(self, place: str, *, types: int = 1) -> Iterator[None]:
+        """Go one level into what is being read. ``types``: How many that adds to the count."""
+        self.budget.spend(place, types=types)
         if self._depth - self._item_depth > MAX_NESTING:
             raise too_deep(place)
         self._depth += 1

@@ -55,7 +55,7 @@ class _Reader:
     def _options(self, case: Case, path: str) -> list[Hint]:
         types, listed = _types(case), _listed(case)
         options: list[Hint] = []
-        with self._definitions.level(path):
+        with self._definitions.level(path, types=0):
             if listed is None:
                 options += [self._typed(name, case, path) for name in types]
             elif (kept := bounded(listed, _bounds(case, "any"))) != choice([]):

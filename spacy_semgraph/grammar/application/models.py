@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, TypeGuard
 
-from pydantic import AliasChoices, AliasPath, BaseModel
+from pydantic import AliasChoices, AliasPath, BaseModel, PydanticUserError
 
 from .algebra import one_of, rewrite_all
 from .hints import Hint, Named, Scalar, Words
@@ -48,6 +48,8 @@ def model_fields(cls: type[BaseModel]) -> Iterator[tuple[str, Any, bool]]:
         cls.model_rebuild()
     except NameError as error:
         raise TypeError(f"{error.name} is not defined") from None
+    except PydanticUserError as error:
+        raise TypeError(error.message.rstrip(".")) from None
     for name, field in cls.model_fields.items():
         alias = field.validation_alias if cls.model_config.get("validate_by_alias", True) else None
         choices = alias.choices if isinstance(alias, AliasChoices) else [alias or name]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from .algebra import fits, parts_of
+from .algebra import Comparison, parts_of
 from .hints import Choice, DictOf, Hint, Named, Scalar, Words
 from .limits import Budget, too_deep
 
@@ -15,7 +15,8 @@ class Results:
 
     def __init__(self, hints: Iterable[Hint], budget: Budget) -> None:
         self._hints = list(dict.fromkeys(hints))
-        self._budget = budget
+        self._place = ""
+        self._comparison = Comparison(lambda: budget.spend(self._place, entries=1))
         self._marked: dict[str, list[int]] = defaultdict(list)
         for index, hint in enumerate(self._hints):
             for mark in _offered(hint):
@@ -27,9 +28,11 @@ class Results:
             marks = _asked(wanted)
             filed = {index for mark in (*marks, _ANY) for index in self._marked[mark]}
             tried = self._hints if _ANY in marks else [self._hints[index] for index in filed]
-            self._budget.spend(place, entries=len(tried))
+            self._place = place
             try:
-                self._fitting[wanted] = [hint for hint in tried if fits(hint, wanted)]
+                self._fitting[wanted] = [
+                    hint for hint in tried if self._comparison.fits(hint, wanted)
+                ]
             except RecursionError:
                 raise too_deep(place) from None
         return self._fitting[wanted]

@@ -88,7 +88,7 @@ def _note_foreign_fields(
     for record in types_within(taken, lambda _: True):
         for field in record.fields or () if isinstance(record, Named) else ():
             for hint in _foreign(field.hint, module, results, source):
-                if made_from(hint) not in types_within([field.hint], lambda _: False):
+                if made_from(hint) not in set(types_within([field.hint], lambda _: False)):
                     warnings.warn(
                         f"{source}: Cannot tell what {hint} is, the type of {record}.{field.name}, "
                         f"so no program can give one: {_FOREIGN}",

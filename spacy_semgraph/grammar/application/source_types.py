@@ -183,7 +183,8 @@ class Module(Classes):
         elif "dataclass" in marks or bases & {"TypedDict", "NamedTuple"}:
             read = partial(self._fields, node)
         supers: list[Hint] = [Named(cls.name, cls.name) for cls in lineage[:-1]]
-        return Named(node.name, node.name, (*supers, *map(self.result, outside)), read)
+        supers += [base for base in map(self.result, outside) if base != Anything()]
+        return Named(node.name, node.name, tuple(supers), read)
 
     def _declarations(self, node: ast.ClassDef) -> list[tuple[str, ast.AnnAssign, ast.ClassDef]]:
         """The annotated attributes of an instance: each with its name and its class."""
