@@ -50,6 +50,14 @@ commands:
     deps: ["docs/results.md"]
     no_skip: true
 
+  - name: "suite"
+    help: "Train and score Jobs, NLmaps, Overnight and MTOP, each from its pairs alone."
+    script:
+      - 'python -m spacy_semgraph.corpora reproduce "${vars.data}" "jobs-*" "nlmaps-*" "overnight-*" "mtop-*" --gpu-id ${vars.gpu}'
+      - "python -m spacy_semgraph.corpora tables docs/results.md"
+    deps: ["docs/results.md"]
+    no_skip: true
+
   - name: "benchmark"
     help: "Time the decoders, parsing and training against their baselines, and as they grow. Use an idle machine."
     script:
@@ -203,6 +211,30 @@ assets:
      url: "https://raw.githubusercontent.com/monologg/JointBERT/00324f60dda4a491b2913bc3065ae93966caea3f/data/snips/test/seq.out"}
   - {dest: assets/snips/test/label, checksum: "5b31fd69bf1c376b9340a5dc789f0e7e",
      url: "https://raw.githubusercontent.com/monologg/JointBERT/00324f60dda4a491b2913bc3065ae93966caea3f/data/snips/test/label"}
+  - {dest: assets/jobs/train.tsv, checksum: "711fe26bd1b58512570f5410197d4d93",
+     url: "https://raw.githubusercontent.com/JasperGuo/Unimer/b61e8ed68fdbd934c195fa968445540bfa897f2f/data/job/job_funql_train_fixed.tsv"}
+  - {dest: assets/jobs/test.tsv, checksum: "d4c5e3b295a0db1ea6d0f25218a3fb56",
+     url: "https://raw.githubusercontent.com/JasperGuo/Unimer/b61e8ed68fdbd934c195fa968445540bfa897f2f/data/job/job_funql_test_fixed.tsv"}
+  - {dest: assets/nlmaps/train.en, checksum: "2eee5f73830259d3cc717dcff936bd14",
+     url: "https://raw.githubusercontent.com/mlappe/Softwareprojekt_NLmaps/6fab937d88353fa0d6a6323fb86368e97f04e6ea/data/original_dataset/nlmaps.train.en"}
+  - {dest: assets/nlmaps/train.mrl, checksum: "cf80a9601b49ed2968e775a0901b04cd",
+     url: "https://raw.githubusercontent.com/mlappe/Softwareprojekt_NLmaps/6fab937d88353fa0d6a6323fb86368e97f04e6ea/data/original_dataset/nlmaps.train.mrl"}
+  - {dest: assets/nlmaps/test.en, checksum: "5cbef8c969cb0a53ba55656e36f1f5d9",
+     url: "https://raw.githubusercontent.com/mlappe/Softwareprojekt_NLmaps/6fab937d88353fa0d6a6323fb86368e97f04e6ea/data/original_dataset/nlmaps.test.en"}
+  - {dest: assets/nlmaps/test.mrl, checksum: "7afa94d54bbcab916222bf878e53206f",
+     url: "https://raw.githubusercontent.com/mlappe/Softwareprojekt_NLmaps/6fab937d88353fa0d6a6323fb86368e97f04e6ea/data/original_dataset/nlmaps.test.mrl"}
+  - {dest: assets/overnight/calendar_train.tsv, checksum: "e79ecbff57b4f5d673f2f617ebc02078",
+     url: "https://raw.githubusercontent.com/rhythmcao/semantic-parsing-dual/bd419acf391a9f5fe9eeedbcf7799b350138a6da/data/overnight/calendar_train.tsv"}
+  - {dest: assets/overnight/calendar_test.tsv, checksum: "f0a7826049df69cb95024355b6dd6313",
+     url: "https://raw.githubusercontent.com/rhythmcao/semantic-parsing-dual/bd419acf391a9f5fe9eeedbcf7799b350138a6da/data/overnight/calendar_test.tsv"}
+  - {dest: assets/overnight/housing_train.tsv, checksum: "795195293e2c79f766e38f16f04b5da0",
+     url: "https://raw.githubusercontent.com/rhythmcao/semantic-parsing-dual/bd419acf391a9f5fe9eeedbcf7799b350138a6da/data/overnight/housing_train.tsv"}
+  - {dest: assets/overnight/housing_test.tsv, checksum: "722730ca74731e665cfca10399ecf839",
+     url: "https://raw.githubusercontent.com/rhythmcao/semantic-parsing-dual/bd419acf391a9f5fe9eeedbcf7799b350138a6da/data/overnight/housing_test.tsv"}
+  - {dest: assets/mtop/dev.json, checksum: "0d9b7f152d22d04f65289ef2bdc14566",
+     url: "https://raw.githubusercontent.com/psunlpgroup/XSemPLR/af03531af8cb6a39504e1044ba1edebef6c76d15/dataset/mtop/dev.json"}
+  - {dest: assets/mtop/test.json, checksum: "260272e83c2b54ed52e5fa7ab94825b2",
+     url: "https://raw.githubusercontent.com/psunlpgroup/XSemPLR/af03531af8cb6a39504e1044ba1edebef6c76d15/dataset/mtop/test.json"}
   - {dest: assets/scan/dsl/train_simple.json, checksum: "1950688af6d5fc068c7424bb15e0d094",
      url: "https://raw.githubusercontent.com/SALT-NLP/SUBS/4f2d7917a247cae6a16799cdb779e25ceaf88763/datasets/scan/dsl/train_simple.json"}
   - {dest: assets/scan/dsl/dev_simple.json, checksum: "e5e0260d9528f7c7013acb3752a9ca78",

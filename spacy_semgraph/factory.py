@@ -34,6 +34,7 @@ def make_semgraph(
     encoder_rate: float,
     recombination: float,
     freezing: bool,
+    thesis_only: bool,
 ) -> TrainablePipe:
     settings = dict(locals())
     from .pipeline import SemGraphParser

@@ -139,7 +139,8 @@ def test_the_attributes(home):
 def test_the_settings(home):
     settings = (
         "attribute sentences threshold max_length time_budget encoder_rate recombination "
-        "model decoder anchorer loss scorer graph_decoder graph_anchorer graph_loss freezing"
+        "model decoder anchorer loss scorer graph_decoder graph_anchorer graph_loss freezing "
+        "thesis_only"
     )
     assert set(home.get_factory_meta("semgraph").default_config) == set(settings.split())
     initialize, call = "labels grammar catalog positions tidy", "catalogs exclude k threshold"

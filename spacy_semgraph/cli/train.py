@@ -16,7 +16,7 @@ from ..pipeline.encoding import Limits
 from ..pipeline.pairs import Pairs, read_out_of_scope
 from ..pipeline.reader import Reader
 from ..presets import PRESETS, preset_for, preset_path
-from ..training import runs
+from ..training import diagnosis, runs
 from ..training.planning import hold_out
 from ..training.review import apply_grammar, apply_limits
 from . import common, outputs
@@ -95,8 +95,10 @@ def train_cli(
     say(f"Training on {counts[0]}, with {counts[1]}.")
     if not run.job.dev:
         say("The scores below are on training rows, and the confidence keeps its default weights.")
+    say(*diagnosis.doubt_rows(run.nlp, run.job.rows))
     with runs.alone_in(output):
         _train(run, output)
+    say(*diagnosis.doubt_model(run.nlp, run.job.rows, run.job.dev))
 
 
 def _train(run: runs.Run, output: Path) -> None:

@@ -9,7 +9,7 @@ from .corpus import Corpus, from_pairs_alone, locate, name_of_split
 
 
 def load(data: Path, split: str) -> Corpus:
-    """The split is a language. Training takes the rows of ``test.json``, and scoring ``dev.json``."""
+    """The split is a language. It trains on ``test.json``, and is scored on ``dev.json``."""
     lang = name_of_split(split, ["en", "de", "fr", "es", "hi", "th"])
     train, test = (_read(locate(data / "mtop", name), lang) for name in ("test.json", "dev.json"))
     corpus = from_pairs_alone(train, test, split)

@@ -93,6 +93,7 @@ def _geoquery(metrics: _Metrics) -> _Rows:
         ["Thesis, denotation", "92.9", "89.9", "74.9"],
         row("Ours with a BiLSTM, as the thesis has", "-bilstm"),
         ["Seed 0 alone, to compare the rows below with", *first],
+        row("The first scorer alone, as in the next three rows", "-first_scorer"),
         row("Frank-Wolfe without SCIP", "-no_scip"),
         ["Thesis, without CPLEX", "90.0", "83.0", "67.5"],
         row("No grammar constraints", "-no_grammar"),
@@ -165,23 +166,51 @@ def _applications(metrics: _Metrics) -> _Rows:
     return rows
 
 
+def _suite(metrics: _Metrics) -> _Rows:
+    rows = [["Run", "Training rows", "Exact match", *_ABOUT]]
+    sizes = {"jobs-iid": "500", "nlmaps-iid": "1,500"}
+    sizes |= {"overnight-calendar": "669", "overnight-housing": "752"}
+    sizes |= {f"mtop-{lang}": "1,237" for lang in ("en", "de", "hi", "th")}
+    return rows + [
+        [f"`{name}`", size, *metrics.row("", [(name, _EXACT)])[1:]] for name, size in sizes.items()
+    ]
+
+
 _TABLES: dict[str, Callable[[_Metrics], _Rows]] = {
     table.__name__.lstrip("_"): table
-    for table in (_scan, _clevr, _geoquery, _cogs, _supertags, _cfq, _slog, _applications)
+    for table in (_scan, _clevr, _geoquery, _cogs, _supertags, _cfq, _slog, _applications, _suite)
 }
 
 
+def _with_old(rows: _Rows, old: _Rows) -> _Rows:
+    if len(rows) == 1 and _ABSENT in rows[0] and old:  # the metrics would have named more rows
+        return old
+    merged = []
+    for row in rows:
+        like = next((own for own in old if own[0] == row[0] and len(own) == len(row)), None)
+        old = [own for own in old if own is not like]
+        if like and _ABSENT in row:
+            row = [was if new in (_ABSENT, "") else new for new, was in zip(row, like, strict=True)]
+        merged.append(row)
+    return merged
+
+
 def write_tables(page: Path, folder: Path) -> None:
-    """Replace the table after each ``<!-- table: NAME -->`` line of a Markdown page."""
+    """Replace the table after each ``<!-- table: NAME -->`` line of a Markdown page.
+
+    A figure that has no metrics file stays as the page has it.
+    """
 
     def render(marker: re.Match[str]) -> str:
         if marker[2] not in _TABLES:
             raise SemGraphError(f"{page} asks for the table {marker[2]!r}, which does not exist.")
         head, *rows = _TABLES[marker[2]](_Metrics(folder))
-        rows = [head, ["---"] * len(head), *(row + [""] * (len(head) - len(row)) for row in rows)]
+        rows = [row + [""] * (len(head) - len(row)) for row in rows]
+        old = [line[2:-2].split(" | ") for line in (marker[3] or "").splitlines()[3:]]
+        rows = [head, ["---"] * len(head), *_with_old(rows, old)]
         return marker[1] + "\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
-    pattern = r"(<!-- table: (\w+) -->\n)(?:\n(?:\|.*\n)+)?"
+    pattern = r"(<!-- table: (\w+) -->\n)(\n(?:\|.*\n)+)?"
     text, count = re.subn(pattern, render, page.read_text("utf-8"))
     if not count:
         raise SemGraphError(f"{page} has no `<!-- table: NAME -->` line.")

@@ -57,8 +57,9 @@ def _list_runs() -> list[Run]:
     relaxed, free = _function("FrankWolfeDecoder"), _function("UnconstrainedDecoder")
     for run in (Run("geoquery", split) for split in GEOQUERY):
         found += [*run.seeds(), replace(run, preset="bilstm", suffix="bilstm")]
-        found.append(run.varied("no_scip", retrain=False, decoder=relaxed))
-        found.append(run.varied("no_grammar", retrain=False, decoder=free))
+        found.append(run.varied("first_scorer", retrain=False, thesis_only=True))
+        found.append(run.varied("no_scip", retrain=False, decoder=relaxed, thesis_only=True))
+        found.append(run.varied("no_grammar", retrain=False, decoder=free, thesis_only=True))
         found.append(run.varied("no_recombination", recombination=0.0))
         found.append(replace(run, split=f"{run.split}_no_lexicon"))
     # These languages are tiny, and the number of steps that their rows would call for is waste.
@@ -78,6 +79,9 @@ def _list_runs() -> list[Run]:
     found += [Run("slog", "gen", "bilstm"), *(Run("cfq", f"mcd{n}", "bilstm") for n in (1, 2, 3))]
     found += [Run("demo", "iid", keeps_rows=True), Run("geoquery", "iid_bare")]
     found += [Run("geoquery", "german", "multilingual"), *(Run("top", split) for split in TOP)]
+    found += [Run("jobs", "iid"), Run("nlmaps", "iid"), Run("mtop", "en")]
+    found += [Run("overnight", domain) for domain in ("calendar", "housing")]
+    found += [Run("mtop", lang, "multilingual") for lang in ("de", "hi", "th")]
     return [*found, Run("pizza", "iid"), Run("snips", "iid")]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ class _Induction:
     def __init__(self, programs: list[Use]) -> None:
         self.root = Place(fillings=[[use] for use in programs])
         self.concept_of: dict[int, _Concept] = {}
+        self.key_of: dict[int, Term] = {}  # for a later argument, a literal that is the first
         uses: dict[_Concept, list[Use]] = defaultdict(list)
         for use in programs:
             self._collect(use, "program", uses)
@@ -111,6 +112,8 @@ class _Induction:
         concept = _Concept(term.kind, term.name if term.kind is Kind.CALL else holder)
         self.concept_of[id(term)] = concept
         uses[concept].append(use)
+        if term.args and term.args[0].is_leaf:
+            self.key_of.update(dict.fromkeys(map(id, term.positional[1:]), term.args[0]))
         for arg in term.args:
             inner = concept.name + ("_item" if term.kind is Kind.LIST else "")
             self._collect(Use(arg, use.text), arg.keyword or inner, uses)
@@ -137,7 +140,7 @@ class _Induction:
         return {concept for concept in counts[0] if all(c[concept] == 1 for c in counts)}
 
     def _params(self, place: Place) -> list[Param]:
-        kinds, values = _literal_choices(self.literals[place])
+        kinds, values = _literal_choices(self.literals[place], self.key_of)
         param = Param(
             types=frozenset(self.accepted[place]),
             kinds=kinds,
@@ -209,8 +212,13 @@ def _bare(term: Term) -> Term:
     return Term(term.kind, term.name, args, unordered=term.unordered)
 
 
-def _literal_choices(uses: list[Use]) -> tuple[frozenset[Kind], tuple[Term, ...]]:
-    """Tell the open kinds of literal from the closed sets."""
+def _literal_choices(
+    uses: list[Use], key_of: Mapping[int, Term]
+) -> tuple[frozenset[Kind], tuple[Term, ...]]:
+    """Tell the open kinds of literal from the closed sets.
+
+    In ``tag(key, value)``, values are open if those of any one key are.
+    """
     kinds: set[Kind] = set()
     values: list[Term] = []
     for kind in {term.kind for term, _ in uses}:
@@ -218,7 +226,12 @@ def _literal_choices(uses: list[Use]) -> tuple[frozenset[Kind], tuple[Term, ...]
         counts = Counter(_bare(term) for term, _ in found)
         spelled = _spelled_share(found)
         settled = len(counts) <= _FEW_VALUES and min(counts.values()) > 1
-        if kind is not Kind.NUMBER and (spelled < 0.4 or (spelled < 0.9 and settled)):
+        by_key = defaultdict(list)
+        for use in (use for use in found if id(use.term) in key_of):
+            by_key[key_of[id(use.term)]].append(use)
+        copied = (own for own in by_key.values() if _spelled_share(own) > 0.9)
+        names = any(len({term for term, _ in own}) >= _HABIT for own in copied)
+        if kind is not Kind.NUMBER and not names and (spelled < 0.4 or (spelled < 0.9 and settled)):
             values += counts
         else:
             kinds.add(kind)

@@ -23,9 +23,11 @@ class Order:
     ranks: tuple[str, ...] = ()
 
     def sort(self, args: Iterable[Term]) -> list[Term]:
-        return sorted(args, key=_alphabetical_key if self.alphabetical else self._key)
+        return sorted(args, key=self.key)
 
-    def _key(self, term: Term) -> tuple[int, float]:
+    def key(self, term: Term) -> tuple[Any, ...]:
+        if self.alphabetical:
+            return _alphabetical_key(term)
         rank = self.ranks.index(_head(term)) if _head(term) in self.ranks else len(self.ranks)
         ends = [t.anchor.start_char for t in term.walk() if t.anchor and not t.args]
         return rank, median(ends or [0])

@@ -8,6 +8,7 @@ from torch import nn
 from torch.nn import functional
 
 from ..parsers.tree.scores import Scores, Sizes
+from .sequence import SequenceScorer
 
 NEAR = 6  # each offset up to this has a bias of its own
 _FAST = 10.0  # plain tables are scaled up, to learn as quickly as the layers do
@@ -29,6 +30,7 @@ class Heads(nn.Module):
         "spans.firsts": ("slots", 0),
         "spans.lasts": ("slots", 0),
         "spans.lengths": ("slots", -1),
+        **{f"second.{name}": own for name, own in SequenceScorer.by_class.items()},
     }
 
     def __init__(self, width: int, hidden: int, dropout: float, sizes: Sizes) -> None:
@@ -45,6 +47,7 @@ class Heads(nn.Module):
         self.inside = classifier(hidden, sizes.slots, rare=True)
         self.codes = classifier(hidden, sizes.codes)
         self.spans = _Spans(width, hidden // 2, sizes.slots)
+        self.second = SequenceScorer(width, hidden, dropout, sizes) if sizes.second_scorer else None
 
     def forward(self, vectors: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
         """vectors: Shape (batch, words, width). mask: 1 for a word. Shape (batch, words)."""

@@ -1,6 +1,6 @@
 """The Thinc model: from docs to scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from ..errors import ModelError
 from ..parsers.formalism import Formalism
 from .graph_heads import GraphHeads
 from .heads import Heads
+from .sequence import SequenceScorer
 from .torch_layers import pad, wrap
 from .transformer import room
 
@@ -42,7 +43,8 @@ class Output(NamedTuple):
 def build_parser(
     tok2vec: Model[list[Doc], list[Floats2d]], hidden_width: int = 256, dropout: float = 0.1
 ) -> Model[list[Words], list[Output]]:
-    """Score words for the parser. The gradient that it takes back is a list of scores.
+    """Score words for the parser. The gradient that it takes back is a list of scores,
+    and it may be given that of some sentences' vectors too.
 
     The heads depend on the grammar, so the pipe adds them by ``set_heads`` once it has one.
     """
@@ -85,6 +87,10 @@ def heads_of(model: Model) -> Any:
     return model.layers[1].shims[0]._model
 
 
+def second_scorer_of(model: Model) -> SequenceScorer | None:
+    return getattr(heads_of(model), "second", None)
+
+
 def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Output], Callable]:
     tok2vec, heads = model.layers
     module = heads_of(model)
@@ -103,7 +109,7 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
         own = (array[i][cut] for array, cut in zip(padded, cuts[i], strict=True))
         outputs.append(Output(module.scores(*own), row))
 
-    def backprop(d_scores: list[Any]) -> list[Doc]:
+    def backprop(d_scores: list[Any], d_vectors: Mapping[int, Any] | None = None) -> list[Doc]:
         d_padded = [np.zeros(array.shape, dtype=np.float32) for array in padded]
         for i, gradients in enumerate(d_scores):
             for array, cut, gradient in zip(d_padded, cuts[i], gradients, strict=True):
@@ -111,6 +117,8 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
         for array in d_padded:
             array *= abs(array) > _NEGLIGIBLE
         d_words = backprop_heads(_move(d_padded, np, model.ops.xp))
+        for i, gradient in (d_vectors or {}).items():
+            d_words[i, : len(gradient)] += model.ops.asarray(gradient)
         if model.attrs.get("frozen") and not listens(model):
             return list(docs.values())
         d_tokens = [model.ops.alloc2f(*vectors.shape) for vectors in encoded]

@@ -22,6 +22,10 @@ def carry_over(model: Model, old: Formalism, new: Formalism) -> None:
             if name.endswith(".weight"):
                 weight.zero_()  # on trained features, random rows would favour random words
             known = {key: i for i, key in enumerate(old.classes[kind])}
+            if min(
+                weight.shape[axis] - len(new.classes[kind]), before[name].shape[axis] - len(known)
+            ):
+                weight.select(axis, -1).copy_(before[name].select(axis, -1))  # "no class" is last
             for i, key in enumerate(new.classes[kind]):
                 if key in known:
                     weight.select(axis, i).copy_(before[name].select(axis, known[key]))

@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import load, save
 from thinc.api import Model, Optimizer, PyTorchShim
 
-from .parser import heads_of
+from .parser import heads_of, second_scorer_of
 from .transformer import forget_copies
 
 
@@ -77,6 +77,8 @@ class Updater:
         self._adam.zero_grad()
         for module in self._pretrained:
             forget_copies(module)
+        if second := second_scorer_of(self._model):
+            second.forget_copies()
         for node in () if self.frozen else self._model.walk():
             for shim in node.shims:
                 if not isinstance(shim, PyTorchShim):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .settings import FITTING
+from .trust import USUAL_TRUST
 
 WEIGHTS = {
     "bias": 3.0,
@@ -117,6 +118,7 @@ class Calibration:
     margin: How many such deviations above that mean a sentence begins to be far.
     with_values: Whether copied words count toward the novelty. A value may be anything, so they
         do only if the dev rows have shown how far new ones lie.
+    trust: The second scorer's share of a program's score.
     """
 
     graph: Mapping[str, float] = field(default_factory=WEIGHTS.copy)
@@ -125,6 +127,7 @@ class Calibration:
     usual_novelty: tuple[float, float] = (0.0, 1.0)
     margin: float = 0.5
     with_values: bool = False
+    trust: float = USUAL_TRUST
 
     @classmethod
     def fit(cls, dev: Sequence[DevParse], training: Sequence[Evidence]) -> Calibration:
@@ -149,7 +152,7 @@ class Calibration:
     def after_training(self, rows: Sequence[Evidence]) -> Calibration:
         """The best to be had without dev rows, once the network has learned these sentences."""
         if self.novelty is None:
-            return self.fit([], rows) if self.graph == WEIGHTS else self
+            return replace(self.fit([], rows), trust=self.trust) if self.graph == WEIGHTS else self
         vectors = [evidence.vectors for evidence in rows]
         return replace(self, novelty=self.novelty.widened(vectors)) if rows else self
 
@@ -208,6 +211,7 @@ class Calibration:
             usual_novelty=tuple(data["usual_novelty"]),
             margin=data["margin"],
             with_values=data["with_values"],
+            trust=data["trust"],
         )
 
 

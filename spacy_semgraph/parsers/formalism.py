@@ -13,6 +13,7 @@ from ..text import Entry, Phrases, Sentence, Tidier
 from .known_words import KnownWords
 from .request import Request
 from .settings import LEARNING
+from .trust import SecondScorer
 from .verdict import Proposal
 
 Rows = Sequence[tuple[Sentence, SemGraph]]
@@ -28,6 +29,7 @@ class Given:
 
     n_positions: How many nodes a word can hold. By default the rows decide.
     crowded: The share of rows that may then be left without room for their nodes.
+    thesis_only: Whether to learn no idioms and no second scorer.
     """
 
     grammar: Grammar | None = None
@@ -35,6 +37,7 @@ class Given:
     n_positions: int | None = None
     tidy: bool = True
     crowded: float = LEARNING.crowded
+    thesis_only: bool = False
 
 
 class Methods(NamedTuple):
@@ -69,8 +72,9 @@ class Supervision(Protocol):
     def vary(self, row: Any, chance: float) -> Any:
         """With this chance a row that is made up from this one, and else the row itself."""
 
-    def loss(self, row: Any, scores: Any) -> tuple[float, Any]:
-        """Anchor the row where it scores best, and give the loss and its gradient."""
+    def loss(self, row: Any, scores: Any) -> tuple[float, Any, Any]:
+        """Anchor the row where it scores best. Gives the loss, its gradient, and the lesson for
+        a second scorer, or None."""
 
     def mastered(self, rows: Iterable[tuple[Any, Any]]) -> set[str]:
         """The tasks whose best-scoring choices are right on each of these rows."""
@@ -99,7 +103,7 @@ class Formalism(Protocol):
 
     @property
     def written(self) -> bool:
-        """Whether the user gave a grammar."""
+        """Whether the grammar is the user's own, and not the one that the rows give."""
 
     @property
     def sizes(self) -> Sizes: ...
@@ -136,7 +140,11 @@ class Formalism(Protocol):
         """The request with a call's catalogs, or an error if it asks for what cannot be done."""
 
     def propose(
-        self, batch: Sequence[Scored], methods: Methods, seconds: float
+        self,
+        batch: Sequence[Scored],
+        methods: Methods,
+        seconds: float,
+        second: SecondScorer | None = None,
     ) -> list[Proposal | None]:
         """The best programs for each request, or None where no program is well-formed."""
 

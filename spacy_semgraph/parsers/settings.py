@@ -39,6 +39,8 @@ class Fitting:
     prior_rows: int = 5  # what a first estimate of a share or a novelty is worth
     least_novelty: float = -0.5  # the least first estimate of the usual one, less log(width)
     least_spread: float = 0.3  # and of its standard deviation
+    usual_weights: tuple[float, ...] = (0.45, 0.3)  # of the two scorers, until dev rows say more
+    flukes: float = 0.01  # the share of rows on which the scorers are sure and wrong
     new_values: int = 20  # so many in the dev rows show how far a new value may lie
 
 

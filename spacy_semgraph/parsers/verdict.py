@@ -39,10 +39,12 @@ class Proposal:
     """The best program for a sentence, and the best that are complete and allowed.
 
     others: The best first. They start with ``best`` if that is one of them.
+    rivals: All the programs that two scorers chose among, with the score from each.
     """
 
     best: Candidate
     others: Sequence[Candidate]
+    rivals: Sequence[tuple[Term, float, float]] = ()
 
 
 def refuse(style: Style, status: str) -> SemGraph:

@@ -15,7 +15,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from ..datafiles import read_catalog
 from ..errors import ModelError, SemGraphError
 from ..grammar import Grammar
-from ..model.parser import Output, has_static_vectors, listens, set_heads
+from ..model.parser import Output, has_static_vectors, listens, second_scorer_of, set_heads
 from ..model.transfer import carry_over
 from ..model.updater import Updater
 from ..parsers.confidence import Calibration
@@ -63,6 +63,7 @@ class SemGraphParser(StoredPipe):
         encoder_rate: float,
         recombination: float,
         freezing: bool,
+        thesis_only: bool,
     ) -> None:
         register_attribute(attribute)
         self.vocab = nlp.vocab
@@ -82,6 +83,7 @@ class SemGraphParser(StoredPipe):
         self.encoder_rate = encoder_rate
         self.recombination = recombination
         self.freezing = freezing
+        self.thesis_only = thesis_only
         self.rate_factor = 1.0
         self._settle_in(nlp)
         self._reset(None)
@@ -171,7 +173,9 @@ class SemGraphParser(StoredPipe):
     @property
     def _predictor(self) -> Predictor:
         seconds = self.time_budget if self.cfg["steps"] >= _UNTRAINED_STEPS else 0.0
-        return Predictor(self.formalism, self.methods, self.network, self.limits, seconds)
+        second = None if self.thesis_only else second_scorer_of(self.model)
+        weights = second.arrays() if second else None
+        return Predictor(self.formalism, self.methods, self.network, self.limits, seconds, weights)
 
     @property
     def limits(self) -> Limits:
@@ -250,7 +254,13 @@ class SemGraphParser(StoredPipe):
         else:
             grammar = Grammar.from_file(grammar) if isinstance(grammar, str | Path) else grammar
             entries = read_catalog(catalog) if catalog else []
-            given = Given(grammar=grammar, entries=entries, n_positions=positions, tidy=tidy)
+            given = Given(
+                grammar=grammar,
+                entries=entries,
+                n_positions=positions,
+                tidy=tidy,
+                thesis_only=self.thesis_only,
+            )
             self._reset(learn_formalism(examples, limits, given, self.attribute))
         sample = [eg.x for eg in first[:100] if not isinstance(limits.read(eg.x), str)]
         own = [] if has_static_vectors(self.model) else sample[:10]
@@ -330,7 +340,7 @@ class SemGraphParser(StoredPipe):
         self, examples: Iterable[Example], scores: Sequence[Output]
     ) -> tuple[float, list[Any]]:
         learner = self._training()[0]
-        return learner.get_loss(learner.rows(list(examples)), scores)
+        return learner.get_loss(learner.rows(list(examples)), scores)[:2]
 
     def freeze_mastered(self, dev: Iterable[Example]) -> bool:
         """Freeze each task that a graph parser gets wholly right on these examples, and with the

@@ -1,7 +1,7 @@
 """One step of training: anchor each gold program, and push the scores toward it."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 from spacy.training import Example
 
 from ..errors import DataError, ModelError, Problem, SemGraphError
-from ..model.parser import Output, listens
+from ..model.parser import Output, listens, second_scorer_of
 from ..parsers.formalism import Supervision
 from ..parsers.request import Request
 from ..semgraph import SemGraph
@@ -74,25 +74,33 @@ class Learner:
         words = self.network.words(zip(sentences, (eg.x for eg in examples), strict=False))
         if not any(len(doc) for doc, _ in words):
             return 0.0
+        backprop: Callable[..., Any]
         outputs, backprop = self.network.model.begin_update(words)
-        loss, gradients = self.get_loss(rows, outputs)
-        backprop(gradients)
+        loss, gradients, lessons = self.get_loss(rows, outputs)
+        d_vectors = {}
+        if lessons and (second := second_scorer_of(self.network.model)):
+            own, found = second.learn([outputs[i].vectors for i in lessons], [*lessons.values()])
+            loss, d_vectors = loss + own, dict(zip(lessons, found, strict=True))
+        backprop(gradients, d_vectors)
         return loss
 
     def get_loss(
         self, rows: Sequence[Row | None], outputs: Sequence[Output]
-    ) -> tuple[float, list[Any]]:
-        total, gradients = 0.0, []
-        for row, (scores, _) in zip(rows, outputs, strict=True):
+    ) -> tuple[float, list[Any], dict[int, Any]]:
+        """The first scorer's loss and gradients, and the second's lessons by their row's index."""
+        total, gradients, lessons = 0.0, [], {}
+        for i, (row, (scores, _)) in enumerate(zip(rows, outputs, strict=True)):
             if row is None:
                 gradients.append(scores._make(map(np.zeros_like, scores)))
                 continue
             if not all(np.isfinite(array).all() for array in scores):
                 raise ModelError("The scores are no longer finite: lower the learning rate.")
-            loss, gradient = self.supervision.loss(row, scores)
+            loss, gradient, lesson = self.supervision.loss(row, scores)
             total += loss
             gradients.append(gradient)
-        return total, gradients
+            if lesson is not None:
+                lessons[i] = lesson
+        return total, gradients, lessons
 
     def mastered(self, examples: Iterable[Example]) -> set[str]:
         """The tasks that the parser gets right on all of these that it could learn."""

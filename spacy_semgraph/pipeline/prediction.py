@@ -1,7 +1,7 @@
 """Parse a batch of docs, and calibrate the confidence on such parses."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from ..parsers.confidence import Calibration, DevParse, Doubts, Evidence
 from ..parsers.formalism import Formalism, Methods, Scored
 from ..parsers.known_words import read_signs
 from ..parsers.request import Request
+from ..parsers.trust import SecondScorer, fit_trust
 from ..parsers.verdict import Candidate, Proposal, accept, refuse
 from ..semgraph import SemGraph
 from .encoding import Limits, Network
@@ -36,13 +37,17 @@ def split_sentences(doc: Doc) -> list[Span]:
 
 @dataclass(frozen=True)
 class Predictor:
-    """Takes spans through the three stages of a parse: score, propose, accept."""
+    """Takes spans through the three stages of a parse: score, propose, accept.
+
+    second: The weights of the second scorer, if one is used.
+    """
 
     formalism: Formalism
     methods: Methods
     network: Network
     limits: Limits
     seconds: float
+    second: Mapping[str, np.ndarray] | None = None
 
     def parse(
         self, spans: Sequence[Span], options: Request, calibration: Calibration
@@ -52,18 +57,21 @@ class Predictor:
             i: refuse(style, found)
             if isinstance(found, str)
             else accept(found, calibration, options, style)
-            for i, found in self._propose(spans, options)
+            for i, found in self._propose(spans, options, calibration.trust)
         }
         return [graphs[i] for i in range(len(spans))]
 
     def _propose(
-        self, spans: Sequence[Span], options: Request
+        self, spans: Sequence[Span], options: Request, trust: float
     ) -> Iterator[tuple[int, Proposal | str]]:
         """Each span's index with its candidates, or with the status that says why it has none."""
+        second = SecondScorer(self.second, trust) if self.second else None
         for chunk in minibatch(self._score(spans, options), _CHUNK):
             yield from ((i, found) for i, found in chunk if isinstance(found, str))
             scored = {i: found for i, found in chunk if not isinstance(found, str)}
-            proposals = self.formalism.propose(list(scored.values()), self.methods, self.seconds)
+            proposals = self.formalism.propose(
+                list(scored.values()), self.methods, self.seconds, second
+            )
             yield from zip(scored, (own or "no_parse" for own in proposals), strict=True)
 
     def _score(self, spans: Sequence[Span], options: Request) -> Iterator[tuple[int, Scored | str]]:
@@ -93,14 +101,25 @@ class Predictor:
                 "The parser listens to another component. Run that on each example's `predicted` "
                 "doc before calibrating."
             )
-        for i, found in self._propose([doc[:] for doc in docs], Request()):
+        trust = self._fit_trust(dev)
+        for i, found in self._propose([doc[:] for doc in docs], Request(), trust):
             if isinstance(found, str):
                 continue
             gold = dev[i][1]
             if graph := accept(found, Calibration(), Request(), self.formalism.style):
                 nodes = _right_nodes(found.best, gold)
                 parses.append(DevParse(found.best.evidence, graph == gold, nodes, bool(gold)))
-        return Calibration.fit(parses, self.describe(sample_for_novelty(train)))
+        fitted = Calibration.fit(parses, self.describe(sample_for_novelty(train)))
+        return replace(fitted, trust=trust)
+
+    def _fit_trust(self, dev: Sequence[tuple[Doc, SemGraph]]) -> float:
+        spans = [doc[:] for doc, _ in dev] if self.second else []
+        contests = [
+            [(first, second, program == dev[i][1].term) for program, first, second in found.rivals]
+            for i, found in self._propose(spans, Request(), Calibration.trust)
+            if not isinstance(found, str)
+        ]
+        return fit_trust(contests)
 
     def describe(self, docs: Sequence[Doc]) -> list[Evidence]:
         """What each training doc shows without a parse: its vectors, and the signs of its words."""

@@ -27,7 +27,7 @@ FORMAT_VERSION = 2
 _PARTS = ("cfg", "inventory", "calibration", "reader", "sentences", "model")
 _SETTINGS = (
     *("sentences", "threshold", "max_length", "time_budget"),
-    *("encoder_rate", "recombination", "freezing"),
+    *("encoder_rate", "recombination", "freezing", "thesis_only"),
 )
 
 

@@ -27,6 +27,7 @@ def upgrade(parts: Mapping[str, Any], version: int) -> dict[str, Any]:
         new["calibration"] = parts["calibration"] | {
             "graph": weights,
             "margin": 1.0,
+            "trust": 0.0,
             "with_values": True,
         }
     if old := parts.get("inventory"):
@@ -47,8 +48,10 @@ def _tree(old: Mapping[str, Any]) -> dict[str, Any]:
         "formalism": "tree",
         # Its weights are in the order in which ``Rules`` meets the classes in the grammar.
         "classes": Rules(Grammar.from_text(old["grammar"])).to_dict(),
+        "idioms": [],
+        "second_scorer": False,
         "biases": {"lexicon": 2.0, "seen": 1.5, "catalog": 3.0},
-        "slots": old["slots"] | {"by_name": slots},
+        "slots": old["slots"] | {"by_name": slots, "quoted": {}},
         "tidier": {"kept": old["untidied"], "units": []},
     }
 

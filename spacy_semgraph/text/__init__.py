@@ -15,3 +15,4 @@ from .numbers import holds_numeral, read_number
 from .sentence import Sentence, Span
 from .spelling import Spacing, Spelling, learn_spellings
 from .tidying import Tidier
+from .wholes import Wholes

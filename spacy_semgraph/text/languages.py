@@ -11,9 +11,12 @@ from spacy.util import get_lang_class
 class WordLists:
     """All are in lower case.
 
-    greetings, thanks, please: Set aside at the start, at the end after a mark, and anywhere.
+    greetings, thanks, please: Set aside at the start, at the end after a mark, and where it
+        can be no part of a value.
+    before_please: The words after which it is none.
     negations, pivots: Words that turn a request round, and other stop words that can.
     minus, fractions: Words that make a number negative, and that add to one.
+    point: The word for a decimal point.
     number_words: Whether numbers in words can be read.
     decimal_comma: Whether 1,200 is nearer to one than to a thousand.
     """
@@ -21,10 +24,12 @@ class WordLists:
     greetings: Collection[str] = ()
     thanks: Collection[str] = ()
     please: Collection[str] = ()
+    before_please: Collection[str] = ()
     negations: Collection[str] = ()
     pivots: Collection[str] = ()
     minus: Collection[str] = ("minus",)
     fractions: Collection[str] = ()
+    point: str = ""
     number_words: bool = False
     decimal_comma: bool = False
     stop_words: Collection[str] = ()
@@ -37,10 +42,15 @@ _ENGLISH = WordLists(
     ),
     thanks=("thanks", "thank you", "thx", "cheers"),
     please=("please", "pls", "plz"),
+    before_please=(
+        *("you", "u", "i", "we", "me", "us", "someone", "can", "could", "would", "will"),
+        *("and", "then", "now", "so", "also", "just"),
+    ),
     negations=("not", "n't", "no", "never", "nor", "without", "except"),
     pivots=("but", "only", "unless", "if", "when", "whenever", "until", "before", "after"),
     minus=("minus", "negative", "neg"),
     fractions=("half", "quarter", "quarters", "dozen"),
+    point="point",
     number_words=True,
 )
 _EUROPEAN = WordLists(greetings=("hi", "hey", "ok", "okay"), number_words=True, decimal_comma=True)

@@ -33,6 +33,7 @@ def read_number(text: str, lang: str) -> str | None:
     sign = rf"^(?:(?:{'|'.join(lists.minus)}|−)\s*|[\u2010-\u2015])"
     text = re.sub(sign, "-", _in_digits(text, lang))
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+    text = re.sub(rf"(?<=\d) {lists.point} (?=\d)", ".", text) if lists.point else text
     text = re.sub(r"^-([$€£])", r"\1-", text)
     marks = [(".", ","), (",", ".")]
     for group, point in marks if lists.decimal_comma else reversed(marks):

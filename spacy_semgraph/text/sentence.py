@@ -17,6 +17,7 @@ Span = tuple[int, int]
 """The first and the last word, both included."""
 
 _LONGEST_NUMBER = 8
+_LABELLED = re.compile(r"[^\W\d_]+[-#]([0-9]{1,30})")
 _FINAL_MARKS = re.compile(r"([.!?…。！？]+)\W*\Z")
 
 
@@ -94,6 +95,12 @@ class Sentence:
             for last in range(nearest, min(len(self), first + _LONGEST_NUMBER))
             if (number := read_number(self.surface((first, last)), self.lang)) is not None
         }
+
+    @cached_property
+    def labelled_numbers(self) -> dict[Span, str]:
+        """The words that are a number with a label, as "PROJ-412" is, with their digits."""
+        found = ((i, _LABELLED.fullmatch(word)) for i, word in enumerate(self.words))
+        return {(i, i): str(int(match[1])) for i, match in found if match}
 
     def trimmed_spans(self, key: str) -> list[Span]:
         """The spans with this match key that neither begin nor end with a dash."""

@@ -51,6 +51,11 @@ class Tidier:
             kept.update(*(removed ^ theirs for theirs, other in others if other != program))
         return cls(frozenset(kept), units)
 
+    @property
+    def ignores_case(self) -> bool:
+        """Whether no two rows showed that capitals change a program."""
+        return self.kept is not None and self.kept.isdisjoint([_CAPITALS, _TITLE])
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "kept": None if self.kept is None else sorted(self.kept),
@@ -114,10 +119,17 @@ def _fillers(words: list[str], lists: WordLists) -> Iterator[tuple[str, range]]:
         if closing in lists.thanks and n > size and _is_pause(words[-size - 1], lists):
             yield closing, range(n - size, n)
     for i, word in enumerate(words):
-        if word in lists.please:
+        if word in lists.please and _stands_apart(words, i, lists):
             yield word, range(i, i + 1)
         elif _is_emoji(word):
             yield _EMOJI, range(i, i + 1)
+
+
+def _stands_apart(words: list[str], at: int, lists: WordLists) -> bool:
+    """Whether a "please" cannot be part of a value, as it is in "issues about please wait"."""
+    if at in (0, len(words) - 1) or words[at - 1] in lists.before_please:
+        return True
+    return any(set(word) <= _MARKS or _is_emoji(word) for word in (words[at - 1], words[at + 1]))
 
 
 def _is_pause(word: str, lists: WordLists) -> bool:

@@ -14,6 +14,9 @@ from .zones import take_zone
 
 Ends = tuple[datetime | None, datetime | None]
 
+OPENERS = frozenset(["between", "from", "over", "more", "under", "less"])
+"""Words that begin a period which has another as a part."""
+
 _FROM = "since|starting(?: from)?|beginning|as of|on or after"
 _UNTIL = "until|till?|through|thru|up to|up until|by|on or before|no later than"
 _TODAY = re.compile(r"\b(?:today|tonight|this (?:morning|afternoon|evening))\b")

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def test_only_what_is_missing_is_done(tmp_path, monkeypatch):
     assert done == [
         "train geoquery-iid",
         "score geoquery-iid []",
-        "score geoquery-iid ['components.semgraph.decoder']",
+        "score geoquery-iid ['components.semgraph.decoder', 'components.semgraph.thesis_only']",
     ]
     shutil.rmtree("training")
     Path("metrics/geoquery-iid.json").unlink()
@@ -59,8 +60,10 @@ def test_the_tables_come_from_the_metrics_files_and_the_prose_stays(tmp_path):
     page.write_text(before, "utf-8")
     results.write_tables(page, tmp_path)
     after = page.read_text("utf-8")
-    assert "exact match** | not run | 51.7 (50.0–54.0) | not run | small | 0, 1, 2 | 2 |" in after
-    assert after.count("<!-- table") == 8
+    changed = [line for line in after.splitlines() if line not in before.splitlines()]
+    assert len(after.splitlines()) == len(before.splitlines())
+    assert len(changed) == 3 and after.count("not run") == before.count("not run")
+    assert re.search(r"\| 51.7 \(50.0–54.0\) \| \d.* \| small \| 0, 1, 2 \| 2 \|", changed[0])
     prose = [[x for x in text.splitlines() if not x.startswith("|")] for text in (before, after)]
     assert prose[0] == prose[1]
 

@@ -177,7 +177,7 @@ def test_tidying_leaves_what_may_matter(text):
 
 
 def test_tidying_keeps_what_the_training_rows_need():
-    rows = [("say please come", say("please come")), ("on?", say("a")), ("on", say("b"))]
+    rows = [("say, please come", say("please come")), ("on?", say("a")), ("on", say("b"))]
     tidier = Tidier.learn([(sentence(text), program) for text, program in rows])
     assert tidier.kept == {"please", "?"}
     assert tidier(sentence("hi please go?")).words == ["please", "go", "?"]

@@ -12,7 +12,7 @@ def sentence(text, lang):
     return Sentence.of_words([(word, True) for word in text.split()], lang)
 
 
-@pytest.mark.parametrize("text", ["hello Licht an", "Licht please an", "Licht an , thanks"])
+@pytest.mark.parametrize("text", ["hello Licht an", "Licht an please", "Licht an , thanks"])
 def test_english_courtesies_are_set_aside_in_english_only(text):
     assert Tidier()(sentence(text, "en")).words == ["Licht", "an"]
     for lang in ("de", "xx"):

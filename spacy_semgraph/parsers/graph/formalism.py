@@ -9,6 +9,7 @@ from ...semgraph import SemGraph
 from ...text import Entry, Phrases, Sentence
 from ..formalism import Given, Methods, Rows, Scored
 from ..request import Request
+from ..trust import SecondScorer
 from ..verdict import Proposal
 from .inventory import GraphInventory
 from .lemmas import stem_of
@@ -59,7 +60,11 @@ class GraphFormalism(GraphInventory):
         return request
 
     def propose(
-        self, batch: Sequence[Scored], methods: Methods, seconds: float
+        self,
+        batch: Sequence[Scored],
+        methods: Methods,
+        seconds: float,
+        second: SecondScorer | None = None,
     ) -> list[Proposal | None]:
         return [GraphParser(self, methods.decoder, seconds).propose(*item) for item in batch]
 

@@ -34,9 +34,9 @@ class GraphSupervision:
     def vary(self, row: GraphRow, chance: float) -> GraphRow:
         return self.recombiner.vary(row, chance)
 
-    def loss(self, row: GraphRow, scores: GraphScores) -> tuple[float, GraphScores]:
+    def loss(self, row: GraphRow, scores: GraphScores) -> tuple[float, GraphScores, None]:
         target = find_graph_target(scores, row, self.inventory, self.methods.anchorer)
-        return self.methods.loss(scores, target)
+        return *self.methods.loss(scores, target), None
 
     def mastered(self, rows: Iterable[tuple[GraphRow, GraphScores]]) -> set[str]:
         tasks = set(self.tasks)

@@ -10,6 +10,7 @@ from ...semgraph import SemGraph
 from ...text import Catalog, Phrases, Sentence, find_slot, list_entries
 from ..formalism import Given, Methods, Rows, Scored
 from ..request import Request
+from ..trust import SecondScorer
 from ..verdict import Proposal
 from .learned.inventory import Inventory
 from .oracle import decode_oracle
@@ -27,14 +28,16 @@ class TreeFormalism(Inventory):
 
     @property
     def slot_names(self) -> tuple[str, ...]:
-        return tuple(self.rules.slots)
+        return tuple(self.rules.public_slots)
 
     def describe(self) -> str:
         title, slots = "Grammar" if self.written else "Induced grammar", ", ".join(self.slot_names)
-        return f"{title}:\n{self.grammar.to_text()}\nSlots: {slots or 'none'}"
+        lines = "".join(f"{own.name} ({self.uses[own.name]})\n" for own in self.idioms.all)
+        idioms = lines and f"Idioms, each learned as one concept:\n{lines}\n"
+        return f"{title}:\n{self.grammar.to_text()}\n{idioms}Slots: {slots or 'none'}"
 
     def relearn(self, rows: Rows, style: Style, given: Given) -> Self:
-        new = self.learn(rows, style, replace(given, entries=[*self.catalog, *given.entries]))
+        new = self.learn(rows, style, replace(given, entries=[*self.catalog, *given.entries]), self)
         newcomers = frozenset(new.uses.keys() - self.uses.keys() - {""})
         return replace(new, biases=self.biases, newcomers=newcomers)
 
@@ -50,9 +53,13 @@ class TreeFormalism(Inventory):
         return replace(request, names=names, closed=closed)
 
     def propose(
-        self, batch: Sequence[Scored], methods: Methods, seconds: float
+        self,
+        batch: Sequence[Scored],
+        methods: Methods,
+        seconds: float,
+        second: SecondScorer | None = None,
     ) -> list[Proposal | None]:
-        return Parser(self, methods.decoder, seconds).propose(batch)
+        return Parser(self, methods, seconds, second).propose(batch)
 
     def from_perfect_scores(self, sentence: Sentence, gold: SemGraph) -> SemGraph:
         term = decode_oracle(sentence, tree_of(gold), self)

@@ -6,6 +6,7 @@ from ...program import Term
 from ...text import Sentence
 from ..anchoring.anchorer import anchor_frank_wolfe
 from ..request import Request
+from .candidates.assembly import assemble
 from .candidates.chart import Chart
 from .decoding.decoders import decode_cascade
 from .learned.gold import GoldNode
@@ -25,6 +26,8 @@ def decode_oracle(sentence: Sentence, program: Term, inventory: Inventory) -> Te
     sentence = inventory.tidier(sentence)
     nodes = inventory.gold_nodes(sentence, program)
     found = _decode(sentence, nodes, inventory, None)
+    if found and inventory.second_scorer and found.orderless_key == program.orderless_key:
+        return program  # that scorer chooses the order
     if found != program:
         # Arguments print in the order of their words, so try an anchoring in that order.
         known = [(i, node.spans[0][0]) for i, node in enumerate(nodes) if node.spans]
@@ -53,4 +56,4 @@ def _decode(
             scores.inside[value.word : value.last + 1, value.slot] = _SURE
     chart = Chart(scores, Request(sentence), inventory)
     tree = decode_cascade(chart.problem, _SECONDS).tree
-    return None if tree is None else chart.program(tree)
+    return None if tree is None else assemble(chart, tree).program

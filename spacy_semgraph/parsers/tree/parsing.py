@@ -3,24 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from ...program import CONTAINER_NAMES, Unresolved
+from ...program import Term, Unresolved
 from ...text import hashed, match_key
-from ..confidence import Evidence
-from ..formalism import Scored
+from ..confidence import Doubts, Evidence
+from ..formalism import Methods, Scored
 from ..known_words import read_signs
 from ..settings import FITTING
+from ..trust import SecondScorer
 from ..verdict import Candidate, Proposal
+from .candidates.assembly import assemble
 from .candidates.chart import Chart, Filling
 from .candidates.values import Source
-from .decoding.k_best import best_distinct
-from .decoding.problem import Choice, Decoder
+from .decoding.k_best import Meanings, best_distinct
+from .decoding.problem import Choice
+from .learned.idioms import parts_of, public_slot
 from .learned.inventory import Inventory
-from .learned.rules import Tag
 from .learned.words import concept_name
+from .ranking import Ranked, rescore, softened, unranked
+from .settings import RANKING
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,9 @@ class Parser:
     """Everything that decoding needs besides a request and its scores."""
 
     inventory: Inventory
-    decoder: Decoder
+    methods: Methods
     seconds: float
+    second: SecondScorer | None = None
 
     def propose(self, batch: Sequence[Scored]) -> list[Proposal | None]:
         """Each stage takes the whole batch, which keeps its code in the CPU's caches."""
@@ -38,44 +42,95 @@ class Parser:
             for i, (request, scores, _) in enumerate(batch)
             if request.exclude.isdisjoint(self.inventory.grammar.wrappers)
         }
-        solutions = {i: self.decoder(chart.problem, self.seconds) for i, chart in charts.items()}
-        proposals = {
-            i: self._propose(charts[i], solution.tree, solution.optimal, batch[i][2])
-            for i, solution in solutions.items()
-            if solution.tree is not None
-        }
+        lists = {i: found for i, chart in charts.items() if (found := self._search(chart))}
+        if self.second and lists:
+            own = [charts[i] for i in lists], [*lists.values()], [batch[i][2] for i in lists]
+            rescored = rescore(*own, self.second.weights, self.methods.anchorer)
+            lists = dict(zip(lists, rescored, strict=True))
+        proposals = {i: self._propose(charts[i], own, batch[i][2]) for i, own in lists.items()}
         return [proposals.get(i) for i in range(len(batch))]
 
-    def _propose(
-        self, chart: Chart, tree: Sequence[Choice], proved: bool, vectors: np.ndarray
-    ) -> Proposal | None:
-        """The best tree is found with nothing excluded, to tell what the text asks for."""
-        best, excluded = self._candidate(chart, tree, proved, vectors), chart.is_excluded(tree)
-        if chart.request.k == 1 and not (excluded or best.missing):
-            return Proposal(best, [] if best.barred else [best])
-        problem = chart.allowed_problem()
-        first = self.decoder(problem, self.seconds).tree if excluded or best.missing else tree
-        if first is None:
-            return None if excluded else Proposal(best, [])
-        trees, exact = best_distinct(
-            problem, first, chart.meanings(), chart.request.k, self.seconds
-        )
-        others = [
-            best
-            if own is tree
-            else self._candidate(chart, own, proved and (exact or not i), vectors)
-            for i, own in enumerate([first, *trees[1:]])
+    def _search(self, chart: Chart) -> list[Ranked]:
+        """The first scorer's best program, and for a second scorer those that come near it."""
+        from .decoding.search import search_k_best
+
+        solution = self.methods.decoder(chart.problem, self.seconds)
+        if solution.tree is None:
+            return []
+        found = [unranked(chart, solution.tree, solution.optimal)]
+        if self.second:
+            limits = RANKING.searched, RANKING.margin, RANKING.work
+            trees, exact = search_k_best(chart.problem, chart.meanings(), *limits)
+            others = trees[1:] if trees[:1] == [solution.tree] else trees
+            found += (unranked(chart, tree, solution.optimal and exact) for tree in others)
+        return found
+
+    def _trust(self, chart: Chart, best: Ranked) -> float:
+        """The second scorer has no say on a concept that only a word's name or lexicon found."""
+        rare = self.inventory.rare_concepts
+        called = {concept.tag for key in chart.sentence.keys for concept in rare.get(key, ())}
+        guessed = any(chart.tags[choice.candidate] in called for choice in best.tree)
+        return self.second.trust if self.second and not guessed else 0.0
+
+    def _propose(self, chart: Chart, found: list[Ranked], vectors: np.ndarray) -> Proposal | None:
+        """The best program is found with nothing excluded, to tell what the text asks for."""
+        trust = self._trust(chart, found[0])
+        found = found if trust else found[:1]
+        rivals = [
+            (own.program, own.first, s) for own, s in zip(found, softened(found), strict=True)
         ]
+        mixed = [(1 - trust) * first + trust * second for _, first, second in rivals]
+        found = [found[i] for i in np.argsort(np.negative(mixed), kind="stable")]
+        best = self._candidate(chart, found[0], trust, vectors)
+        excluded = chart.is_excluded(found[0].tree)
+        if chart.request.k == 1 and not (excluded or best.missing):
+            return Proposal(best, [] if best.barred else [best], rivals)
+        others = [
+            best if own is found[0] else self._candidate(chart, own, trust, vectors)
+            for own in self._allowed(chart, found)
+        ]
+        if excluded and not others:
+            return None
         if best.missing and not excluded:  # a program with other concepts is no completion
             others = [other for other in others if _concepts(best) <= _concepts(other)]
             if others and _idle_numbers(others[0]) < _idle_numbers(best):
                 best = others[0]  # no value is missing that a number left over supplies
-        return Proposal(best, [other for other in others if not other.barred])
+        return Proposal(best, [other for other in others if not other.barred], rivals)
+
+    def _allowed(self, chart: Chart, found: list[Ranked]) -> list[Ranked]:
+        """The k best programs that lack no value and have no excluded concept.
+
+        Those that both scorers have judged come first, and the first scorer fills the list.
+        """
+        problem, k, proved = (
+            chart.allowed_problem(),
+            chart.request.k,
+            any(own.proved for own in found),
+        )
+        allowed: dict[Term, Ranked] = {}
+        for own in (own for own in found if problem.score(own.tree) > -np.inf):
+            allowed.setdefault(own.program, own)
+        if len(allowed) >= k:
+            return list(allowed.values())[:k]
+        first = max((own.tree for own in allowed.values()), key=problem.score, default=None)
+        if first is None or not any(own.proved for own in allowed.values()):
+            first = self.methods.decoder(problem, self.seconds).tree
+        if first is not None:
+            trees, exact = best_distinct(problem, first, _meanings(chart), k, self.seconds)
+            for i, tree in enumerate(trees):
+                own = unranked(chart, tree, proved and (exact or not i))
+                allowed.setdefault(own.program, own)
+        return list(allowed.values())[:k]
 
     def _candidate(
-        self, chart: Chart, tree: Sequence[Choice], proved: bool, vectors: np.ndarray
+        self, chart: Chart, ranked: Ranked, trust: float, vectors: np.ndarray
     ) -> Candidate:
+        tree = ranked.tree
         sentence, doubts = chart.sentence, chart.doubts(tree)
+        if len(ranked.doubts):
+            nodes = (1 - trust) * doubts.nodes + trust * np.array(ranked.doubts)
+            total = (1 - trust) * doubts.total - trust * ranked.second
+            doubts = Doubts(total, nodes, doubts.split)
         tags = [chart.tag(choice.candidate) for choice in tree]
         words = [chart.words(choice.candidate) for choice in tree]
         fillings = [chart.filling(choice.candidate) for choice in tree]
@@ -101,17 +156,20 @@ class Parser:
         )
         values = list(filter(None, fillings))
         signs["only_new_values"] = float(n_new == len(values) > 0)
-        if any(v.source is Source.CATALOG and v.slot in chart.request.closed for v in values):
+        listed = (public_slot(value.slot) for value in values if value.source is Source.CATALOG)
+        if not chart.request.closed.isdisjoint(listed):
             # A name that the caller listed tells as much as a word of the rows does.
             signs |= dict.fromkeys(["only_new_values", "no_known_word", "no_telling_word"], 0.0)
-        missing = tuple(value.slot for value in values if value.source is Source.NOWHERE)
+        missing = tuple(public_slot(own.slot) for own in values if own.source is Source.NOWHERE)
         grammar = self.inventory.grammar
-        broken = grammar.is_bounded and not missing and grammar.breaches(chart.program(tree))
+        broken = grammar.is_bounded and not missing and grammar.breaches(ranked.program)
         return Candidate(
-            build=partial(chart.program, tree),
+            build=lambda sureness: assemble(chart, tree, sureness, listed=True).program,
             evidence=Evidence(doubts, signs, vectors, copied, n_new),
-            parts=[(_public_name(t), f and f.value) for t, f in zip(tags, fillings, strict=True)],
-            proved=proved,
+            parts=[
+                (_public_name(chart, c), f and f.value) for c, f in zip(tree, fillings, strict=True)
+            ],
+            proved=ranked.proved,
             unused_spans=unused,
             missing=missing,
             unresolved=tuple(self._unresolved(chart, values)),
@@ -125,10 +183,10 @@ class Parser:
             typed = (match for match in chart.names if (match.slot, match.span) == (slot, span))
             options = dict.fromkeys(match.value or match.phrase for match in typed)
             if source is Source.UNLISTED and not options:
-                suggested = chart.request.names.suggest(slot, text)
+                suggested = chart.request.names.suggest(public_slot(slot), text)
                 options = dict.fromkeys(value or phrase for phrase, value in suggested)
             if source is Source.UNLISTED or len(options) > 1:
-                yield Unresolved(slot, text, tuple(options))
+                yield Unresolved(public_slot(slot), text, tuple(options))
 
 
 def _concepts(candidate: Candidate) -> set[str]:
@@ -139,5 +197,15 @@ def _idle_numbers(candidate: Candidate) -> float:
     return candidate.evidence.signs["unseen_numbers"]
 
 
-def _public_name(tag: Tag) -> str | None:
-    return tag.kind and CONTAINER_NAMES.get(tag.kind, tag.name)
+def _meanings(chart: Chart) -> Meanings:
+    def of_node(candidate: int) -> tuple[int, Term | None]:
+        filling = chart.filling(candidate)
+        return int(chart.tags[candidate]), filling and filling.value
+
+    return Meanings(lambda tree: assemble(chart, tree).program, of_node, chart.meanings())
+
+
+def _public_name(chart: Chart, choice: Choice) -> str | None:
+    """That of the node's concept, or of the top of its idiom."""
+    variant = chart.inventory.rules.variants[chart.problem.candidates.variants[choice.candidate]]
+    return variant.signature and parts_of(variant.signature)[0].name

@@ -15,6 +15,7 @@ class Sizes(NamedTuple):
     labels: int
     slots: int
     codes: int
+    second_scorer: bool = False
 
     def cuts(self, n_words: int) -> list[tuple[Any, ...]]:
         """What of each padded array belongs to a sentence. The root's row stays last."""

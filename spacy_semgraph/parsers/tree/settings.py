@@ -17,21 +17,23 @@ class Values:
     """For the values that a slot could take from a sentence."""
 
     shared: float = 0.03  # a slot shares words if this share of its values has none alone
+    cuts: float = 0.02  # and cuts a kind of whole apart if this share of its values does
+    cue: float = 0.5  # the share of a word's rows with a code, for it to call for that code
+    sure_cue: float = 0.8  # and to show that the code was said
     ends: int = 3  # how many spans are tried from each first word
     catalog_bonus: float = 1.0  # for each word of a catalog phrase
     name_bonus: float = 2.0  # on top, for a name from the call's own catalogs
     typo_cost: float = 1.0
     claimed_cost: float = 8.0  # for words that the call's catalogs give to another slot
     missing_bonus: float = 1.5  # rows show few missing values, and to overlook one is worse
-    cue_bonus: float = 3.0  # on top, if a word implies the slot
 
 
 @dataclass(frozen=True, kw_only=True)
 class Priors:
     """What decoding adds to the scores of concepts and arcs."""
 
-    arc_weight: float = 0.5  # the factor of arc scores under a written grammar
-    usual_affinity: float = 2.0  # there, a word's affinity counts from this level
+    arc_weight: float = 0.5  # the factor of arc scores
+    usual_affinity: float = 2.0  # a word's affinity counts from this level
     connective_weight: float = 0.3  # the factor of a connective's own score
     connective_cost: float = 2.0
     connective_rows: int = 10  # the fewest uses of a connective
@@ -50,6 +52,9 @@ class Teaching:
     grounded: float = 2.0  # the affinity from which a word is taken to say its concept
     max_growth: int = 20  # in nodes
     from_catalog: float = 0.3  # how often a catalog's entry is the new value
+    few_values: int = 4  # in a slot of text with so many, half of the new values are made up
+    new_values: float = 0.15  # and in any, at least this share
+    lower_case: float = 0.3  # times the chance of a made-up row, how often capitals are dropped
     nested: float = 0.4  # how often a whole program is put in, where its type fits
     again: float = 0.3  # how often a row that has grown gets a second swap
     removals: float = 0.3  # the share of made-up rows that lose a needed value
@@ -58,4 +63,29 @@ class Teaching:
     leader: float = 0.5  # the share of a word's rows in which a value follows, to call for one
 
 
+@dataclass(frozen=True, kw_only=True)
+class Mining:
+    """For finding idioms."""
+
+    rows: int = 2000  # about how many are looked at
+    forced_uses: int = 3  # the fewest, of a pair that the grammar forces
+    uses: int = 8  # and of any other, to pay for its definition
+    crowded: float = 1.1  # with more nodes to a word, programs are mostly boilerplate
+    always: float = 0.95  # the share of a part's uses that a pair must have, to be tight
+    often: float = 0.3  # and then of the parent's, if that part is the child
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking:
+    """For the programs that both scorers judge."""
+
+    searched: int = 6  # how many the search hands on
+    margin: float = 6.0  # and by how much they may fall short of its best
+    work: int = 400_000  # how many choices it may look at for them
+    soft: float = 4.0  # past this, a difference of second scores grows as its logarithm
+    beam: int = 5  # how many the second scorer follows at once
+    beam_margin: float = 4.0  # and by how much they may fall short of its best
+
+
 VALUES, PRIORS, TEACHING = Values(), Priors(), Teaching()
+MINING, RANKING = Mining(), Ranking()

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from brute_force import all_trees, is_well_formed, random_problem, score_of
 
+from spacy_semgraph.parsers.tree.decoding import k_best
 from spacy_semgraph.parsers.tree.decoding.decoders import (
     decode_argmax,
     decode_cascade,
@@ -20,7 +21,7 @@ from spacy_semgraph.parsers.tree.decoding.k_best import Meanings, best_distinct
 from spacy_semgraph.parsers.tree.decoding.kernels import max_arborescence
 from spacy_semgraph.parsers.tree.decoding.problem import TreeProblem
 from spacy_semgraph.parsers.tree.decoding.pruning import Regrets
-from spacy_semgraph.parsers.tree.decoding.search import decode_search
+from spacy_semgraph.parsers.tree.decoding.search import decode_search, search_k_best
 
 SEEDS = range(120)
 EXACT = [decode_scip, *(functools.partial(decode_cascade, work=n) for n in (0, 150, 10**6))]
@@ -141,8 +142,24 @@ def test_scip_prints_nothing(capfd):
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize("k", [2, 5])
-def test_the_k_best_meanings_match_brute_force(k):
+@pytest.mark.parametrize(("k", "margin"), [(1, 50.0), (3, 50.0), (8, 50.0), (8, 2.0)])
+def test_the_compiled_k_best_match_brute_force(k, margin):
+    for seed in SEEDS:
+        problem, trees, _ = solved(seed)
+        meanings, expected = meanings_of(problem), {}
+        for score, tree in trees:
+            expected.setdefault(meanings.of_tree(tree), score)
+        near = [score for score in expected.values() if score > trees[0][0] - margin]
+        found, exact = search_k_best(problem, meanings.numbers, k, margin, 10**8)
+        assert exact == bool(trees), seed
+        assert all(is_well_formed(problem, tree) for tree in found), seed
+        assert len({meanings.of_tree(tree) for tree in found}) == len(found), seed
+        assert [score_of(problem, tree) for tree in found] == pytest.approx(near[:k]), seed
+
+
+@pytest.mark.parametrize(("k", "work"), [(2, 10**7), (5, 10**7), (2, 300), (5, 0)])
+def test_the_k_best_meanings_match_brute_force(k, work, monkeypatch):
+    monkeypatch.setattr(k_best, "work_for", lambda seconds: work)  # with little, SCIP takes over
     for seed in SEEDS[:50]:
         problem, trees, _ = solved(seed)
         if not trees:
@@ -173,7 +190,7 @@ def meanings_of(problem):
             sorted((labels[r], of_node(c), below(tree, positions[c])) for c, r in children)
         )
 
-    return Meanings(lambda tree: below(tree, -1), of_node)
+    return Meanings(lambda tree: below(tree, -1), of_node, candidates.variants // 2)
 
 
 def test_the_arborescence_oracle_matches_brute_force():

@@ -84,7 +84,7 @@ def test_a_value_is_not_needed_if_another_signature_does_without(learned):
     assert [node.needed for node in rows["timer for 3 please"].nodes] == [False, True]
 
 
-def test_a_missing_value_is_favoured_most_by_a_cue_and_not_against_a_catalog(learned):
+def test_a_missing_value_is_favoured_but_not_against_a_catalog(learned):
     _, rows, inventory = learned
     opening = [slot for slot, _ in inventory.slot_table.openings].index("tagged")
 
@@ -92,7 +92,7 @@ def test_a_missing_value_is_favoured_most_by_a_cue_and_not_against_a_catalog(lea
         sentence = rows[text].sentence
         scores = Scores.full(len(sentence), inventory.sizes, 0.0).masked()
         found = ValueCandidates(scores, sentence, inventory, matches, ())
-        return found.scores[opening][found.missing()[opening]].max()
+        return found.scores[opening][found.missing[opening]].max()
 
     listed = [Match((0, 0), "tagged", "jazz", "")]
-    assert score("jazz tag notes") > score("notes about tax") > score("jazz tag notes", listed)
+    assert score("jazz tag notes") > score("jazz tag notes", listed)

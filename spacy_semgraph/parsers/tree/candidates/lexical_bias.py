@@ -7,6 +7,7 @@ import numpy as np
 
 from ....text import Match, Sentence, Span
 from ..learned.gold import GoldNode
+from ..learned.idioms import public_slot
 from ..learned.inventory import Inventory
 from ..learned.slots import phrase_keys
 from ..scores import Scores
@@ -47,10 +48,11 @@ def with_lexical_bias(
     biases.update(
         ((rules.slots[match.slot], match.span), inventory.biases.catalog) for match in matches
     )
-    for (first, last), name, *_ in names:
+    for (first, last), name in dict.fromkeys((own.span, public_slot(own.slot)) for own in names):
         words = concepts[first : last + 1]
+        tags = np.isin(rules.tag_slots, [rules.slots[slot] for slot in rules.public_slots[name]])
         as_any = words[..., rules.tag_slots >= 0].max(axis=-1, keepdims=True)
-        words[..., rules.tag_slots == rules.slots[name]] = as_any
+        words[..., tags] += as_any - words[..., tags].max(axis=-1, keepdims=True)
     if biases:
         starting, inside = np.zeros((2, *scores.inside.shape))
         for (index, (first, last)), bias in biases.items():

@@ -15,8 +15,7 @@ def with_priors(scores: Scores, sentence: Sentence, inventory: Inventory) -> Sco
     """
     arcs = scores.arcs - scores.arcs.max(axis=(0, 2), keepdims=True)
     scores = scores._replace(concepts=scores.concepts.copy(), arcs=arcs)
-    if inventory.written:
-        _lean_on_words(scores, sentence, inventory)
+    _lean_on_words(scores, sentence, inventory)
     for tag in inventory.connective_tags:
         scores.concepts[:, tag] = (
             PRIORS.connective_weight * scores.concepts[:, tag] - PRIORS.connective_cost
@@ -28,8 +27,6 @@ def with_priors(scores: Scores, sentence: Sentence, inventory: Inventory) -> Sco
 def _lean_on_words(scores: Scores, sentence: Sentence, inventory: Inventory) -> None:
     """On a structure that training lacked, the network's arcs are overconfident and its concepts
     drift toward a familiar program. What each word says on its own still holds there.
-
-    That takes a written grammar: induced types are too loose to keep stray concepts out.
     """
     scores.arcs[:] *= PRIORS.arc_weight
     usual = PRIORS.usual_affinity * (inventory.rules.tag_slots < 0)

@@ -1,16 +1,22 @@
 """The ways in which a slot can get a value from a sentence."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ....program import Term
-from ....text import Match, Sentence, Span
+from ....text import Match, Sentence, Span, Wholes
+from ....text.wholes import NUMBER
 from ..learned.inventory import Inventory
+from ..learned.periods import whole_period
 from ..learned.slot_table import SlotTable
+from ..learned.slots import MISSING
 from ..scores import Scores
+from ..sequence.beam import Offer
+from ..sequence.steps import Value
 from ..settings import VALUES
 
 
@@ -39,8 +45,10 @@ class ValueCandidates:
 
     Each is a column, in that order, with a row for each opening of the slot table.
 
-    words: The word that the node stands on. Shape (columns,), like the next.
-    firsts, lasts: The words of the value. ``lasts`` has the shape (openings, columns).
+    words: The word that the node stands on. Shape (columns,). The others: (openings, columns).
+    firsts, lasts: The words of the value.
+    numbers: Which value it is: a span at ``first * words + last``, and then each code.
+    missing: Whether it gives no value.
     scores: What the column adds to its concept's score, or minus infinity.
     doubts: The surprise of the value, given the concept.
     n_spans: How many are spans. Their nodes take the first position of a word, unless the
@@ -59,76 +67,152 @@ class ValueCandidates:
         self._sentence, self._inventory = sentence, inventory
         n = len(sentence)
         self.n_spans = n * min(n, VALUES.ends)
-        gains = _gains(scores, inventory.slot_table, matches, names)
+        self._claimed = _claimed(inventory.slot_table, matches, names)
+        gains = _gains(scores, inventory.slot_table, self._claimed)
         self._entries = entries = list(_list_entries(scores, gains, inventory, matches, names))
         own = [*(word for word in range(n) for _ in range(min(n, VALUES.ends))), *range(n)]
         self.words = np.array(own + [entry.word for entry in entries], dtype=np.int64)
-        self.firsts = np.array(own + [entry.span[0] for entry in entries], dtype=np.int64)
-        self.lasts = np.zeros((len(gains), len(self.words)), dtype=np.int64)
+        firsts = np.array(own + [entry.span[0] for entry in entries], dtype=np.int64)
+        self.firsts, self.lasts = (firsts[None].repeat(len(gains), axis=0) for _ in range(2))
         self.scores, self.doubts = np.full(self.lasts.shape, -np.inf), np.zeros(self.lasts.shape)
         for column, entry in enumerate(entries, len(own)):
             self.lasts[entry.opening, column] = entry.span[1]
             self.scores[entry.opening, column] = entry.score
-        self._codes = self._rank(scores, gains)
+        table, codes = inventory.slot_table, slice(self.n_spans, len(own))
+        readable = table.readable(sentence)
+        self._codes = self._rank(scores, gains, readable)
+        self._as_scored = self.firsts * n + self.lasts
+        self.missing = np.zeros(self.scores.shape, dtype=bool)
+        self.missing[:, codes] = table.missing[self._codes]
+        if wholes := Wholes(sentence, inventory.known_words, _periods(scores, sentence, table)):
+            self._keep_whole(wholes, readable)
+        self.numbers = self.firsts * n + self.lasts
+        self.numbers[:, codes] = n * n + self._codes
         self._favour_missing({match.slot for match in matches})
 
-    def _rank(self, scores: Scores, gains: np.ndarray) -> np.ndarray:
+    def _rank(self, scores: Scores, gains: np.ndarray, readable: np.ndarray) -> np.ndarray:
         """Fill in the spans and the codes. Gives each best code. Shape (openings, words)."""
         from .kernels import rank_values
 
         table, n = self._inventory.slot_table, len(self._sentence)
         spans = scores.spans.take(table.slots, axis=1).transpose(1, 0, 2).copy()
-        np.putmask(spans, ~table.readable(self._sentence), -np.inf)
+        np.putmask(spans, ~readable, -np.inf)
         codes = scores.codes if table.values else np.zeros((n, 1))
-        codes = codes.take(table.codes, axis=1) + table.barred
+        self._logits = codes = codes.take(table.codes, axis=1) + table.barred(self._sentence)
         columns = self.lasts, self.scores, self.doubts
         return rank_values(spans, gains, codes, table.codes, *columns, self.n_spans // n)
 
+    def _keep_whole(self, wholes: Wholes, readable: np.ndarray) -> None:
+        """The network may pick out a part of what was said. Its score then goes to the whole.
+
+        An opening that cannot take the whole keeps the part, unless that is a part of a number.
+        """
+        n, spans = len(self._sentence), slice(self.n_spans)
+        for kinds, openings in self._inventory.slot_table.keeps_whole.items():
+            found, where = np.unique(self._as_scored[openings, spans], return_inverse=True)
+            rows, before = np.array(openings)[:, None], [divmod(own, n) for own in found.tolist()]
+            whole, number = (
+                np.array([wholes.mend(span, own) for span in before]).T[
+                    :, where.reshape(len(rows), -1)
+                ]
+                for own in (kinds, kinds & {NUMBER})
+            )
+            first, last = np.where(readable[rows, *whole], whole, number)
+            self.firsts[openings, spans], self.lasts[openings, spans] = first, last
+            self.missing[openings, spans] = ~readable[rows, first, last]
+
     def _favour_missing(self, named: Collection[str]) -> None:
         """named: The slots that have a catalog phrase in the sentence."""
-        table, keys = self._inventory.slot_table, self._sentence.hashes
-        implied = {concept for key in keys for concept in self._inventory.known_words.get(key, ())}
-        bonuses = np.zeros((len(table.openings), 1))
-        for i, (slot, _) in enumerate(table.openings):
-            if slot not in named:
-                cued = slot in implied or f"{slot}=" in implied
-                bonuses[i] = VALUES.missing_bonus + VALUES.cue_bonus * cued
-        self.scores[:, self.n_spans : self.n_spans + len(keys)] += (
-            bonuses * table.missing[self._codes]
-        )
+        codes = slice(self.n_spans, self.n_spans + len(self._sentence))
+        unnamed = np.array([slot not in named for slot, _ in self._inventory.slot_table.openings])
+        self.scores[:, codes] += VALUES.missing_bonus * unnamed[:, None] * self.missing[:, codes]
 
-    def is_code(self, columns: np.ndarray) -> np.ndarray:
-        return (columns >= self.n_spans) & (columns < self.n_spans + len(self._sentence))
-
-    def missing(self) -> np.ndarray:
-        """Which columns give no value. Shape (openings, columns)."""
-        found = np.zeros(self.scores.shape, dtype=bool)
-        columns = slice(self.n_spans, self.n_spans + len(self._sentence))
-        found[:, columns] = self._inventory.slot_table.missing[self._codes]
-        return found
+    def is_code(self, openings: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return np.asarray(self.numbers[openings, columns] >= len(self._sentence) ** 2)
 
     def value(self, opening: int, column: int) -> tuple[Term, Source]:
         table, word = self._inventory.slot_table, column - self.n_spans
+        if self.missing[opening, column]:
+            return MISSING, Source.NOWHERE
         if word < 0:
-            span = int(self.firsts[column]), int(self.lasts[opening, column])
+            span = int(self.firsts[opening, column]), int(self.lasts[opening, column])
             slot, literal = table.openings[opening]
             return self._inventory.slots.read(slot, literal, self._sentence, span), Source.SPAN
-        if word >= len(self._sentence):
-            return self._entries[word - len(self._sentence)].value, Source.CATALOG
-        code = self._codes[opening, word]
-        return table.values[code], Source.NOWHERE if table.missing[code] else Source.CODE
+        if (code := self.numbers[opening, column] - len(self._sentence) ** 2) >= 0:
+            return table.values[code], Source.CODE
+        return self._entries[word - len(self._sentence)].value, Source.CATALOG
+
+    def add_code(self, opening: int, code: int) -> np.ndarray:
+        """Give a code a column on each word, whether or not it is the best there."""
+        table, n = self._inventory.slot_table, len(self._sentence)
+        logits, words = self._logits[:, opening], np.arange(n)
+        doubts = self.doubts[opening, self.n_spans + words] + logits.max(axis=1)
+        doubts -= logits[:, code - self._inventory.slots.code_offsets[table.slots[opening]]]
+        new = {"firsts": words, "lasts": words, "scores": -doubts, "doubts": doubts}
+        new |= {"numbers": np.full(n, n * n + code), "missing": np.full(n, table.missing[code])}
+        for name, row in new.items():
+            added = np.full((len(self.scores), n), -np.inf if name == "scores" else 0, row.dtype)
+            added[opening] = row
+            setattr(self, name, np.hstack([getattr(self, name), added]))
+        self.words = np.append(self.words, words)
+        return len(self.words) - n + words
+
+    def named(self, opening: int, number: int) -> Value:
+        """One of ``numbers``, as the second scorer knows it."""
+        n = len(self._sentence)
+        if number >= n * n:
+            return Value(code=number - n * n)
+        return Value(*divmod(number, n), -1, bool(self._inventory.slot_table.exclusive[opening]))
+
+    def offer(self, opening: int) -> Offer:
+        """What the second scorer may choose from: the spans and phrases here, and any code."""
+        n, slot = len(self._sentence), self._inventory.slot_table.slots[opening]
+        codes = slice(*self._inventory.slots.code_offsets[slot : slot + 2])
+        scores = np.where(self.numbers[opening] < n * n, self.scores[opening], -np.inf)
+        ranked = np.argsort(scores)[np.count_nonzero(scores == -np.inf) :]
+        best = dict(zip(self.numbers[opening, ranked].tolist(), ranked.tolist(), strict=True))
+        columns = np.array(list(best.values()), dtype=int)
+        allowed = np.flatnonzero(self._logits[0, opening] > -np.inf)
+        numbers = [*best, *(n * n + codes.start + allowed).tolist()]
+        trusted, costs = np.ones(len(numbers)), np.zeros(len(numbers))
+        trusted[: len(best)] = columns < self.n_spans
+        for (first, last), others in self._claimed.items():
+            within = (first <= self.firsts[opening, columns]) & (
+                self.lasts[opening, columns] <= last
+            )
+            costs[: len(best)] += VALUES.claimed_cost * others[opening] * within
+        places = np.append(self._as_scored[opening, columns], n * n + allowed)
+        return Offer(numbers, partial(self.named, opening), places, codes, trusted, costs)
 
 
-def _gains(
-    scores: Scores, table: SlotTable, matches: Sequence[Match], names: Collection[Match]
-) -> np.ndarray:
+def _periods(scores: Scores, sentence: Sentence, table: SlotTable) -> list[Span]:
+    """The periods of which the network has picked out a part."""
+    if not len(table.of_periods):
+        return []
+    inside = scores.inside[:, table.of_periods].max(axis=1) > 0
+    edges = np.flatnonzero(np.diff(inside, prepend=False, append=False)).tolist()
+    firsts, lasts = edges[::2], [end - 1 for end in edges[1::2]]
+    runs = zip(firsts, lasts, strict=True)
+    return [whole for run in runs if (whole := whole_period(sentence, run, lasts)) != run]
+
+
+def _claimed(
+    table: SlotTable, matches: Sequence[Match], names: Collection[Match]
+) -> dict[Span, list[bool]]:
+    """For each name of the call's catalogs, whether each opening is one that lacks it."""
+    claimed = {}
+    for span in {match.span for match in names if match.exact}:
+        owners = {match.slot for match in matches if match.span == span}
+        claimed[span] = [slot not in owners for slot, _ in table.openings]
+    return claimed
+
+
+def _gains(scores: Scores, table: SlotTable, claimed: Mapping[Span, list[bool]]) -> np.ndarray:
     """What the words of each span add to a concept's score. Shape (openings, first, last)."""
     inside = scores.inside.T[table.slots] * table.exclusive[:, None]
     covered = inside.cumsum(axis=1)
     gains = np.ascontiguousarray(covered[:, None] - (covered - inside)[:, :, None])
-    for first, last in {match.span for match in names if match.exact}:
-        owners = {match.slot for match in matches if match.span == (first, last)}
-        others = [slot not in owners for slot, _ in table.openings]
+    for (first, last), others in claimed.items():
         gains[others, first : last + 1, first : last + 1] -= VALUES.claimed_cost
     return gains
 

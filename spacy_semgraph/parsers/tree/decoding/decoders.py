@@ -42,6 +42,11 @@ class _Search:
         self.solution = Solution(best.tree, best.score, bound)
 
 
+def work_for(seconds: float, most: int = WORK) -> int:
+    """How many choices the compiled search may look at."""
+    return int(min(most, _LEAST_WORK + _WORK_PER_SECOND * seconds))
+
+
 def decode_cascade(
     problem: TreeProblem, seconds: float, n_steps: int = 30, work: int = WORK
 ) -> Solution:
@@ -54,7 +59,7 @@ def decode_cascade(
     if work:
         from .search import decode_search
 
-        start = decode_search(problem, int(min(work, _LEAST_WORK + _WORK_PER_SECOND * seconds)))
+        start = decode_search(problem, work_for(seconds, work))
         if start.optimal:
             return start
     search = _Search(problem)

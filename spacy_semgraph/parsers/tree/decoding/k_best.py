@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .decoders import work_for
 from .problem import TOLERANCE, Choice, TreeProblem
 from .pruning import Regrets
 
@@ -14,10 +15,14 @@ _FIRST_LIMIT = 12.0
 
 
 class Meanings(NamedTuple):
-    """What a tree means, and what a candidate does. Trees of one meaning have the same nodes."""
+    """What a tree means, and what a candidate does. Trees of one meaning have the same nodes.
+
+    numbers: Of the candidates. Those with one number mean the same, and others still may.
+    """
 
     of_tree: Callable[[Sequence[Choice]], Hashable]
     of_node: Callable[[int], Hashable]
+    numbers: np.ndarray
 
 
 def best_distinct(
@@ -25,13 +30,23 @@ def best_distinct(
 ) -> tuple[list[Sequence[Choice]], bool]:
     """The best tree of each of the k best meanings, and whether time allowed proving that.
 
-    Many trees differ only in their anchors. So a first search asks each time for another
-    bag of nodes, which fills the list quickly. A second goes through the trees that have
-    the bags found and could still enter the list.
+    The compiled search mostly does. Where too many trees differ only in their anchors, SCIP
+    goes on. It first asks each time for another bag of nodes, which fills the list quickly.
+    It then goes through the trees that have the bags found and could still enter the list.
     """
+    from .search import search_k_best
+
     search = _Search(problem, meanings, k, time.monotonic() + seconds)
     search.add(best)
-    exact = k == 1 or (search.other_bags() and search.same_bags())
+    asked, exact = k, True
+    while exact and len(search.found) < k:
+        trees, exact = search_k_best(problem, meanings.numbers, asked, np.inf, work_for(seconds))
+        for tree in trees:
+            search.add(tree)
+        asked *= 2
+    if not exact:
+        search.bags[1:] = []  # SCIP must meet them in their order
+        exact = search.other_bags() and search.same_bags()
     return search.ranked(), exact
 
 

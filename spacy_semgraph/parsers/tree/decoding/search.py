@@ -10,26 +10,68 @@ from ...compiled import kernel
 from .problem import ROOT, Choice, Solution, TreeProblem
 
 _EPSILON = 1e-7
+_ODD = 0x2545F4914F6CDD1D
 # The columns of a frame, which decides the next child of one node in one role.
 _NODE, _ROLE, _COUNT, _LAST, _NEXT, _PLACED = range(6)
 
 
 def decode_search(problem: TreeProblem, work: int) -> Solution:
     """work: About how many choices may be looked at. Each takes a few nanoseconds."""
-    candidates, valency, arcs = problem.candidates, problem.valency, problem.arc_scores
-    tables = (tuple(map(np.ascontiguousarray, own)) for own in (candidates, valency))
-    arcs, prices = np.ascontiguousarray(arcs), np.ascontiguousarray(problem.word_prices)
-    nodes, score, bound = _deepen(next(tables), next(tables), arcs, prices, work)
-    n = problem.n_positions
-    tree = [Choice(c, ROOT if head == n else head, role) for c, head, role in nodes.tolist()]
-    return Solution(tree or None, score, bound)
+    trees, score, bound, _ = _run(problem, problem.candidates.variants, 1, np.inf, work)
+    return Solution(trees[0] if trees else None, score, bound)
+
+
+def search_k_best(
+    problem: TreeProblem, meanings: np.ndarray, k: int, margin: float, work: int
+) -> tuple[list[list[Choice]], bool]:
+    """The best tree of each of the k best meanings, and whether that is proved.
+
+    meanings: A number for each candidate. Trees mean the same if these and the labels of their
+        arcs are the same, in whatever order a node has its children.
+    margin: By how much a tree may fall short of the best.
+    """
+    trees, _, _, exact = _run(problem, meanings, k, margin, work)
+    return trees, exact
+
+
+def _run(
+    problem: TreeProblem, meanings: np.ndarray, k: int, margin: float, work: int
+) -> tuple[list[list[Choice]], float, float, bool]:
+    n, own = problem.n_positions, (problem.candidates, problem.valency)
+    candidates, valency = (tuple(map(np.ascontiguousarray, table)) for table in own)
+    arcs, prices, meanings = map(
+        np.ascontiguousarray, (problem.arc_scores, problem.word_prices, meanings)
+    )
+    found = np.zeros((k, n, 3), int), np.zeros(k, int), np.zeros(k, int), np.full(k, np.inf)
+    ceiling, cleared, exact = _deepen(
+        candidates, valency, arcs, prices, meanings, found, margin, work
+    )
+    nodes, sizes, _, regrets = found
+    trees = [
+        [Choice(c, ROOT if h == n else h, role) for c, h, role in nodes[i, : sizes[i]].tolist()]
+        for i in regrets.argsort(kind="stable").tolist()
+        if sizes[i] and regrets[i] <= regrets.min() + margin
+    ]
+    score = ceiling - regrets.min()
+    return trees, score, score if exact else max(score, ceiling - cleared), exact
 
 
 @kernel
 def _deepen(
-    candidates: tuple, valency: tuple, arcs: np.ndarray, prices: np.ndarray, work: int
-) -> tuple[np.ndarray, float, float]:
-    """RETURNS: The candidate, head and role of each node of the best tree; its score; a bound."""
+    candidates: tuple,
+    valency: tuple,
+    arcs: np.ndarray,
+    prices: np.ndarray,
+    meanings: np.ndarray,
+    found: tuple,
+    margin: float,
+    work: int,
+) -> tuple[float, float, bool]:
+    """found: For each tree, the candidate, head and role of each node; its size; the hash of its
+        meaning; its regret.
+
+    RETURNS: The score at no regret; a regret below which all is found; whether that suffices.
+    """
     positions, _, scores, starts, ends = candidates
     n, m = arcs.shape[1], len(scores)
     # losses[h, p] becomes the least regret of position p under head h.
@@ -53,8 +95,7 @@ def _deepen(
             losses[head, child] += top[child]
     for word in range(len(prices)):
         ceiling += prices[word]
-    tree, kept = np.full((n, 3), 0), np.full(m, 0)
-    limit, cleared = 1.0, 0.0
+    kept, limit, cleared = np.full(m, 0), 1.0, 0.0
     while True:
         size = 0
         for c in range(m):
@@ -62,15 +103,47 @@ def _deepen(
                 kept[size] = c
                 size += 1
         regrets = (short, best, losses, prices)
-        found, regret, work = _search(
-            candidates, valency, arcs, regrets, kept[:size], limit, work - m, tree
+        work = _search(
+            candidates, valency, arcs, regrets, kept[:size], limit, work - m, meanings, found
         )
-        score = ceiling - regret if found else -np.inf
+        least, most = np.inf, 0.0
+        for regret in found[3]:
+            least, most = min(least, regret), max(most, regret)
         if work <= 0 or limit > 1e3:
-            return tree[:found], score, max(score, ceiling - cleared)
-        if found:
-            return tree[:found], score, score
-        cleared, limit = limit, 1.25 * limit + 2
+            return ceiling, cleared, False
+        if most < np.inf or limit >= least + margin:
+            return ceiling, limit, True
+        cleared, limit = limit, min(1.25 * limit + 2, least + margin)
+
+
+@kernel
+def _keep(
+    nodes: np.ndarray, parents: np.ndarray, codes: np.ndarray, regret: float, found: tuple
+) -> float:
+    """Enter a tree in place of its like, or of the worst. Gives the regret of the worst then.
+
+    codes: For each node, a hash of its meaning and its label. Its children's are mixed in.
+    """
+    trees, sizes, keys, regrets = found
+    for i in range(len(nodes) - 1, -1, -1):
+        for _ in range(2):
+            codes[i] = (codes[i] ^ (codes[i] >> 29)) * _ODD
+        if i:
+            codes[parents[i]] += codes[i]
+    place = 0
+    for i in range(len(keys)):
+        if sizes[i] and keys[i] == codes[0]:
+            place = i
+            break
+        place = i if regrets[i] > regrets[place] else place
+    if regret < regrets[place]:
+        sizes[place], keys[place], regrets[place] = len(nodes), codes[0], regret
+        for i in range(3 * len(nodes)):
+            trees[place, i // 3, i % 3] = nodes[i // 3, i % 3]
+    worst = 0.0
+    for own in regrets:
+        worst = max(worst, own)
+    return worst
 
 
 @kernel
@@ -82,12 +155,10 @@ def _search(
     kept: np.ndarray,
     limit: float,
     work: int,
-    tree: np.ndarray,
-) -> tuple[int, float, int]:
-    """Fill ``tree`` with the tree of least regret below the limit, depth first.
-
-    RETURNS: Its size, which is 0 if there is none; its regret; the work that is left.
-    """
+    meanings: np.ndarray,
+    found: tuple,
+) -> int:
+    """Keep the trees of least regret below the limit, depth first. Gives the work that is left."""
     positions, variants, _, starts, ends = candidates
     labels, accepts, minimum, maximum = valency
     short, best, losses, prices = regrets
@@ -96,7 +167,7 @@ def _search(
     frames = np.full((n * (n_roles + 1) + 2, 6), 0)
     costs = np.full(len(frames), 0.0)
     frames[0, _NODE], frames[0, _LAST] = -1, -1
-    depth, placed, found = 0, 0, 0
+    depth, placed, parents, codes = 0, 0, np.full(n, 0), np.full(n, 0)
     while depth >= 0 and work > 0:
         frame, cost = frames[depth], costs[depth]
         node, role, count, last = frame[_NODE], frame[_ROLE], frame[_COUNT], frame[_LAST]
@@ -150,13 +221,15 @@ def _search(
                 for word in range(len(prices) if node == placed else 0):
                     floor += prices[word] * (1 - taken[word])
                 if floor < limit and node == placed:
-                    found, limit = placed, floor - _EPSILON
-                    for i in range(3 * placed):
-                        tree[i // 3, i % 3] = nodes[i // 3, i % 3]
-                if floor >= limit:
+                    for i in range(placed):
+                        parents[i] = rank[nodes[i, 1]] if i else 0
+                        codes[i] = (meanings[nodes[i, 0]] + 1) * _ODD + labels[nodes[i, 2]]
+                    worst = _keep(nodes[:placed], parents, codes, floor, found)
+                    limit, work = min(limit, worst - _EPSILON), work - 8 * placed
+                if floor >= limit or node == placed:
                     continue
         depth += 1
         frame, costs[depth] = frames[depth], cost
         frame[_NODE], frame[_ROLE], frame[_COUNT], frame[_LAST] = node, role, count, last
         frame[_NEXT], frame[_PLACED] = 0, placed
-    return found, limit + _EPSILON, work
+    return work

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ....grammar import Derivation, Signature
 from ....program import Kind, Term
-from ....text import Catalog, Match, Sentence, Span, match_key
+from ....text import Match, Sentence, Span, match_key
+from .idioms import in_order
 from .rules import ROOT_SLOT, Rules, Tag, can_carry, label_of, tag_of
 
 Word = tuple[str, bool]  # and whether a space follows
@@ -52,14 +53,13 @@ def moved(node: GoldNode, parent: int, span: Span) -> GoldNode:
 
 
 def list_nodes(
-    derivation: Derivation, rules: Rules, sentence: Sentence, catalog: Catalog
+    derivation: Derivation, rules: Rules, sentence: Sentence, matches: list[Match]
 ) -> list[GoldNode]:
     """The nodes of a program, parents first."""
     nodes: list[GoldNode] = []
-    matches = catalog.matches(sentence)
 
     def visit(derived: Derivation, parent: int, owner: Signature | None, place: int) -> None:
-        signature, args = derived.signature, list(derived.args)
+        signature, args = derived.signature, in_order(derived)
         label, slot = (label_of(owner, place), owner.slot(place)) if owner else ("0", ROOT_SLOT)
         fixed = owner is None or place < owner.n_fixed
         value: Term | None
@@ -95,7 +95,8 @@ def _find_spans(
 ) -> list[Span]:
     key = match_key(value.name)
     if value.kind is Kind.NUMBER:
-        spans = [s for s, digits in sentence.numbers.items() if Term(Kind.NUMBER, digits) == value]
+        numbers = sentence.numbers | sentence.labelled_numbers
+        spans = [s for s, digits in numbers.items() if Term(Kind.NUMBER, digits) == value]
     else:
         spans = _tightest(sentence.find(key), value.name, sentence)
         if key.isdigit():

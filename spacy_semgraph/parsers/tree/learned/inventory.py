@@ -20,9 +20,12 @@ from ...known_words import KnownWords
 from ...positions import count_positions, has_room
 from ...settings import LEARNING
 from ..scores import Sizes
+from ..sequence.prefixes import Prefixes
 from ..settings import Biases
 from .connectives import find_connectives
 from .gold import GoldNode, list_nodes
+from .idiom_mining import find_idioms, keep_idioms
+from .idioms import Idioms, concepts_of, public_slot
 from .rare_concepts import RareConcept, find_rare_concepts
 from .rules import Rules
 from .slot_table import SlotTable
@@ -34,7 +37,9 @@ from .words import learn_affinities, learn_known_words
 class Inventory:
     """A grammar with its rules, slots and habits of printing.
 
-    written: Whether the user gave the grammar. Catalogs cannot then add to its closed sets.
+    written: Whether the grammar is the user's own. Catalogs cannot then add to its closed sets.
+    rules: Of the grammar with the idioms.
+    second_scorer: Whether the network has one.
     n_positions: How many nodes a word can hold (K).
     interleaved: The concepts whose repeated parameters are not given one after another.
     uses: How many training rows each concept has.
@@ -42,6 +47,8 @@ class Inventory:
 
     grammar: Grammar
     written: bool
+    idioms: Idioms
+    second_scorer: bool
     rules: Rules
     slots: Slots
     style: Style
@@ -57,32 +64,46 @@ class Inventory:
     biases: Biases = field(default_factory=Biases)
 
     @classmethod
-    def learn(cls, given_rows: Rows, style: Style, given: Given) -> Self:
-        """Learn from rows that the grammar, if there is one, accepts."""
+    def learn(
+        cls, given_rows: Rows, style: Style, given: Given, old: "Inventory | None" = None
+    ) -> Self:
+        """Learn from rows that the grammar, if there is one, accepts.
+
+        old: That of a trained network, whose idioms and scorers are to stay.
+        """
         tidier = Tidier.learn([(sentence, gold.term) for sentence, gold in given_rows], given.tidy)
         rows = [(tidier(sentence), gold.term) for sentence, gold in given_rows if gold.term]
         pairs = [(sentence.text, program) for sentence, program in rows]
+        induced = Grammar.induce(pairs).to_text()
         # Work from what the stored text will give.
-        grammar = Grammar.from_text((given.grammar or Grammar.induce(pairs)).to_text())
-        rules = Rules(grammar)
+        grammar = Grammar.from_text(given.grammar.to_text() if given.grammar else induced)
+        derived = [(sentence, grammar.derive(program)) for sentence, program in rows]
+        if old is not None:
+            idioms = keep_idioms(old.idioms, grammar, derived)
+        else:
+            idioms = Idioms(grammar) if given.thesis_only else find_idioms(grammar, derived)
+        rules = Rules(idioms.extended_grammar)
         entries = _name_slots(given.entries, rules)
         catalog = Catalog(entries)
-        derivations = [grammar.derive(program) for _, program in rows]
         trees = [
-            (sentence, list_nodes(derivation, rules, sentence, catalog))
-            for (sentence, _), derivation in zip(rows, derivations, strict=True)
+            (own, list_nodes(idioms.fold(derivation), rules, own, rules.matches(catalog, own)))
+            for own, derivation in derived
         ]
-        uses = Counter(name for _, nodes in trees for name in {node.tag.name for node in nodes})
-        affinities = learn_affinities(trees, grammar.lexicon)
+        parts = {idiom.name: concepts_of(idiom) for idiom in idioms.all}
+        names = ({node.tag.name for node in nodes} for _, nodes in trees)
+        uses = Counter(n for own in names for n in own.union(*(parts.get(n, ()) for n in own)))
+        affinities = learn_affinities(trees, idioms.extended_grammar.lexicon)
         inventory = cls(
             grammar=grammar,
-            written=given.grammar is not None,
+            written=grammar.to_text() != induced,
+            idioms=idioms,
+            second_scorer=old.second_scorer if old else not given.thesis_only,
             rules=rules,
             slots=learn_slots(rules, trees),
             style=style,
             n_positions=LEARNING.tree_positions,
             orders=learn_orders(pairs)[0],
-            interleaved=frozenset(name for d in derivations for name in _interleaved(d)),
+            interleaved=frozenset(name for _, d in derived for name in _interleaved(d)),
             affinities=affinities,
             connectives=find_connectives(trees, affinities, grammar.root.types),
             known_words=learn_known_words(trees),
@@ -100,6 +121,8 @@ class Inventory:
         return {
             "grammar": self.grammar.to_text(),
             "written": self.written,
+            "idioms": self.idioms.to_list(),
+            "second_scorer": self.second_scorer,
             "classes": self.rules.to_dict(),
             "biases": asdict(self.biases),
             "slots": self.slots.to_dict(),
@@ -118,11 +141,14 @@ class Inventory:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         grammar = Grammar.from_text(data["grammar"])
-        rules = Rules(grammar, data["classes"])
+        idioms = Idioms.from_list(data["idioms"], grammar)
+        rules = Rules(idioms.extended_grammar, data["classes"])
         orders = data["orders"].items()
         return cls(
             grammar=grammar,
             written=data["written"],
+            idioms=idioms,
+            second_scorer=data["second_scorer"],
             biases=Biases(**data["biases"]),
             rules=rules,
             slots=Slots.from_dict(data["slots"], rules),
@@ -181,7 +207,7 @@ class Inventory:
         """The tags that each word of the grammar's lexicon suggests, by match key."""
         tags: dict[str, list[int]] = {}
         for tag, index in self.rules.tags.items():
-            for word in self.grammar.lexicon.get(tag.name, ()):
+            for word in self.idioms.extended_grammar.lexicon.get(tag.name, ()):
                 tags.setdefault(match_key(word), []).append(index)
         return {key: np.array(own) for key, own in tags.items()}
 
@@ -204,12 +230,23 @@ class Inventory:
         return SlotTable(self.rules, self.slots, identifiers=self.style.notation == "python")
 
     @cached_property
+    def prefixes(self) -> Prefixes:
+        return Prefixes(self.rules.valency, self.rules.variant_tags, self.slot_table.opening_of)
+
+    @cached_property
+    def unordered_tags(self) -> frozenset[int]:
+        return frozenset(
+            v.tag for v in self.rules.variants if v.signature and v.signature.unordered
+        )
+
+    @cached_property
     def rare_concepts(self) -> dict[str, list[RareConcept]]:
         return find_rare_concepts(self.grammar, self.rules, self.uses, self.known_words.keys())
 
     @property
     def sizes(self) -> Sizes:
-        return Sizes(self.n_positions, **{kind: len(own) for kind, own in self.classes.items()})
+        counts = {kind: len(own) for kind, own in self.classes.items()}
+        return Sizes(self.n_positions, **counts, second_scorer=self.second_scorer)
 
     @cached_property
     def classes(self) -> dict[str, list[Hashable]]:
@@ -220,7 +257,8 @@ class Inventory:
 
     def gold_nodes(self, sentence: Sentence, program: Term) -> list[GoldNode]:
         """The tree to learn for a program, or an error that says why there is none."""
-        nodes = list_nodes(self.grammar.derive(program), self.rules, sentence, self.catalog)
+        folded = self.idioms.fold(self.grammar.derive(program))
+        nodes = list_nodes(folded, self.rules, sentence, self.rules.matches(self.catalog, sentence))
         self.slots.settle(nodes)
         for node in nodes:
             if node.tag.slot is None or node.value is None or node.spans:
@@ -228,7 +266,7 @@ class Inventory:
             if node.value not in self.slots.by_name[node.tag.slot].codes:
                 raise SemGraphError(
                     f"The value {node.value.name!r} is not in the sentence, "
-                    f"and is not among the known values of {node.tag.slot!r}."
+                    f"and is not among the known values of {public_slot(node.tag.slot)!r}."
                 )
         return nodes
 
@@ -252,7 +290,9 @@ class Inventory:
 
 def _name_slots(entries: Iterable[Entry], rules: Rules) -> list[Entry]:
     entries = list(entries)
-    names = {name: find_slot(name, list(rules.slots)) for name in {entry[0] for entry in entries}}
+    names = {
+        name: find_slot(name, list(rules.public_slots)) for name in {entry[0] for entry in entries}
+    }
     return [(names[name], phrase, value) for name, phrase, value in entries]
 
 

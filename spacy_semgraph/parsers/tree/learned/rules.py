@@ -2,13 +2,16 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ....grammar import Grammar, Param, Signature
 from ....program import CONTAINER_NAMES, Kind
+from ....text import Catalog, Match, Sentence
 from ..decoding.problem import UNLIMITED, Valency
+from .idioms import Idiom, public_slot
 
 ROOT_SLOT = "program"
 
@@ -56,7 +59,7 @@ def can_carry(signature: Signature) -> bool:
 def label_of(signature: Signature, index: int) -> str:
     """The label of the arcs to a parameter. A literal's tag already says where it belongs."""
     param = signature.params[index]
-    if not param.types:
+    if not param.types and not isinstance(signature, Idiom):  # whose holes may share a slot
         return "0"
     return str(min(index, signature.n_fixed)) if param.keyword is None else f"{param.keyword}="
 
@@ -109,6 +112,21 @@ class Rules:
     def to_dict(self) -> dict[str, Any]:
         tags = [[kind and kind.value, name, slot] for kind, name, slot in self.tags]
         return {"tags": tags, "labels": list(self.labels), "slots": list(self.slots)}
+
+    @cached_property
+    def public_slots(self) -> dict[str, list[str]]:
+        """The slots that users know, each with itself and its places in idioms."""
+        found: dict[str, list[str]] = {}
+        for slot in self.slots:
+            found.setdefault(public_slot(slot), []).append(slot)
+        return found
+
+    def matches(self, catalog: Catalog, sentence: Sentence) -> list[Match]:
+        """The phrases of a catalog in a sentence, for each place that their slot has."""
+        found = catalog.matches(sentence)
+        return [
+            match._replace(slot=own) for match in found for own in self.public_slots[match.slot]
+        ]
 
     def literal_params(self, slot: str) -> list[Param]:
         """The parameters whose literals go by this name."""

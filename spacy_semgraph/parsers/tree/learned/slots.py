@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -17,16 +17,22 @@ from ....text import (
     Spacing,
     Span,
     Spelling,
+    Wholes,
     hashed,
     learn_spellings,
     match_key,
     read_number,
     straighten,
 )
+from ....text.wholes import KINDS
 from ...settings import LEARNING
 from ..settings import VALUES
+from .cues import Cues, Use
 from .gold import GoldNode, keep_apart
+from .periods import holds_periods
 from .rules import Rules
+
+_TEXTS = frozenset([Kind.STRING, Kind.SYMBOL])
 
 MISSING = Term(Kind.SYMBOL, "\0")
 """The code for a value that the program needs, and that the sentence does not give."""
@@ -36,6 +42,7 @@ MISSING = Term(Kind.SYMBOL, "\0")
 class Slot:
     """How the values of one slot come from the text.
 
+    with_capitals: The spelling for words that have capitals, if those are spelled otherwise.
     copies: Whether a value may be spelled from any words.
     shared: Whether its words may belong to another value as well.
     codes: The values that are chosen, not read: those that a training sentence did not spell.
@@ -43,9 +50,13 @@ class Slot:
     exceptions: The values that the spelling gets wrong, by the hash of their phrase.
     marks: The characters other than letters and digits that its symbols have.
     final_marks: For each mark that rows end with right after its value, whether that keeps it.
+    cues: For some of its codes, by their place, the hashes of words of which they need one.
+    cuts: The kinds of whole that its values do cut apart.
+    periods: Whether its values are whole periods of time.
     """
 
     spelling: Spelling = field(default_factory=Spelling)
+    with_capitals: Spelling | None = None
     copies: bool = True
     shared: bool = False
     codes: list[Term] = field(default_factory=list)
@@ -53,6 +64,12 @@ class Slot:
     exceptions: dict[str, str] = field(default_factory=dict)
     marks: str = ""
     final_marks: dict[str, bool] = field(default_factory=dict)
+    cues: dict[str, list[str]] = field(default_factory=dict)
+    cuts: list[str] = field(default_factory=list)
+    periods: bool = False
+
+    def spelling_for(self, text: str) -> Spelling:
+        return self.with_capitals if self.with_capitals and not text.islower() else self.spelling
 
     def keeps(self, mark: str) -> bool:
         """A full stop is habit. Another mark that no row shows goes as all the others do."""
@@ -62,11 +79,15 @@ class Slot:
 
 @dataclass
 class Slots:
-    """The slots in the order of ``Rules.slots``, and what holds for all of them."""
+    """The slots in the order of ``Rules.slots``, and what holds for all of them.
+
+    quoted: Whether a value of some shape is a string, where it could as well be a symbol.
+    """
 
     by_name: dict[str, Slot]
     spacing: Spacing
     curly_quotes: bool
+    quoted: dict[str, bool] = field(default_factory=dict)
 
     @cached_property
     def code_offsets(self) -> list[int]:
@@ -78,11 +99,17 @@ class Slots:
             name: vars(slot)
             | {
                 "spelling": vars(slot.spelling),
+                "with_capitals": slot.with_capitals and vars(slot.with_capitals),
                 "codes": [[c.kind.value, c.name] for c in slot.codes],
             }
             for name, slot in self.by_name.items()
         }
-        return {"by_name": slots, "spacing": self.spacing.splits, "curly_quotes": self.curly_quotes}
+        return {
+            "by_name": slots,
+            "spacing": self.spacing.splits,
+            "curly_quotes": self.curly_quotes,
+            "quoted": self.quoted,
+        }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], rules: Rules) -> Slots:
@@ -90,43 +117,53 @@ class Slots:
         for name in rules.slots:
             fields = dict(data["by_name"][name])
             fields["spelling"] = Spelling(**fields["spelling"])
+            if fields.get("with_capitals"):
+                fields["with_capitals"] = Spelling(**fields["with_capitals"])
             fields["codes"] = [Term(Kind(kind), code) for kind, code in fields["codes"]]
             slots[name] = Slot(**fields)
-        return cls(slots, Spacing(data["spacing"]), data["curly_quotes"])
+        return cls(slots, Spacing(data["spacing"]), data["curly_quotes"], data["quoted"])
 
     def read(self, name: str, literal: Param, sentence: Sentence, span: Span) -> Term:
         """The value of a span that ``SlotTable.readable`` allows."""
         slot, text = self.by_name[name], sentence.surface(span)
         digits, key = read_number(text, sentence.lang), match_key(text)
+        if literal.kinds <= {Kind.NUMBER}:
+            digits = digits or sentence.labelled_numbers.get(span)
         if digits is not None and literal.admits(Term(Kind.NUMBER, digits)):
             return Term(Kind.NUMBER, digits)
         listed = [value for value in literal.values if match_key(value.name) == key]
         if listed:
             return next((value for value in listed if value.name == text), listed[0])
-        kind = Kind.STRING if Kind.STRING in literal.kinds else Kind.SYMBOL
         if digits is not None and slot.spelling.digits:
-            return Term(kind, digits)
+            return self._text(digits, literal.kinds)
         if exception := slot.exceptions.get(hashed(key)):
-            return Term(kind, exception)
+            return self._text(exception, literal.kinds)
         typed = sentence.surface(span, as_typed=True)
-        if slot.spelling.case != "keep":  # capitals beside digits are part of an identifier
+        spelling = slot.spelling_for(text)
+        if spelling.case != "keep":  # capitals beside digits are part of an identifier
             words = zip(text.split(" "), typed.split(" "), strict=True)
             typed = " ".join(own if any(map(str.isdigit, own)) else low for low, own in words)
-        marks = sentence.final_marks(span) if kind is Kind.STRING else ""
-        return Term(kind, slot.spelling(self._prepare(typed + marks * slot.keeps(marks[:1]))))
+        marks = sentence.final_marks(span) if Kind.STRING in literal.kinds else ""
+        value = spelling(self._prepare(typed + marks * slot.keeps(marks[:1])))
+        return self._text(value, literal.kinds)
+
+    def _text(self, value: str, kinds: Collection[Kind]) -> Term:
+        """A string or a symbol. Where both may stand, it is quoted as the rows would have it."""
+        quoted = Kind.STRING in kinds or Kind.SYMBOL not in kinds
+        if quoted and Kind.SYMBOL in kinds:
+            quoted = next((self.quoted[own] for own in _shapes(value) if own in self.quoted), True)
+        return Term(Kind.STRING if quoted else Kind.SYMBOL, value)
 
     def from_entry(self, name: str, literal: Param, phrase: str, value: str) -> Term:
         """The value of a catalog entry, in the kind of literal that the parameter has."""
         kinds = literal.kinds | {listed.kind for listed in literal.values}
-        spelling = self.by_name[name].spelling
+        spelling = self.by_name[name].spelling_for(phrase)
         if not value:
             verbatim = spelling.joiner == " " and Kind.STRING in kinds
             value = phrase if verbatim else spelling(phrase)
         if Kind.NUMBER in kinds and (digits := read_number(value, "en")) is not None:
             return Term(Kind.NUMBER, digits)
-        fallback = Term(
-            Kind.SYMBOL if kinds - {Kind.NUMBER} == {Kind.SYMBOL} else Kind.STRING, value
-        )
+        fallback = self._text(value, literal.kinds - {Kind.NUMBER} or kinds)
         return next((listed for listed in literal.values if listed.name == value), fallback)
 
     def settle(self, nodes: Sequence[GoldNode]) -> None:
@@ -143,7 +180,7 @@ class Slots:
 
 def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -> Slots:
     """Learn from gold trees, and settle their spans."""
-    uses: dict[str, list[tuple[Sentence, GoldNode, Term]]] = defaultdict(list)
+    uses: dict[str, list[Use]] = defaultdict(list)
     crowded: Counter[str | None] = Counter()
     for sentence, nodes in rows:
         crowded.update(node.tag.slot for node in keep_apart([replace(node) for node in nodes]))
@@ -154,7 +191,9 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
     by_name = {
         name: Slot(shared=crowded[name] > VALUES.shared * len(uses[name])) for name in rules.slots
     }
-    slots = Slots(by_name, Spacing(), curly)
+    either = [n for n in uses if any(p.kinds >= _TEXTS for p in rules.literal_params(n))]
+    quoted = _learn_quoting(value for name in either for _, _, value in uses[name])
+    slots = Slots(by_name, Spacing(), curly, quoted)
     for _, nodes in rows:
         slots.settle(nodes)
     copied = {name: _copied(uses[name]) for name in rules.slots}
@@ -168,16 +207,23 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
             if value.kind is not Kind.NUMBER and value.name.isdigit()
             for span in node.spans[:1]
         )
+        spelling, slot.with_capitals = _by_capitals(copied[name], spelling)
         slot.spelling = replace(spelling, digits=in_digits)
         slot.copies = bool(copied[name]) or in_digits or len(found) < LEARNING.evidence
-        slot.exceptions = _exceptions(copied[name], spelling)
+        slot.exceptions = _exceptions(copied[name], slot)
         slot.seen = dict(Counter(hashed(k) for s, n, _ in found for k in phrase_keys(s, n)))
         slot.final_marks = _final_marks(found)
-        codes = [value for param in rules.literal_params(name) for value in param.values]
-        codes += [Term(value.kind, value.name) for _, node, value in found if not node.spans]
-        if any(node.needed and node.spans for _, node, _ in found) and not _is_implied(found):
+        slot.cuts, slot.periods = _cuts(found), holds_periods(found)
+        listed = [value for param in rules.literal_params(name) for value in param.values]
+        codes = listed + [
+            Term(value.kind, value.name) for _, node, value in found if not node.spans
+        ]
+        cues = Cues(found)
+        if any(node.needed and node.spans for _, node, _ in found) and not cues.unsaid:
             codes.append(MISSING)
         slot.codes = list(dict.fromkeys(codes))
+        needs = (None if code in listed else cues.needed_for(code) for code in slot.codes)
+        slot.cues = {str(i): words for i, words in enumerate(needs) if words is not None}
         symbols = "".join(value.name for _, _, value in found if value.kind is Kind.SYMBOL)
         slot.marks = "".join(sorted(set(re.findall(r"[^\w\s]", symbols)) | set("_")))
     return slots
@@ -188,7 +234,29 @@ def phrase_keys(sentence: Sentence, node: GoldNode) -> list[str]:
     return [match_key(sentence.surface(span)) for span in node.spans[:1]]
 
 
-def _final_marks(uses: list[tuple[Sentence, GoldNode, Term]]) -> dict[str, bool]:
+def _shapes(value: str) -> list[str]:
+    """What may decide whether a value needs quotes, the most exact first."""
+    marks = "".join(sorted(set(re.findall(r"\W", value))))
+    first = "0" if value[:1].isdigit() else "A" if value[:1].isupper() else "a"
+    return [first + marks, marks] if first != "0" else [first + marks]
+
+
+def _learn_quoting(values: Iterable[Term]) -> dict[str, bool]:
+    votes: Counter[str] = Counter()
+    for value in {value for value in values if value.kind in _TEXTS}:
+        votes.update(dict.fromkeys(_shapes(value.name), 1 if value.kind is Kind.STRING else -1))
+    return {shape: vote >= 0 for shape, vote in sorted(votes.items())}
+
+
+def _cuts(uses: list[Use]) -> list[str]:
+    counts: Counter[str] = Counter()
+    for sentence, node, _ in uses:
+        if node.spans and (wholes := Wholes(sentence)):
+            counts.update(k for k in KINDS if all(wholes.mend(s, [k]) != s for s in node.spans))
+    return sorted(kind for kind, count in counts.items() if count > VALUES.cuts * len(uses))
+
+
+def _final_marks(uses: list[Use]) -> dict[str, bool]:
     votes: Counter[str] = Counter()
     for sentence, node, _ in uses:
         for first, last in node.spans[-1:]:
@@ -199,28 +267,7 @@ def _final_marks(uses: list[tuple[Sentence, GoldNode, Term]]) -> dict[str, bool]
     return {mark: vote > 0 for mark, vote in sorted(votes.items())}
 
 
-def _is_implied(uses: list[tuple[Sentence, GoldNode, Term]]) -> bool:
-    """Whether sentences leave some value unsaid, as "order milk" leaves out how many.
-
-    That is a code whose sentences mostly have no word that goes with it alone.
-    """
-    rows: dict[Term, list[set[str]]] = defaultdict(list)
-    for sentence, node, value in uses:
-        if not node.spans:
-            rows[value].append(set(sentence.keys))
-    everywhere = Counter(key for sentence, _, _ in uses for key in set(sentence.keys))
-    for value, sentences in rows.items():
-        if len(sentences) < LEARNING.evidence:
-            continue
-        here = Counter(key for s, _, own in uses if own == value for key in set(s.keys))
-        cues = {key for key, count in here.items() if count >= 0.8 * everywhere[key]}
-        silent = sum(cues.isdisjoint(keys) for keys in sentences)
-        if silent >= max(LEARNING.evidence, len(sentences) / 4):
-            return True
-    return False
-
-
-def _copied(uses: list[tuple[Sentence, GoldNode, Term]]) -> list[tuple[str, str]]:
+def _copied(uses: list[Use]) -> list[tuple[str, str]]:
     """The (words, value) pairs in which the words spell the value."""
     pairs = []
     for sentence, node, value in uses:
@@ -231,12 +278,23 @@ def _copied(uses: list[tuple[Sentence, GoldNode, Term]]) -> list[tuple[str, str]
     return pairs
 
 
-def _exceptions(pairs: list[tuple[str, str]], spelling: Spelling) -> dict[str, str]:
+def _by_capitals(pairs: list[tuple[str, str]], both: Spelling) -> tuple[Spelling, Spelling | None]:
+    """A slot may hold names as they are typed, and other words as ``post_office``."""
+    parts = {
+        own: [p for p in set(pairs) if p[0].islower() == (own == "lower")]
+        for own in ("lower", "other")
+    }
+    learned = learn_spellings(parts)
+    gain = sum((learned[own](t) == v) - (both(t) == v) for own in parts for t, v in parts[own])
+    return (learned["lower"], learned["other"]) if gain >= LEARNING.evidence else (both, None)
+
+
+def _exceptions(pairs: list[tuple[str, str]], slot: Slot) -> dict[str, str]:
     """The phrases for which one fixed value is right more often than the spelling is."""
     values: dict[str, Counter[str]] = defaultdict(Counter)
     right: Counter[str] = Counter()
     for text, value in pairs:
         values[match_key(text)][value] += 1
-        right[match_key(text)] += spelling(text) == value
+        right[match_key(text)] += slot.spelling_for(text)(text) == value
     commonest = {key: counts.most_common(1)[0] for key, counts in values.items()}
     return {hashed(key): value for key, (value, n) in commonest.items() if n > right[key]}

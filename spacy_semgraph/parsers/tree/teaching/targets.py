@@ -15,6 +15,7 @@ from ..learned.gold import GoldNode
 from ..learned.inventory import Inventory
 from ..learned.words import affinities
 from ..scores import Scores
+from ..sequence.steps import Lesson, Node, Value, list_steps
 from ..settings import TEACHING
 
 
@@ -90,6 +91,23 @@ def find_target(
     spans = [(word, lasts.get(index, word)) for index, word in enumerate(words)]
     heads = np.where(parents < 0, -1, positions[parents])
     return Target(positions, tags, heads, labels, list(targets.values()), spans)
+
+
+def to_lesson(gold: list[GoldNode], target: Target, inventory: Inventory) -> Lesson:
+    """What the second scorer learns from an anchored tree."""
+    nodes, codes, values = [], {}, iter(target.values)
+    for index, (node, tag) in enumerate(zip(gold, target.tags.tolist(), strict=True)):
+        value = Value()
+        if node.value is not None:
+            word, _, last, own, code, exclusive = next(values)
+            codes[index] = own.start, own.stop, -1 if code is None else code
+            value = (
+                Value(code=codes[index][2]) if last is None else Value(word, last, -1, exclusive)
+            )
+        nodes.append(Node(tag, node.parent, node.label, target.spans[index][0], value))
+    steps, indices = list_steps(nodes, inventory.prefixes.most, inventory.unordered_tags)
+    words = [(-1, -1) if index < 0 else target.spans[index] for index in indices]
+    return Lesson(steps, [codes.get(index, (0, 0, -1)) for index in indices], words)
 
 
 class _ValueScores:

@@ -1,0 +1,129 @@
+"""Rank whole programs by both scorers: the search's best, and those that the second proposes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...program import Term
+from ..anchoring.anchorer import Anchorer, AnchoringProblem
+from .candidates.assembly import assemble
+from .candidates.chart import Chart
+from .decoding.problem import ROOT, Choice
+from .sequence.beam import Scored, Steps, Task, search
+from .sequence.network import SequenceNetwork
+from .sequence.steps import END, Node, list_steps
+from .settings import RANKING
+
+
+class Ranked(NamedTuple):
+    """A program and its tree, with the score that each scorer gives it.
+
+    proved: Whether it is one of the best that the search has proved.
+    doubts: The second scorer's, for each node of the tree.
+    """
+
+    program: Term
+    tree: Sequence[Choice]
+    proved: bool
+    first: float
+    second: float = 0.0
+    doubts: Sequence[float] = ()
+
+
+def softened(found: Sequence[Ranked]) -> list[float]:
+    """The second scores, from that of the best, with large differences made smaller.
+
+    That scorer is sure and wrong about structures that training lacked.
+    """
+    top = max(own.second for own in found)
+    return [-RANKING.soft * math.log1p((top - own.second) / RANKING.soft) for own in found]
+
+
+def unranked(chart: Chart, tree: Sequence[Choice], proved: bool) -> Ranked:
+    """As the first scorer alone has it."""
+    return Ranked(*assemble(chart, tree), proved, chart.problem.score(tree))
+
+
+def rescore(
+    charts: Sequence[Chart],
+    lists: Sequence[Sequence[Ranked]],
+    vectors: Sequence[np.ndarray],
+    weights: Mapping[str, np.ndarray],
+    anchorer: Anchorer,
+) -> list[list[Ranked]]:
+    """Give each chart's programs their second score, and add that scorer's own proposals."""
+    given = [
+        [_steps(chart, own.tree) for own in found]
+        for chart, found in zip(charts, lists, strict=True)
+    ]
+    tasks = [
+        Task(
+            {steps: [chart.opening(c) for c in chosen] for steps, chosen in own},
+            cache(chart.offer),
+            len(chart.sentence),
+            chart.problem.n_positions,
+        )
+        for chart, own in zip(charts, given, strict=True)
+    ]
+    search(SequenceNetwork(weights, vectors), charts[0].inventory.prefixes, tasks)
+    results = []
+    for chart, found, own, task in zip(charts, lists, given, tasks, strict=True):
+        ranked = [
+            _with_second(one, task.found[steps], chosen)
+            for one, (steps, chosen) in zip(found, own, strict=True)
+        ]
+        # With a lower score from both scorers, a program could only be an alternative.
+        floor = ranked[0].second if chart.request.k == 1 else -np.inf
+        new = (s for s in task.found.values() if s.steps not in task.given and sum(s.gains) > floor)
+        proposed = filter(None, (_anchored(chart, scored, ranked, anchorer) for scored in new))
+        results.append([*ranked, *proposed])
+    return results
+
+
+def _steps(chart: Chart, tree: Sequence[Choice]) -> tuple[Steps, list[int]]:
+    """With the candidate of each step, or -1 for an end."""
+    positions, labels = chart.problem.candidates.positions, chart.problem.valency.labels
+    numbers = {int(positions[c]): i for i, (c, _, _) in enumerate(tree)} | {ROOT: -1}
+    nodes = [
+        Node(
+            int(chart.tags[c]), numbers[head], int(labels[role]), chart.words(c)[0], chart.value(c)
+        )
+        for c, head, role in tree
+    ]
+    steps, indices = list_steps(
+        nodes, chart.inventory.prefixes.most, chart.inventory.unordered_tags
+    )
+    return tuple(steps), [-1 if i < 0 else tree[i].candidate for i in indices]
+
+
+def _with_second(ranked: Ranked, scored: Scored, chosen: Sequence[int]) -> Ranked:
+    gains = dict(zip(chosen, scored.gains, strict=True))
+    doubts = [-gains[choice.candidate] for choice in ranked.tree]
+    return ranked._replace(second=sum(scored.gains), doubts=doubts)
+
+
+def _anchored(
+    chart: Chart, scored: Scored, searched: Sequence[Ranked], anchorer: Anchorer
+) -> Ranked | None:
+    """Put a proposal on the words where the first scorer likes it best, if there is room."""
+    steps = [step for step in scored.steps if step.tag != END]
+    variants, roles, parents = zip(*scored.typed, strict=True)
+    seats = np.array(list(map(chart.seats, variants, (step.value for step in steps))))
+    problem = chart.problem  # which now has the codes that it lacked
+    scores = np.where(seats < 0, -np.inf, problem.candidates.scores[seats])
+    labels = problem.valency.labels[list(roles)]
+    positions = anchorer(AnchoringProblem(np.array(parents), labels, scores, problem.arc_scores))
+    if positions is None:
+        return None
+    heads = [*positions.tolist(), ROOT]
+    chosen = seats[np.arange(len(seats)), positions].tolist()
+    tree = [Choice(c, heads[p], role) for c, p, role in zip(chosen, parents, roles, strict=True)]
+    assembled = assemble(chart, tree, listed=True)
+    key = assembled.program.orderless_key
+    proved = any(own.proved and own.program.orderless_key == key for own in searched)
+    left = iter(chosen)
+    by_step = [-1 if step.tag == END else next(left) for step in scored.steps]
+    return _with_second(Ranked(*assembled, proved, problem.score(tree)), scored, by_step)

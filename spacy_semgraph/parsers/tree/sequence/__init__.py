@@ -1,0 +1,1 @@
+"""The second scorer, which reads a whole program from left to right."""

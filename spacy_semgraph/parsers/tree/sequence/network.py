@@ -1,0 +1,122 @@
+"""The second scorer, one step at a time. ``model/sequence.py`` trains the same network.
+
+A step is a few small products, for which PyTorch's overhead would be most of the time.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .steps import Step
+
+FAST = 10.0  # plain numbers are scaled up, to learn as quickly as the layers do
+KEY_SCALE = 0.25  # keeps the attention soft
+
+
+class State(NamedTuple):
+    """A row for each unfinished program.
+
+    owners: Its sentence. covered: The attention that each word has had.
+    taken: 1 for each word that one of its values has.
+    """
+
+    owners: np.ndarray
+    hidden: np.ndarray
+    cell: np.ndarray
+    output: np.ndarray
+    covered: np.ndarray
+    taken: np.ndarray
+
+
+class SequenceNetwork:
+    """An LSTM over the steps so far, with attention over the words of a batch of sentences."""
+
+    def __init__(self, weights: Mapping[str, np.ndarray], vectors: Sequence[np.ndarray]) -> None:
+        """weights: By PyTorch's names. Those of linear layers have a row for each input."""
+        self._weights, self._lengths = weights, list(map(len, vectors))
+        flat = np.concatenate(vectors)
+        flat = flat - flat.mean(axis=1, keepdims=True)
+        flat /= np.sqrt(np.square(flat).mean(axis=1, keepdims=True) + 1e-5)
+        words = np.tanh(self._linear("to_words", flat))
+        self._present = np.arange(max(self._lengths)) < np.array(self._lengths)[:, None]
+        self._padding = np.where(self._present, 0, -np.inf).astype(np.float32)
+        self._words = self._padded(words)
+        self._keys = self._padded(self._linear("to_keys", words)) * KEY_SCALE
+        self._value_keys: dict[int, np.ndarray] = {}
+
+    def _padded(self, flat: np.ndarray) -> np.ndarray:
+        padded = np.zeros((*self._present.shape, flat.shape[1]), dtype=np.float32)
+        padded[self._present] = flat
+        return padded
+
+    def _linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
+        return np.asarray(inputs @ self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"])
+
+    def start(self) -> State:
+        mean = self._words.sum(axis=1) / np.array(self._lengths, dtype=np.float32)[:, None]
+        hidden = np.tanh(self._linear("start", mean))
+        none = np.zeros(self._present.shape, dtype=np.float32)
+        return State(np.arange(len(hidden)), hidden, hidden, hidden, none, none)
+
+    def step(
+        self, state: State, rows: Sequence[int], last: Sequence[Step], opened: Sequence[Step]
+    ) -> tuple[State, np.ndarray]:
+        """Go on from these rows. Gives the log-probabilities of the tags, with ``END`` last.
+
+        last: The step that each has just taken. opened: The parent and the place of its next.
+        """
+        w, size = self._weights, state.hidden.shape[1]
+        owners, hidden, cell, output, covered, taken = (array.take(rows, axis=0) for array in state)
+        inputs = np.empty((len(rows), w["previous"].shape[1]), dtype=np.float32)
+        for i, (step, (parent, place, *_)) in enumerate(zip(last, opened, strict=True)):
+            inputs[i] = w["previous"][step.tag] + w["parents"][parent] + w["places"][place]
+            first, end, code, exclusive = step.value
+            if first >= 0:
+                span = self._words[owners[i], first] + self._words[owners[i], end]
+                inputs[i] += span @ w["from_span.weight"]
+                taken[i, first : end + 1] += exclusive
+            elif code >= 0:
+                inputs[i] += w["chosen"][code]
+        gates = self._linear("from_step", inputs)
+        gates += np.concatenate([hidden, output], axis=1) @ w["recurrent.weight"]
+        shares = 0.5 + 0.5 * np.tanh(0.5 * gates[:, : 3 * size])
+        cell = shares[:, :size] * cell + shares[:, size : 2 * size] * np.tanh(gates[:, 3 * size :])
+        hidden = shares[:, 2 * size :] * np.tanh(cell)
+        logits = (self._keys[owners] @ hidden[:, :, None])[:, :, 0] + self._padding[owners]
+        logits += FAST * w["marks"][0] * covered + FAST * w["marks"][1] * taken
+        attention = np.exp(logits - logits.max(axis=1, keepdims=True))
+        attention /= attention.sum(axis=1, keepdims=True)
+        context = (attention[:, None] @ self._words[owners])[:, 0]
+        output = np.tanh(self._linear("mix", np.concatenate([hidden, context], axis=1))) + context
+        state = State(owners, hidden, cell, output, covered + attention, taken)
+        return state, _log_softmax(self._linear("tags", output))
+
+    def query(self, state: State, row: int, tag: int) -> np.ndarray:
+        """What the label and the value of this tag are chosen by."""
+        own = self._linear("to_query", state.output[row]) + self._weights["given"][tag]
+        return np.asarray(np.tanh(own))
+
+    def labels(self, query: np.ndarray) -> np.ndarray:
+        return _log_softmax(self._linear("labels", query))
+
+    def values(self, query: np.ndarray, owner: int, codes: slice) -> np.ndarray:
+        """Log-probabilities: of each span, at ``first * words + last``, and then of these codes."""
+        w, n = self._weights, self._lengths[owner]
+        if owner not in self._value_keys:
+            words = self._words[owner, :n]
+            following = np.concatenate([words[1:], 0 * words[:1]])
+            keys = self._linear("to_edges", np.concatenate([words, following], axis=1))
+            self._value_keys[owner] = keys.reshape(3 * n, -1)
+        firsts, lasts, inside = (self._value_keys[owner] @ query).reshape(n, 3).T
+        covered, offsets = inside.cumsum(), np.arange(n) - np.arange(n)[:, None]
+        spans = (firsts + inside - covered)[:, None] + (lasts + covered)
+        spans += FAST * w["lengths"].take(offsets, mode="clip")
+        spans[offsets < 0] = -np.inf
+        chosen = query @ w["codes.weight"][:, codes] + w["codes.bias"][codes]
+        return _log_softmax(np.concatenate([spans.ravel(), chosen]))
+
+
+def _log_softmax(logits: np.ndarray) -> np.ndarray:
+    logits = logits - logits.max(axis=-1, keepdims=True)
+    return np.asarray(logits - np.log(np.exp(logits).sum(axis=-1, keepdims=True)))
