@@ -10,8 +10,9 @@ from .sentence import Sentence, Span
 NUMBER, QUOTE, IDENTIFIER, MARK = KINDS = ("number", "quote", "identifier", "mark")
 PERIOD = "period"
 
-_QUOTED = re.compile(r"""(?<!\w)(?:["„«]([^"„«»]+)["»]|'(?=\S)([^']+)(?<=\S)')(?!\w)""")
+_QUOTED = re.compile(r"""(?<!\w)(?:["„«]([^"„«»]+)["»]|'(?=[^\s\d])([^']+)(?<=\S)')(?!\w)""")
 _RUN = re.compile(r"[a-z0-9]+(?:[-_./@:+#]+[a-z0-9]+)+", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"(?!\d[\w:.]*-\d[\w:.]*$).*[\d_@]")  # "2pm-4pm" is a range
 _STRAY = frozenset(",;:.-、，")
 
 
@@ -25,11 +26,13 @@ class Wholes:
         self._periods = periods
         text = straighten(sentence.text)
         numbers = ((span, sentence.whole_number(span, other_uses)) for span in sentence.numbers)
-        runs = (run.span() for run in _RUN.finditer(text) if re.search(r"[\d_@]", run[0]))
+        runs = (run.span() for run in _RUN.finditer(text) if _IDENTIFIER.match(run[0]))
         quotes = (found.span(found.lastindex or 0) for found in _QUOTED.finditer(text))
         self._numbers = [whole for span, whole in numbers if whole != span]
         self._runs = [own for run in runs if (own := sentence.covering(Anchor(*run)))]
         self._quotes = [own for quote in quotes if (own := sentence.covering(Anchor(*quote)))]
+        if self._quotes == [(1, len(sentence) - 2)]:  # the whole request is in quotes
+            self._quotes = []
         self._stray = {i for i, word in enumerate(sentence.words) if word in _STRAY}
 
     def __bool__(self) -> bool:

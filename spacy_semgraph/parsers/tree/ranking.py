@@ -64,9 +64,9 @@ def rescore(
             {steps: [chart.opening(c) for c in chosen] for steps, chosen in own},
             cache(chart.offer),
             len(chart.sentence),
-            chart.problem.n_positions,
+            min(chart.problem.n_positions, 2 * len(found[0].tree) + RANKING.more_nodes),
         )
-        for chart, own in zip(charts, given, strict=True)
+        for chart, found, own in zip(charts, lists, given, strict=True)
     ]
     search(SequenceNetwork(weights, vectors), charts[0].inventory.prefixes, tasks)
     results = []

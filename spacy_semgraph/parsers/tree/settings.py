@@ -20,6 +20,7 @@ class Values:
     cuts: float = 0.02  # and cuts a kind of whole apart if this share of its values does
     cue: float = 0.5  # the share of a word's rows with a code, for it to call for that code
     sure_cue: float = 0.8  # and to show that the code was said
+    lower_rows: float = 0.05  # with fewer rows in lower case, a known value gets its capitals back
     ends: int = 3  # how many spans are tried from each first word
     catalog_bonus: float = 1.0  # for each word of a catalog phrase
     name_bonus: float = 2.0  # on top, for a name from the call's own catalogs
@@ -83,6 +84,7 @@ class Ranking:
     margin: float = 6.0  # and by how much they may fall short of its best
     work: int = 400_000  # how many choices it may look at for them
     soft: float = 4.0  # past this, a difference of second scores grows as its logarithm
+    more_nodes: int = 24  # a proposal has at most so many, and twice those of the best tree
     beam: int = 5  # how many the second scorer follows at once
     beam_margin: float = 4.0  # and by how much they may fall short of its best
 

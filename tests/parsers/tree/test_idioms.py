@@ -93,3 +93,9 @@ def test_a_catalog_reaches_a_slot_within_an_idiom():
     assert str(parse("jobs in Big Apple", {"Big Apple": "nyc"})) == "jobs(place(const(nyc)))"
     unlisted = parse("jobs in Oslo", ["Lima"])
     assert (unlisted.missing, unlisted.unresolved[0].slot) == (("const",), "const")
+
+
+def test_the_induced_grammar_changes_nothing_when_it_is_given():
+    for pairs in (JOBS, MAPS):
+        induced = learn(pairs)
+        assert learn(pairs, grammar=induced.grammar).to_dict() == induced.to_dict()

@@ -64,6 +64,8 @@ def candidates(inventory, slot, text, picked=()):
         ("text", "find mobile, team", ["mobile,"], "mobile"),
         ("text", 'find "not a bug" now', ["bug"], "not a bug"),
         ("text", 'find "not a bug" now', ['"not a bug"'], "not a bug"),
+        ("text", '"find dark mode"', ["mode"], "mode"),
+        ("text", "find 2-4", ["4"], "4"),
         ("text", "find Ann's and Bo's", ["and"], "and"),
         ("text", "find build-2-rc now", ["rc"], "build-2-rc"),
         ("text", "find web-based tools", ["web"], "web"),
@@ -94,3 +96,12 @@ def test_a_code_needs_a_word_unless_the_rows_leave_it_unsaid(inventory, slot, te
     found, opening = candidates(inventory, slot, text)
     numbers = np.array(found.offer(opening).numbers) - len(sentence(text)) ** 2
     assert {inventory.slot_table.values[code].name for code in numbers[numbers >= 0]} == codes
+
+
+def test_a_known_value_gets_its_capitals_back_where_the_rows_have_capitals():
+    things = ["Milch kaufen", "iPad laden", "den Müll holen", "Oma anrufen"]
+    rows = [(sentence(f"Merke {own}"), SemGraph.from_python(f"note('{own}')")) for own in things]
+    cased = Inventory.learn(rows, rows[0][1].style, Given())
+    for typed, value in [("ipad laden", "iPad laden"), ("brot holen", "brot holen")]:
+        found, opening = candidates(cased, "note", f"merke {typed}", [typed])
+        assert found.value(opening, found.scores[opening].argmax())[0].name == value

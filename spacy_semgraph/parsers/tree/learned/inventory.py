@@ -74,9 +74,9 @@ class Inventory:
         tidier = Tidier.learn([(sentence, gold.term) for sentence, gold in given_rows], given.tidy)
         rows = [(tidier(sentence), gold.term) for sentence, gold in given_rows if gold.term]
         pairs = [(sentence.text, program) for sentence, program in rows]
-        induced = Grammar.induce(pairs).to_text()
         # Work from what the stored text will give.
-        grammar = Grammar.from_text(given.grammar.to_text() if given.grammar else induced)
+        induced = Grammar.from_text(Grammar.induce(pairs).to_text())
+        grammar = Grammar.from_text(given.grammar.to_text()) if given.grammar else induced
         derived = [(sentence, grammar.derive(program)) for sentence, program in rows]
         if old is not None:
             idioms = keep_idioms(old.idioms, grammar, derived)
@@ -95,7 +95,7 @@ class Inventory:
         affinities = learn_affinities(trees, idioms.extended_grammar.lexicon)
         inventory = cls(
             grammar=grammar,
-            written=grammar.to_text() != induced,
+            written=grammar.to_text() != induced.to_text(),
             idioms=idioms,
             second_scorer=old.second_scorer if old else not given.thesis_only,
             rules=rules,

@@ -17,7 +17,11 @@ _LONGEST, _SAMPLE = 10, 20  # in words; in values
 
 def holds_periods(uses: Sequence[Use]) -> bool:
     """Whether most of a slot's values are periods, and the rows do not cut them apart."""
-    spans = [(sentence, node.spans[0]) for sentence, node, _ in uses if node.spans]
+    spans = [
+        (sentence, node.spans[0])
+        for sentence, node, value in uses
+        if node.spans and not value.name.isdigit()
+    ]
     sample = list({sentence.surface(span): None for sentence, span in spans})[:_SAMPLE]
     if len(sample) < LEARNING.evidence or 2 * sum(map(bool, map(_read, sample))) <= len(sample):
         return False

@@ -48,6 +48,7 @@ class Slot:
     codes: The values that are chosen, not read: those that a training sentence did not spell.
     seen: How often each phrase was one of its values, by hash.
     exceptions: The values that the spelling gets wrong, by the hash of their phrase.
+    capitals: Where each phrase has its capitals, by its hash, if the rows are not in lower case.
     marks: The characters other than letters and digits that its symbols have.
     final_marks: For each mark that rows end with right after its value, whether that keeps it.
     cues: For some of its codes, by their place, the hashes of words of which they need one.
@@ -62,6 +63,7 @@ class Slot:
     codes: list[Term] = field(default_factory=list)
     seen: dict[str, int] = field(default_factory=dict)
     exceptions: dict[str, str] = field(default_factory=dict)
+    capitals: dict[str, list[int]] = field(default_factory=dict)
     marks: str = ""
     final_marks: dict[str, bool] = field(default_factory=dict)
     cues: dict[str, list[str]] = field(default_factory=dict)
@@ -139,6 +141,8 @@ class Slots:
         if exception := slot.exceptions.get(hashed(key)):
             return self._text(exception, literal.kinds)
         typed = sentence.surface(span, as_typed=True)
+        if (sentence.typed or sentence.text).islower() and (own := slot.capitals.get(hashed(text))):
+            text = typed = "".join(c.upper() if i in own else c for i, c in enumerate(text))
         spelling = slot.spelling_for(text)
         if spelling.case != "keep":  # capitals beside digits are part of an identifier
             words = zip(text.split(" "), typed.split(" "), strict=True)
@@ -199,6 +203,7 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
     copied = {name: _copied(uses[name]) for name in rules.slots}
     slots.spacing = Spacing.learn(pair for pairs in copied.values() for pair in pairs)
     copied = {name: [(slots._prepare(t), v) for t, v in pairs] for name, pairs in copied.items()}
+    in_lower_case = sum(sentence.text.islower() for sentence, _ in rows) / len(rows)
     for name, spelling in learn_spellings(copied).items():
         slot, found = by_name[name], uses[name]
         in_digits = any(
@@ -212,6 +217,7 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
         slot.copies = bool(copied[name]) or in_digits or len(found) < LEARNING.evidence
         slot.exceptions = _exceptions(copied[name], slot)
         slot.seen = dict(Counter(hashed(k) for s, n, _ in found for k in phrase_keys(s, n)))
+        slot.capitals = _capitals(copied[name]) if in_lower_case < VALUES.lower_rows else {}
         slot.final_marks = _final_marks(found)
         slot.cuts, slot.periods = _cuts(found), holds_periods(found)
         listed = [value for param in rules.literal_params(name) for value in param.values]
@@ -287,6 +293,16 @@ def _by_capitals(pairs: list[tuple[str, str]], both: Spelling) -> tuple[Spelling
     learned = learn_spellings(parts)
     gain = sum((learned[own](t) == v) - (both(t) == v) for own in parts for t, v in parts[own])
     return (learned["lower"], learned["other"]) if gain >= LEARNING.evidence else (both, None)
+
+
+def _capitals(pairs: list[tuple[str, str]]) -> dict[str, list[int]]:
+    """Of the phrases that are always typed in one way."""
+    ways = Counter(text.lower() for text in {text for text, _ in pairs})
+    return {
+        hashed(text.lower()): [i for i, char in enumerate(text) if char.isupper()]
+        for text, _ in pairs
+        if ways[text.lower()] == 1 and text != text.lower()
+    }
 
 
 def _exceptions(pairs: list[tuple[str, str]], slot: Slot) -> dict[str, str]:
