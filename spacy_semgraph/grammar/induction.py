@@ -55,7 +55,13 @@ class _Induction:
         self.unordered = {c for c, found in uses.items() if any(u.term.unordered for u in found)}
         self.shapes = {concept: find_shapes(found) for concept, found in uses.items()}
         places = [place for shapes in self.shapes.values() for shape in shapes for place in shape]
-        self.defaults = {place: _default(place) for place in places}
+        # An argument that some uses lack says something, even if it is always the same.
+        self.defaults = {
+            place: _default(place) if place.keyword or i < min(map(_n_positional, shapes)) else None
+            for shapes in self.shapes.values()
+            for shape in shapes
+            for i, place in enumerate(shape)
+        }
         places.insert(0, self.root)
         self.literals: dict[Place, list[Use]] = {}
         seen = {place: self._sort_arguments(place) for place in places}
@@ -171,6 +177,10 @@ class _Induction:
         plural = place.holder is Kind.CALL and len(place.fillings) >= _HABIT
         fewest = min(*counts, 2 if plural else 1)
         return [replace(rest, min=fewest, max=None), *params]
+
+
+def _n_positional(shape: list[Place]) -> int:
+    return sum(place.keyword is None for place in shape)
 
 
 def _is_varied(uses: list[Use]) -> bool:

@@ -1,5 +1,6 @@
 """spaCy's training loop, with the saving of checkpoints left to the caller."""
 
+import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, islice
@@ -88,10 +89,11 @@ def train(
         info["step"] += first
         done = info["step"] == settings["max_steps"]
         if is_best is not None and info["score"] is not None:
-            if progress.top is None or info["score"] >= progress.top:
+            if progress.top is None or info["score"] >= progress.top - _luck(progress.top, dev):
                 # In the first quarter a model is undertrained, and leads only by the luck of
                 # a few dev rows. It is saved against a kill, but any later one replaces it.
-                progress.top = info["score"] if 4 * info["step"] > settings["max_steps"] else 0.0
+                early = 4 * info["step"] <= settings["max_steps"]
+                progress.top = 0.0 if early else max(info["score"], progress.top or 0.0)
                 spacy_loop.update_meta(settings, nlp, info)
                 save(before_to_disk(nlp))
             done = done or (held_out and find_parser(nlp).freeze_mastered(dev))
@@ -103,6 +105,11 @@ def train(
             break
     if progress.top is None:
         save(before_to_disk(nlp))
+
+
+def _luck(score: float, dev: Sequence[Example]) -> float:
+    """One standard error. A checkpoint that leads by less is no better than a later one."""
+    return math.sqrt(max(0.0, score * (1 - score)) / max(1, len(dev)))
 
 
 def _batches(

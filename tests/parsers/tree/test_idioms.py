@@ -99,3 +99,11 @@ def test_the_induced_grammar_changes_nothing_when_it_is_given():
     for pairs in (JOBS, MAPS):
         induced = learn(pairs)
         assert learn(pairs, grammar=induced.grammar).to_dict() == induced.to_dict()
+
+
+def test_an_argument_that_is_always_the_same_can_be_there_or_not():
+    pairs = [(f"pubs near {town}", f"near('{town}')") for town in TOWNS]
+    pairs += [(f"closest pub to {town}", f"near('{town}', top(1))") for town in TOWNS]
+    formalism = learn(pairs)
+    for sentence, gold in rows_of(pairs):
+        assert formalism.from_perfect_scores(sentence, gold) == gold

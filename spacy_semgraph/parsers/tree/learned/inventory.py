@@ -114,6 +114,7 @@ class Inventory:
         def fits(tree: tuple[Sentence, list[GoldNode]], count: int) -> bool:
             return replace(inventory, n_positions=count).fits(*tree)
 
+        given = replace(given, crowded=0.0) if idioms.all else given  # such rows are no outliers
         n_positions = count_positions(trees, fits, inventory.n_positions, given)
         return replace(inventory, n_positions=n_positions).with_entries(entries)
 

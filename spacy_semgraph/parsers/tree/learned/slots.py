@@ -29,6 +29,7 @@ from ...settings import LEARNING
 from ..settings import VALUES
 from .cues import Cues, Use
 from .gold import GoldNode, keep_apart
+from .idioms import public_slot
 from .periods import holds_periods
 from .rules import Rules
 
@@ -214,7 +215,8 @@ def learn_slots(rules: Rules, rows: Sequence[tuple[Sentence, list[GoldNode]]]) -
         )
         spelling, slot.with_capitals = _by_capitals(copied[name], spelling)
         slot.spelling = replace(spelling, digits=in_digits)
-        slot.copies = bool(copied[name]) or in_digits or len(found) < LEARNING.evidence
+        anywhere = any(copied[own] for own in rules.public_slots[public_slot(name)])
+        slot.copies = anywhere or in_digits or len(found) < LEARNING.evidence
         slot.exceptions = _exceptions(copied[name], slot)
         slot.seen = dict(Counter(hashed(k) for s, n, _ in found for k in phrase_keys(s, n)))
         slot.capitals = _capitals(copied[name]) if in_lower_case < VALUES.lower_rows else {}

@@ -46,7 +46,7 @@ class Recombiner:
 
     A part gives way to one with the same concept. In a parameter that takes exactly one
     argument, it may also give way to any concept that has been seen there, or to a whole
-    program of the right type whose top has been seen as an argument.
+    program of the right type, unless its top is an idiom that only ever starts a program.
     Some rows get a value that is made up, and some lose one.
     """
 
@@ -214,7 +214,7 @@ class Recombiner:
             programs = [self._programs[t] for t in sorted(node.accepted) if self._programs[t]]
             if programs and self._random.random() < TEACHING.nested:
                 top, number = self._random.choice(self._random.choice(programs))
-                if top[0] in self._arguments:
+                if top[0] in self._arguments or top[0].name not in self._idioms:
                     return self._parts[top][number]
             sort = self._random.choice(self._fillers[self._context(nodes, index)] or [sort])
         return self._random.choice(self._parts[sort]) if self._parts[sort] else None
