@@ -67,6 +67,7 @@ def read_signs(
         "guessed_rarity": sum(rarities.get(i, 0.0) for i in unseen),
         "unseen_stop_words": sum(i in unknown and i not in content for i in words),
         "unseen_numbers": sum(_is_numeric(sentence, i) for i in unknown),
+        "unseen_names": sum(i > 0 and sentence.words[i].istitle() for i in unknown),
         "lost_negations": sum(keys[i] in lists.negations for i in {*unknown, *unused}),
         "no_known_word": all(i in unknown for i in content),
         "no_telling_word": not any(known_words.get(sentence.hashes[i]) for i in words),

@@ -1,11 +1,17 @@
+import pytest
 import toy
 
 from spacy_semgraph.pipeline.pairs import read_pairs
 from spacy_semgraph.training import loop, runs
 
 
-def test_the_best_checkpoint_is_kept_but_not_one_from_the_first_quarter(tmp_path, monkeypatch):
-    scores = iter([0.9, 0.5, 0.7, 0.6])
+@pytest.mark.parametrize(
+    ("scores", "kept"),
+    [([0.9, 0.5, 0.7, 0.6], [0.9, 0.5, 0.7]), ([0.1, 0.7, 0.67, 0.64], [0.1, 0.7, 0.67])],
+    ids=["the first quarter does not count", "a small lead does not count"],
+)
+def test_the_best_checkpoint_is_kept(tmp_path, monkeypatch, scores, kept):
+    scores = iter(scores)
 
     def evaluate():
         score = next(scores)
@@ -21,5 +27,5 @@ def test_the_best_checkpoint_is_kept_but_not_one_from_the_first_quarter(tmp_path
     def save(nlp):
         saved.append(nlp.meta["performance"]["semgraph_exact"])
 
-    list(loop.train(run.nlp, rows, [], save, run.progress(tmp_path), held_out=False))
-    assert saved == [0.9, 0.5, 0.7]
+    list(loop.train(run.nlp, rows, [None] * 100, save, run.progress(tmp_path), held_out=False))
+    assert saved == kept

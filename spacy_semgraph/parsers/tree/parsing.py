@@ -93,8 +93,8 @@ class Parser:
             return None
         if best.missing and not excluded:  # a program with other concepts is no completion
             others = [other for other in others if _concepts(best) <= _concepts(other)]
-            if others and _idle_numbers(others[0]) < _idle_numbers(best):
-                best = others[0]  # no value is missing that a number left over supplies
+            if others and _left_over(others[0]) < _left_over(best):
+                best = others[0]  # no value is missing that a number or a name left over supplies
         return Proposal(best, [other for other in others if not other.barred], rivals)
 
     def _allowed(self, chart: Chart, found: list[Ranked]) -> list[Ranked]:
@@ -193,8 +193,8 @@ def _concepts(candidate: Candidate) -> set[str]:
     return {name for name, _ in candidate.parts if name is not None}
 
 
-def _idle_numbers(candidate: Candidate) -> float:
-    return candidate.evidence.signs["unseen_numbers"]
+def _left_over(candidate: Candidate) -> float:
+    return sum(candidate.evidence.signs[name] for name in ("unseen_numbers", "unseen_names"))
 
 
 def _meanings(chart: Chart) -> Meanings:

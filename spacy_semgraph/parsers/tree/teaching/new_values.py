@@ -37,6 +37,11 @@ class ValueMaker:
         words = [self._word() for _ in range(self._random.choice([1, 1, 2, 2, 3, 4]))]
         return [(word.title() if like[0][0].istitle() else word, True) for word in words]
 
+    def label(self, number: Word) -> Word:
+        """A number with a label before it, as in "PROJ-412"."""
+        label = "".join(self._random.choices(string.ascii_uppercase, k=self._random.randint(2, 4)))
+        return f"{label}-{number[0].lstrip('#')}", number[1]
+
     def _word(self) -> str:
         whole, every = self._whole, self._every
         choose, chance = self._random.choice, self._random.random()

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,7 +64,7 @@ class Recombiner:
         self._choices: Counter[_Choice] = Counter()
         self._company: dict[str, list[frozenset[_Choice]]] = defaultdict(list)
         self._part_index: dict[tuple[str, int], int] = {}
-        self._fillers: dict[tuple[_Choice, int], list[_Choice]] = defaultdict(list)
+        self._fillers: dict[Hashable, list[_Choice]] = defaultdict(list)
         self._remover = ValueRemover(inventory, self._random)
         self._maker = ValueMaker(inventory.known_words, self._random)
         self._entries: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
@@ -114,8 +115,13 @@ class Recombiner:
         bare = node.tag.kind is None and node.parent >= 0
         return node.tag, self._choice(nodes[node.parent])[1] if bare else None
 
-    def _context(self, nodes: list[GoldNode], index: int) -> tuple[_Choice, int]:
-        return self._choice(nodes[nodes[index].parent]), nodes[index].label
+    def _context(self, nodes: list[GoldNode], index: int) -> Hashable:
+        """Its parent and its place there, with the other arguments: a length is no person."""
+        parent = nodes[index].parent
+        others = tuple(
+            own.tag for i, own in enumerate(nodes) if own.parent == parent and i != index
+        )
+        return self._choice(nodes[parent]), nodes[index].label, others
 
     def _hides_a_concept(self, node: GoldNode) -> bool:
         """An idiom stands on its value, though a word outside it may say one of its concepts."""
@@ -240,6 +246,8 @@ class Recombiner:
         ):
             words, value = self._maker.make(part.words), ""
             phrase = " ".join(word for word, _ in words)
+        elif _is_id(part.words, literal) and self._random.random() < TEACHING.new_values:
+            return part._replace(words=[self._maker.label(part.words[0])])
         else:
             return part
         term, whole = inventory.entry_value(slot, literal, phrase, value), (0, len(words) - 1)
@@ -250,6 +258,14 @@ class Recombiner:
 
 def _is_text(node: GoldNode, literal: Param) -> bool:
     return node.value is not None and node.value.kind in literal.kinds - {Kind.NUMBER}
+
+
+def _is_id(words: list[Word], literal: Param) -> bool:
+    """Whether it may be a number that names something, as a count seldom has three digits."""
+    digits = words[0][0].lstrip("#")
+    return (
+        literal.kinds == {Kind.NUMBER} and len(words) == 1 and digits.isdigit() and len(digits) > 2
+    )
 
 
 def _phrase(words: list[Word]) -> str:
