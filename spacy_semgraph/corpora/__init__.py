@@ -1,50 +1,20 @@
 """The demo domain, and a reader for each public corpus."""
 
+from importlib import import_module
 from pathlib import Path
 
 from ..errors import SemGraphError
-from . import (
-    cfq,
-    clevr,
-    cogs,
-    demo,
-    geoquery,
-    jobs,
-    mtop,
-    nlmaps,
-    overnight,
-    pizza,
-    scan,
-    slog,
-    snips,
-    top,
-)
 from .corpus import Corpus
 
-_MODULES = {
-    module.__name__.rpartition(".")[2]: module
-    for module in (
-        cfq,
-        clevr,
-        cogs,
-        demo,
-        geoquery,
-        jobs,
-        mtop,
-        nlmaps,
-        overnight,
-        pizza,
-        scan,
-        slog,
-        snips,
-        top,
-    )
-}
+_MODULES = (
+    *("cfq", "clevr", "cogs", "demo", "geoquery", "jobs", "mtop", "nlmaps", "overnight"),
+    *("pizza", "scan", "slog", "snips", "top"),
+)
 
 
 def load_corpus(name: str, split: str, data: Path) -> Corpus:
     """Read a split from ``data/<name>/``."""
     if name not in _MODULES:
         raise SemGraphError(f"There is no corpus {name!r}. Choose among: {', '.join(_MODULES)}.")
-    corpus: Corpus = _MODULES[name].load(data, split)
+    corpus: Corpus = import_module(f".{name}", __name__).load(data, split)
     return corpus

@@ -10,12 +10,11 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from ..parsers.tree.scores import Sizes
-from ..parsers.tree.sequence.network import FAST, KEY_SCALE
+from ..parsers.tree.sequence.network import FAST, KEY_SCALE, SMOOTHING
 from ..parsers.tree.sequence.steps import END, PLACES, Lesson
 
 _LENGTHS = 7  # longer spans share a bias
 _DROPOUT = 2.5  # times the heads' rate: it learns whole programs by heart more easily
-_SMOOTHING = 0.03  # of the tags, so that no single step can rule a program out
 _GUIDANCE = 0.5  # the weight of the loss for attending to other words than the anchor
 _NEVER = -1e9
 
@@ -77,7 +76,7 @@ class SequenceScorer(nn.Module):
         self,
         vectors: Sequence[torch.Tensor],
         lessons: Sequence[Lesson],
-        smoothing: float = _SMOOTHING,
+        smoothing: float = SMOOTHING,
     ) -> torch.Tensor:
         """Minus the log-probability of all the steps."""
         present = pad_sequence([own.new_ones(len(own)) for own in vectors], batch_first=True)

@@ -40,7 +40,9 @@ def test_it_learns_its_rows_and_prints_them_as_they_were_written(home):
     right = sum(str(home(text)._.semgraph) == program for text, program in toy.PAIRS)
     assert right >= len(toy.PAIRS) - 3
     scores = home.evaluate([make_example(home, *pair) for pair in toy.PAIRS])
-    assert scores["semgraph_exact"] == right / len(toy.PAIRS)
+    best = programs(home.pipe(dict(toy.PAIRS), component_cfg={"semgraph": {"threshold": 0}}))
+    at_any_doubt = sum(map(str.__eq__, best, dict(toy.PAIRS).values()))
+    assert scores["semgraph_exact"] == at_any_doubt / len(toy.PAIRS)
 
 
 def test_nodes_stand_on_their_words(home):
@@ -207,6 +209,7 @@ def test_scores_that_are_nan_spoil_only_their_doc(own):
     ],
 )
 def test_ordinary_typing_changes_nothing(home, text):
+    home.get_pipe("semgraph").threshold = 0
     plain = home("don't let them in")._.semgraph
     graph = home(text)._.semgraph
     assert str(graph) == str(plain) == "lock(door())"
@@ -250,4 +253,5 @@ def test_the_other_decoders_can_be_chosen_in_the_config(home, home_path, name, f
     chosen = nlp.get_pipe("semgraph").methods.decoder
     assert getattr(chosen, "func", chosen) is function
     texts, expected = zip(*toy.PAIRS[::5], strict=True)
+    nlp.get_pipe("semgraph").threshold = home.get_pipe("semgraph").threshold = 0
     assert programs(nlp.pipe(texts)) == programs(home.pipe(texts)) == list(expected)

@@ -127,9 +127,9 @@ class Parser:
     ) -> Candidate:
         tree = ranked.tree
         sentence, doubts = chart.sentence, chart.doubts(tree)
-        if len(ranked.doubts):
-            nodes = (1 - trust) * doubts.nodes + trust * np.array(ranked.doubts)
-            total = (1 - trust) * doubts.total - trust * ranked.second
+        if ranked.doubts is not None:
+            nodes = (1 - trust) * doubts.nodes + trust * ranked.doubts.nodes
+            total = (1 - trust) * doubts.total + trust * ranked.doubts.total
             doubts = Doubts(total, nodes, doubts.split)
         tags = [chart.tag(choice.candidate) for choice in tree]
         words = [chart.words(choice.candidate) for choice in tree]

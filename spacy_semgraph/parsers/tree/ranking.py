@@ -9,11 +9,12 @@ import numpy as np
 
 from ...program import Term
 from ..anchoring.anchorer import Anchorer, AnchoringProblem
+from ..confidence import Doubts
 from .candidates.assembly import assemble
 from .candidates.chart import Chart
 from .decoding.problem import ROOT, Choice
 from .sequence.beam import Scored, Steps, Task, search
-from .sequence.network import SequenceNetwork
+from .sequence.network import SMOOTHING, SequenceNetwork
 from .sequence.steps import END, Node, list_steps
 from .settings import RANKING
 
@@ -22,7 +23,7 @@ class Ranked(NamedTuple):
     """A program and its tree, with the score that each scorer gives it.
 
     proved: Whether it is one of the best that the search has proved.
-    doubts: The second scorer's, for each node of the tree.
+    doubts: The second scorer's, if it has scored the program.
     """
 
     program: Term
@@ -30,7 +31,7 @@ class Ranked(NamedTuple):
     proved: bool
     first: float
     second: float = 0.0
-    doubts: Sequence[float] = ()
+    doubts: Doubts | None = None
 
 
 def softened(found: Sequence[Ranked]) -> list[float]:
@@ -100,8 +101,10 @@ def _steps(chart: Chart, tree: Sequence[Choice]) -> tuple[Steps, list[int]]:
 
 
 def _with_second(ranked: Ranked, scored: Scored, chosen: Sequence[int]) -> Ranked:
-    gains = dict(zip(chosen, scored.gains, strict=True))
-    doubts = [-gains[choice.candidate] for choice in ranked.tree]
+    """Smoothing costs even a sure step a little, which is no doubt."""
+    steps = [max(0.0, math.log1p(-SMOOTHING) - gain) for gain in scored.gains]
+    by_candidate = dict(zip(chosen, steps, strict=True))
+    doubts = Doubts(sum(steps), np.array([by_candidate[own.candidate] for own in ranked.tree]))
     return ranked._replace(second=sum(scored.gains), doubts=doubts)
 
 

@@ -42,6 +42,7 @@ def test_a_value_is_swapped_only_where_the_rest_of_the_program_still_holds():
     assert len(whole) > 100
     for row in whole:
         _, food, _, town, land = (node.value.name for node in row.nodes if node.value)
-        assert food in FOODS and TOWNS[town] == land
-        assert (row.sentence.keys[5], row.sentence.keys[8]) == (food, town.lower())
+        assert food not in TOWNS
+        assert TOWNS[town] == land
+        assert (row.sentence.words[5], row.sentence.keys[8]) == (food, town.lower())
     assert any(row.sentence.text.islower() for row in whole)

@@ -129,13 +129,12 @@ def test_the_second_scorer_learns_an_order_that_arcs_cannot_show(trained):
     assert right() <= len(ORDERS) - 15
 
 
-def test_the_trust_is_fitted_and_stored(home, tmp_path):
-    parser = home.get_pipe("semgraph")
-    examples = [make_example(home, *pair) for pair in toy.PAIRS]
-    parser.calibrate(examples, examples)
-    home.to_disk(tmp_path)
-    assert spacy.load(tmp_path).get_pipe("semgraph").calibration.trust == parser.calibration.trust
-    assert parser.calibration.trust != pytest.approx(USUAL_TRUST)
+def test_the_trust_is_fitted_and_stored(trained, tmp_path):
+    nlp = spacy.load(trained("orders", ORDERS, 200))
+    examples = [make_example(nlp, *pair) for pair in ORDERS]
+    nlp.get_pipe("semgraph").calibrate(examples, examples)
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path).get_pipe("semgraph").calibration.trust > USUAL_TRUST + 0.05
 
 
 def test_the_thesis_alone_has_no_second_scorer():

@@ -11,6 +11,7 @@ import numpy as np
 from .steps import Step
 
 FAST = 10.0  # plain numbers are scaled up, to learn as quickly as the layers do
+SMOOTHING = 0.03  # of the tags in training, so that no single step can rule a program out
 KEY_SCALE = 0.25  # keeps the attention soft
 
 

@@ -171,9 +171,10 @@ class Recombiner:
             return None
         beside = set(map(self._choice, nodes[: spot.first] + nodes[spot.end :]))
         nested = not part.beside and len(part.nodes) > 1
-        if self._implied(part.words) - beside or (not nested and self._implied(old) - part.beside):
+        brings = self._implied(part.words)
+        if brings - beside or (not nested and self._implied(old) - part.beside):
             return None
-        new = _swap(row, spans, spot, self._with_new_value(part))
+        new = _swap(row, spans, spot, part if brings else self._with_new_value(part))
         if len(new.sentence) > self._max_words or len(new.nodes) > TEACHING.max_growth + len(nodes):
             return None
         return new if self._inventory.fits(new.sentence, new.nodes) else None
