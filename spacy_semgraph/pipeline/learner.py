@@ -1,7 +1,7 @@
 """One step of training: anchor each gold program, and push the scores toward it."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -74,11 +74,11 @@ class Learner:
         words = self.network.words(zip(sentences, (eg.x for eg in examples), strict=False))
         if not any(len(doc) for doc, _ in words):
             return 0.0
-        backprop: Callable[..., Any]
-        outputs, backprop = self.network.model.begin_update(words)
+        model: Any = self.network.model  # its callback takes more than Thinc's type says
+        outputs, backprop = model.begin_update(words)
         loss, gradients, lessons = self.get_loss(rows, outputs)
         d_vectors = {}
-        if lessons and (second := second_scorer_of(self.network.model)):
+        if lessons and (second := second_scorer_of(model)):
             own, found = second.learn([outputs[i].vectors for i in lessons], [*lessons.values()])
             loss, d_vectors = loss + own, dict(zip(lessons, found, strict=True))
         backprop(gradients, d_vectors)

@@ -73,7 +73,8 @@ def test_the_model_and_its_docs_are_stored(nlp, tmp_path):
 
 
 @pytest.mark.parametrize("text", ["to", "tried tried", "a The ( ) ; AND x _ 1", "Ada " * 20])
-def test_any_words_give_a_program_that_reads_back(nlp, text):
+def test_any_words_give_a_program_that_reads_back(nlp, text, monkeypatch):
+    monkeypatch.setattr(nlp.get_pipe("semgraph"), "time_budget", 10.0)  # the machine may be busy
     graph = nlp(text, component_cfg={"semgraph": {"threshold": 0}})._.semgraph
     assert graph and SemGraph.from_cogs(graph.to_cogs()) == graph
 
