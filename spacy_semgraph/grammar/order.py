@@ -22,9 +22,6 @@ class Order:
     alphabetical: bool = False
     ranks: tuple[str, ...] = ()
 
-    def sort(self, args: Iterable[Term]) -> list[Term]:
-        return sorted(args, key=self.key)
-
     def key(self, term: Term) -> tuple[Any, ...]:
         if self.alphabetical:
             return _alphabetical_key(term)

@@ -40,6 +40,6 @@ def test_free_order_is_pointed_out_unless_it_is_marked():
 def test_sorting():
     args = [Term(Kind.CALL, name, anchor=Anchor(-at, 0)) for at, name in enumerate("bca")]
     for order, names in [(Order(), "acb"), (Order(True), "abc"), (Order(ranks=("c",)), "cab")]:
-        assert "".join(arg.name for arg in order.sort(args)) == names
+        assert "".join(arg.name for arg in sorted(args, key=order.key)) == names
     numbers = [Term(Kind.NUMBER, name) for name in ("10", "9")]
-    assert Order(alphabetical=True).sort(numbers) == numbers[::-1]
+    assert sorted(numbers, key=Order(alphabetical=True).key) == numbers[::-1]

@@ -13,7 +13,7 @@ from ..confidence import Doubts
 from .candidates.assembly import assemble
 from .candidates.chart import Chart
 from .decoding.problem import ROOT, Choice
-from .sequence.beam import Scored, Steps, Task, search
+from .sequence.beam import Finished, Steps, Task, search
 from .sequence.network import SMOOTHING, SequenceNetwork
 from .sequence.steps import END, Node, list_steps
 from .settings import RANKING
@@ -100,7 +100,7 @@ def _steps(chart: Chart, tree: Sequence[Choice]) -> tuple[Steps, list[int]]:
     return tuple(steps), [-1 if i < 0 else tree[i].candidate for i in indices]
 
 
-def _with_second(ranked: Ranked, scored: Scored, chosen: Sequence[int]) -> Ranked:
+def _with_second(ranked: Ranked, scored: Finished, chosen: Sequence[int]) -> Ranked:
     """Smoothing costs even a sure step a little, which is no doubt."""
     steps = [max(0.0, math.log1p(-SMOOTHING) - gain) for gain in scored.gains]
     by_candidate = dict(zip(chosen, steps, strict=True))
@@ -109,7 +109,7 @@ def _with_second(ranked: Ranked, scored: Scored, chosen: Sequence[int]) -> Ranke
 
 
 def _anchored(
-    chart: Chart, scored: Scored, searched: Sequence[Ranked], anchorer: Anchorer
+    chart: Chart, scored: Finished, searched: Sequence[Ranked], anchorer: Anchorer
 ) -> Ranked | None:
     """Put a proposal on the words where the first scorer likes it best, if there is room."""
     steps = [step for step in scored.steps if step.tag != END]

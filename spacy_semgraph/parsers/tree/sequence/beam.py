@@ -32,7 +32,7 @@ class Offer(NamedTuple):
     costs: np.ndarray
 
 
-class Scored(NamedTuple):
+class Finished(NamedTuple):
     """A finished program, with the log-probability of each step.
 
     typed: Its nodes, if the search found it. A program that was given has none.
@@ -56,7 +56,7 @@ class Task:
     offer: Callable[[int], Offer]
     n_words: int
     room: int
-    found: dict[Steps, Scored] = field(default_factory=dict)
+    found: dict[Steps, Finished] = field(default_factory=dict)
     best: float = -np.inf
 
 
@@ -189,7 +189,7 @@ def _grow(task: Task, choices: list[_Choices], prefixes: Prefixes) -> list[_Star
     for start in grown.values():
         if (start.prefix and not start.prefix.opened) or start.steps in task.given:
             typed = start.prefix.readings[0][1] if start.prefix else ()
-            task.found[start.steps] = Scored(start.steps, start.gains, typed)
+            task.found[start.steps] = Finished(start.steps, start.gains, typed)
             task.best = max(task.best, start.score)
         else:
             beam.append(start)
