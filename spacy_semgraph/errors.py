@@ -34,6 +34,10 @@ class GrammarError(SemGraphError):
     """A grammar is invalid, or a program breaks it."""
 
 
+class UnsaidError(SemGraphError):
+    """A row's program has a value that no words of its sentence give."""
+
+
 class NoParseError(SemGraphError):
     """A program was asked of a graph that holds none."""
 

@@ -29,10 +29,12 @@ def make_semgraph(
     attribute: str,
     sentences: bool,
     threshold: float,
+    thresholds: dict[str, float],
     max_length: int,
     time_budget: float,
     encoder_rate: float,
     recombination: float,
+    near_misses: float,
     freezing: bool,
     thesis_only: bool,
 ) -> TrainablePipe:

@@ -14,6 +14,7 @@ from ..errors import ModelError
 from ..parsers.formalism import Formalism
 from .graph_heads import GraphHeads
 from .heads import Heads
+from .refusal import Refusal
 from .sequence import SequenceScorer
 from .torch_layers import pad, wrap
 from .transformer import room
@@ -27,10 +28,11 @@ _NEGLIGIBLE = 1e-12  # smaller gradients turn subnormal, on which a CPU is slow
 
 
 class Words(NamedTuple):
-    """The tokens of a doc that are to be scored."""
+    """The tokens of a doc that are to be scored. The last of a batch may need only vectors."""
 
     doc: Doc
     tokens: list[int]
+    scored: bool = True
 
 
 class Output(NamedTuple):
@@ -77,10 +79,12 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
     model.set_dim("nI", width, force=True)
 
 
-def set_heads(model: Model, formalism: Formalism, width: int) -> None:
+def set_heads(model: Model, formalism: Formalism, width: int, refuses: bool) -> None:
     model.set_dim("nI", width, force=True)
     settings = width, model.attrs["hidden_width"], model.attrs["dropout"]
-    model.layers[1:] = [wrap(_HEADS[formalism.name](*settings, formalism.sizes))]
+    heads = _HEADS[formalism.name](*settings, formalism.sizes)
+    heads.register_module("refusal", Refusal(*settings) if refuses else None)
+    model.layers[1:] = [wrap(heads)]
 
 
 def heads_of(model: Model) -> Any:
@@ -91,23 +95,30 @@ def second_scorer_of(model: Model) -> SequenceScorer | None:
     return getattr(heads_of(model), "second", None)
 
 
+def refusal_of(model: Model) -> Refusal | None:
+    refusal: Refusal | None = heads_of(model).refusal
+    return refusal
+
+
 def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Output], Callable]:
     tok2vec, heads = model.layers
     module = heads_of(model)
     # Sentences may share a doc. In training, a listener needs the batch just as it was given.
-    keys = list(range(len(batch))) if is_train else [id(doc) for doc, _ in batch]
-    docs = dict(zip(keys, (doc for doc, _ in batch), strict=True))
+    keys = list(range(len(batch))) if is_train else [id(doc) for doc, *_ in batch]
+    docs = dict(zip(keys, (doc for doc, *_ in batch), strict=True))
     encoded, backprop_tokens = tok2vec(list(docs.values()), is_train)
     by_key = dict(zip(docs, encoded, strict=True))
-    rows = [by_key[key][tokens] for key, (_, tokens) in zip(keys, batch, strict=True)]
-    arrays, backprop_heads = heads(pad(model, rows), is_train)
+    rows = [by_key[key][tokens] for key, (_, tokens, _) in zip(keys, batch, strict=True)]
+    n_scored = sum(own.scored for own in batch)
+    arrays, backprop_heads = heads(pad(model, rows[:n_scored]), is_train)
     on_host = _move([*arrays, *rows], model.ops.xp, np)
     padded, rows = on_host[: len(arrays)], on_host[len(arrays) :]
-    cuts = [module.sizes.cuts(len(row)) for row in rows]
+    cuts = [module.sizes.cuts(len(row)) for row in rows[:n_scored]]
     outputs = []
-    for i, row in enumerate(rows):
+    for i, row in enumerate(rows[:n_scored]):
         own = (array[i][cut] for array, cut in zip(padded, cuts[i], strict=True))
         outputs.append(Output(module.scores(*own), row))
+    outputs += (Output(None, row) for row in rows[n_scored:])
 
     def backprop(d_scores: list[Any], d_vectors: Mapping[int, Any] | None = None) -> list[Doc]:
         d_padded = [np.zeros(array.shape, dtype=np.float32) for array in padded]
@@ -116,13 +127,14 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
                 array[i][cut] = gradient
         for array in d_padded:
             array *= abs(array) > _NEGLIGIBLE
-        d_words = backprop_heads(_move(d_padded, np, model.ops.xp))
+        d_words = [*backprop_heads(_move(d_padded, np, model.ops.xp))]
+        d_words += (model.ops.alloc2f(*row.shape) for row in rows[n_scored:])
         for i, gradient in (d_vectors or {}).items():
-            d_words[i, : len(gradient)] += model.ops.asarray(gradient)
+            d_words[i][: len(gradient)] += model.ops.asarray(gradient)
         if model.attrs.get("frozen") and not listens(model):
             return list(docs.values())
         d_tokens = [model.ops.alloc2f(*vectors.shape) for vectors in encoded]
-        for d_doc, d_row, (_, tokens) in zip(d_tokens, d_words, batch, strict=True):
+        for d_doc, d_row, (_, tokens, _) in zip(d_tokens, d_words, batch, strict=True):
             if tokens:
                 model.ops.scatter_add(d_doc, model.ops.asarray1i(tokens), d_row[: len(tokens)])
         return backprop_tokens(d_tokens)
@@ -152,6 +164,12 @@ def overflows(model: Model, text: str) -> bool:
                 return False
             return len(encoder.tokenizer(text, verbose=False)["input_ids"]) > room(encoder)
     return False
+
+
+def is_one_piece(model: Model, word: str) -> bool:
+    """Whether a transformer in the model has this word in its vocabulary."""
+    encoders: Any = (node for node in model.walk() if node.attrs.get("has_transformer"))
+    return any(len(encoder.tokenizer.tokenize(f" {word}")) == 1 for encoder in encoders)
 
 
 def has_static_vectors(model: Model) -> bool:

@@ -7,16 +7,16 @@ from ..parsers.formalism import Formalism
 from .parser import heads_of, set_heads
 
 
-def carry_over(model: Model, old: Formalism, new: Formalism) -> None:
+def carry_over(model: Model, old: Formalism, new: Formalism, refuses: bool) -> None:
     """Both must have as many positions to a word."""
     before = heads_of(model).state_dict()
-    set_heads(model, new, model.get_dim("nI"))
+    set_heads(model, new, model.get_dim("nI"), refuses)
     by_class = heads_of(model).by_class
     with torch.no_grad():
         for name, weight in heads_of(model).state_dict().items():
             owner = name.removesuffix(".weight").removesuffix(".bias")
             if owner not in by_class:
-                weight.copy_(before[name])
+                weight.copy_(before.get(name, weight))  # an older model has no refusal
                 continue
             kind, axis = by_class[owner]
             if name.endswith(".weight"):

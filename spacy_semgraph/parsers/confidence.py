@@ -27,6 +27,7 @@ WEIGHTS = {
     "only_new_values": -0.6,
     "new_concepts": -0.75,
     "far": -1.7,
+    "refusing": -0.5,
 }
 """What each sign adds to the log-odds that a parse is right, until rows adjust them.
 
@@ -183,6 +184,7 @@ class Calibration:
         return {
             **evidence.signs,
             "bias": 1.0,
+            "refusing": max(0.0, evidence.signs.get("refusal", -9.0) + 4),
             "surprise": math.log(max(doubts.total, 0) + 1e-4),
             "surprise_with_splits": math.log(max(doubts.total + doubts.split, 0) + 1e-4),
             "confusion": max(0.0, doubts.total - FITTING.confused),
@@ -192,6 +194,9 @@ class Calibration:
 
     def log_odds(self, evidence: Evidence) -> float:
         return sum(self.graph.get(name, 0.0) * x for name, x in self.signs(evidence).items())
+
+    def refuses(self, evidence: Evidence) -> bool:
+        return evidence.signs.get("refusal", 0.0) > 0 and self.log_odds(evidence) < 0
 
     def of_graph(self, evidence: Evidence) -> float:
         return float(_sigmoid(np.array(self.log_odds(evidence))))

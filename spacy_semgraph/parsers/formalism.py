@@ -29,7 +29,7 @@ class Given:
 
     n_positions: How many nodes a word can hold. By default the rows decide.
     crowded: The share of rows that may then be left without room for their nodes.
-    thesis_only: Whether to learn no idioms and no second scorer.
+    thesis_only: Whether to learn no idioms no second scorer and no refusal.
     """
 
     grammar: Grammar | None = None
@@ -66,11 +66,18 @@ class Supervision(Protocol):
 
     tasks: ClassVar[frozenset[str]]
 
+    @property
+    def joins(self) -> bool:
+        """Whether a program may hold several requests."""
+
     def row(self, request: Request, gold: SemGraph) -> Any:
         """What to learn, with its ``sentence``, or an error that says why it cannot be learned."""
 
     def vary(self, row: Any, chance: float) -> Any:
-        """With this chance a row that is made up from this one, and else the row itself."""
+        """With this chance a row that is made up from this one, and else the row itself.
+
+        It may be ``Refused``.
+        """
 
     def loss(self, row: Any, scores: Any) -> tuple[float, Any, Any]:
         """Anchor the row where it scores best. Gives the loss, its gradient, and the lesson for

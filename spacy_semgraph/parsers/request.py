@@ -1,5 +1,6 @@
 """What a parser is asked about one sentence."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..errors import SemGraphError
@@ -15,6 +16,7 @@ class Request:
     exclude: Concepts that are ruled out.
     k: How many alternatives to find.
     threshold: The confidence below which a parse is rejected.
+    thresholds: Others for some concepts. A program needs the highest of its own.
     """
 
     sentence: Sentence = field(default_factory=lambda: Sentence("", ()))
@@ -23,9 +25,11 @@ class Request:
     exclude: frozenset[str] = frozenset()
     k: int = 1
     threshold: float = 0.0
+    thresholds: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not isinstance(self.k, int) or self.k < 1:
             raise SemGraphError(f"k must be a whole number from 1, not {self.k!r}.")
-        if not isinstance(self.threshold, int | float) or not 0 <= self.threshold <= 1:
-            raise SemGraphError(f"The threshold must be from 0 to 1, not {self.threshold!r}.")
+        for own in (self.threshold, *self.thresholds.values()):
+            if not isinstance(own, int | float) or not 0 <= own <= 1:
+                raise SemGraphError(f"The threshold must be from 0 to 1, not {own!r}.")

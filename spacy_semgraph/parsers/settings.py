@@ -44,4 +44,16 @@ class Fitting:
     new_values: int = 20  # so many in the dev rows show how far a new value may lie
 
 
-LEARNING, AFFINITY, FITTING = Learning(), Affinity(), Fitting()
+@dataclass(frozen=True, kw_only=True)
+class Refusing:
+    """For the rows that teach the network to refuse."""
+
+    rows: int = 5000  # how many are drawn on
+    tries: int = 8  # for each near miss
+    open: float = 0.1  # with a new concept in this share of rows, any words may have a program
+    long_values: float = 0.1  # a slot is free text if this share of its values has three words
+    adjectives: float = 0.2  # the share of added conditions that are one word
+    other_chat: float = 0.15  # how often a row is put into another's chat, or taken out of its own
+
+
+LEARNING, AFFINITY, FITTING, REFUSING = Learning(), Affinity(), Fitting(), Refusing()

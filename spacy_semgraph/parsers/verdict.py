@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..errors import ProgramError
 from ..notations import Style
-from ..program import Net, Term, Unresolved, UnusedSpan
+from ..program import Kind, Net, Term, Unresolved, UnusedSpan
 from ..semgraph import SemGraph
 from .confidence import Calibration, Evidence
 from .request import Request
@@ -63,19 +63,29 @@ def accept(
         elif candidate is best:
             return refuse(style, "no_parse")
     alternatives = tuple(_in_order(graphs, 0.0 if best.barred else 1.0))
+    refused = request.threshold > 0 and calibration.refuses(best.evidence)
     if best.barred or best.missing or best.unresolved:
-        unresolved = () if best.barred else best.unresolved
+        rejected = best.barred or refused
+        unresolved = () if rejected else best.unresolved
         return replace(
-            refuse(style, "rejected" if best.barred else "incomplete"),
+            refuse(style, "rejected" if rejected else "incomplete"),
             alternatives=alternatives,
-            missing=() if best.barred else (*best.missing, *(name.slot for name in unresolved)),
+            missing=() if rejected else (*best.missing, *(name.slot for name in unresolved)),
             unresolved=unresolved,
             unused_spans=best.unused_spans,
         )
     graph = alternatives[0]
-    if (graph.confidence or 0.0) < request.threshold:
+    if refused or (graph.confidence or 0.0) < needed_confidence(graph, request):
         return replace(graph, term=None, net=None, status="rejected", alternatives=alternatives)
     return replace(graph, alternatives=alternatives) if request.k > 1 else graph
+
+
+def needed_confidence(graph: SemGraph, request: Request) -> float:
+    if not request.thresholds or not request.threshold:
+        return request.threshold
+    concepts = (node.concept for node in graph.nodes if node.kind is Kind.CALL)
+    own = (request.thresholds.get(concept, request.threshold) for concept in concepts)
+    return max(own, default=request.threshold)
 
 
 def at_any_doubt(graph: SemGraph) -> SemGraph:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date, datetime
 from functools import partial
 from typing import Any
 
@@ -16,11 +17,11 @@ from ..errors import ProgramError, SemGraphError
 from ..notations import anchor_cogs, anchor_top
 from ..program import Anchor, Net, Node, Term, UnusedSpan
 from ..semgraph import SemGraph
-from ..text import hashed
+from ..text import Background, hashed
 from .reader import Reader
 
 ATTRIBUTE = "semgraph"
-_STAMP = "text_hash"
+_STAMP, _BACKGROUND = "text_hash", "spacy_semgraph.background.chat"
 OUT_OF_SCOPE = SemGraph(None, status="rejected")
 """The gold graph of a sentence that has no program."""
 
@@ -65,6 +66,30 @@ def set_sentence_graphs(doc: Doc, graphs: Sequence[tuple[Span, SemGraph]], attri
     doc.user_data[f"spacy_semgraph.{attribute}.sentences"] = [
         (span.start_char, span.end_char, _write(graph, span)) for span, graph in graphs
     ]
+
+
+def get_background(doc: Doc) -> Background:
+    """When the doc's text was said, and after what."""
+    if not (data := doc.user_data.get(_BACKGROUND)):
+        return Background()
+    now, previous = data["now"], data["previous"]
+    read = {
+        "now": now and (datetime if "T" in now else date).fromisoformat(now),
+        "previous": previous and SemGraph.from_dict(previous).term,
+        "told": frozenset(data["told"]),
+    }
+    return Background(**data | read)
+
+
+def set_background(doc: Doc, background: Background) -> None:
+    if background:
+        now, previous = background.now, background.previous
+        doc.user_data[_BACKGROUND] = vars(background) | {
+            "now": now and now.isoformat(),
+            "timezone": background.timezone or getattr(getattr(now, "tzinfo", None), "key", None),
+            "previous": previous and SemGraph(previous).to_dict(),
+            "told": sorted(background.told),
+        }
 
 
 def get_gold(example: Example, attribute: str = ATTRIBUTE) -> SemGraph | None:

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, tzinfo
 from itertools import chain, islice
 from pathlib import Path
+from random import random
 from typing import Any
 
 from spacy import util
@@ -20,10 +23,18 @@ from ..model.transfer import carry_over
 from ..model.updater import Updater
 from ..parsers.confidence import Calibration
 from ..parsers.formalism import Formalism, Given, Methods
+from ..parsers.near_misses import NearMisses
 from ..parsers.request import Request
 from ..semgraph import SemGraph
-from ..text import Phrases, hashed, list_entries, sentence_key
-from .annotations import get_gold, register_attribute, set_graph, set_sentence_graphs
+from ..text import Background, Phrases, Sentence, hashed, list_entries, sentence_key
+from ..value_types import Context
+from .annotations import (
+    get_background,
+    get_gold,
+    register_attribute,
+    set_graph,
+    set_sentence_graphs,
+)
 from .encoding import Limits, Network
 from .formalisms import learn_formalism
 from .learner import Learner
@@ -58,10 +69,12 @@ class SemGraphParser(StoredPipe):
         attribute: str,
         sentences: bool,
         threshold: float,
+        thresholds: dict[str, float],
         max_length: int,
         time_budget: float,
         encoder_rate: float,
         recombination: float,
+        near_misses: float,
         freezing: bool,
         thesis_only: bool,
     ) -> None:
@@ -78,10 +91,12 @@ class SemGraphParser(StoredPipe):
         self.attribute = attribute
         self.sentences = sentences
         self.threshold = threshold
+        self.thresholds = dict(thresholds)
         self.max_length = max_length
         self.time_budget = time_budget
         self.encoder_rate = encoder_rate
         self.recombination = recombination
+        self.near_misses = near_misses
         self.freezing = freezing
         self.thesis_only = thesis_only
         self.rate_factor = 1.0
@@ -136,6 +151,11 @@ class SemGraphParser(StoredPipe):
         exclude: Iterable[str] | None = None,
         k: int = 1,
         threshold: float | None = None,
+        now: date | None = None,
+        timezone: str | tzinfo | None = None,
+        previous: SemGraph | None = None,
+        asked: str | None = None,
+        earlier: str | Sequence[str] | None = None,
     ) -> Iterator[Doc]:
         """Parse docs. The options hold for this call alone.
 
@@ -143,13 +163,28 @@ class SemGraphParser(StoredPipe):
         exclude: Concepts that may not be used.
         k: How many ``alternatives`` to find.
         threshold: The confidence below which a parse is rejected.
+        now, timezone: When and where the text is said. By default, here and now.
+        previous: The call before, which a follow-up changes.
+        asked: The assistant's last words.
+        earlier: The user's words since the last call, if the assistant asked for more.
         """
+        if not isinstance(previous, SemGraph | None):
+            raise SemGraphError(f"previous must be a SemGraph, not {previous!r:.80}.")
+        if timezone is not None:
+            Context(timezone=timezone)  # which names an unknown one
+        background = Background(
+            now=now,
+            timezone=timezone,
+            previous=previous.term if previous else None,
+            asked=asked or "",
+            earlier=", ".join(earlier) if isinstance(earlier, list | tuple) else str(earlier or ""),
+        )
         excluded = frozenset([exclude] if isinstance(exclude, str) else exclude or ())
         if unknown := [repr(name) for name in excluded if not self.formalism.knows(str(name))]:
             names = ", ".join(sorted(unknown))
             raise SemGraphError(f"Cannot exclude {names}: the parser has no such concept.")
-        threshold = self.threshold if threshold is None else threshold
-        options = Request(exclude=excluded, k=k, threshold=threshold)
+        sentence = Sentence("", (), background=background)
+        options = replace(self._request(threshold), sentence=sentence, exclude=excluded, k=k)
         options = self.formalism.prepare(options, catalogs or {})
         for docs in util.minibatch(stream, size=batch_size):
             try:
@@ -159,8 +194,14 @@ class SemGraphParser(StoredPipe):
             else:
                 yield from docs
 
+    def _request(self, threshold: float | None = None) -> Request:
+        if unknown := [repr(name) for name in self.thresholds if not self.formalism.knows(name)]:
+            raise SemGraphError(f"`thresholds` names {', '.join(unknown)}, which is no concept.")
+        threshold = self.threshold if threshold is None else threshold
+        return Request(threshold=threshold, thresholds=self.thresholds)
+
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        return self._predict(list(docs), Request(threshold=self.threshold))
+        return self._predict(list(docs), self._request())
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
         for doc, graphs in zip(docs, predictions, strict=True):
@@ -184,9 +225,8 @@ class SemGraphParser(StoredPipe):
     @property
     def network(self) -> Network:
         """Word vectors are the one thing that it takes from the pipeline's vocabulary."""
-        return Network(
-            self.model, self.vocab if has_static_vectors(self.model) else self.reader.vocab
-        )
+        vocab = self.vocab if has_static_vectors(self.model) else self.reader.vocab
+        return Network(self.model, vocab, self.cfg.get("reads_chat", False))
 
     @contextmanager
     def memory_zone(self, mem: Any) -> Iterator[None]:
@@ -265,8 +305,9 @@ class SemGraphParser(StoredPipe):
         sample = [eg.x for eg in first[:100] if not isinstance(limits.read(eg.x), str)]
         own = [] if has_static_vectors(self.model) else sample[:10]
         self.model.initialize(X=own or [Doc(self.vocab, words=["hello"])])
-        self.cfg = {"steps": 0, "width": self.model.get_dim("nI")}
-        set_heads(self.model, self.formalism, self.cfg["width"])
+        self.cfg = {"steps": 0, "width": self.model.get_dim("nI"), "refuses": True}
+        self.cfg["reads_chat"] = _has_chats(first)
+        set_heads(self.model, self.formalism, self.cfg["width"], refuses=True)
         self._training()[0].rows(first)
         if any(map(is_strict, first)):
             for chunk in util.minibatch(islice(get_examples(), len(first), None), _CHECKED_ROWS):
@@ -292,17 +333,20 @@ class SemGraphParser(StoredPipe):
         grammar = grammar or (old.grammar if old.written else None)
         given = Given(grammar=grammar, entries=read_catalog(catalog) if catalog else [])
         new = learn_formalism(examples, self.limits, given, self.attribute, old)
-        carry_over(self.model, old, new)
+        carry_over(self.model, old, new, refuses=True)
+        self.cfg |= {"refuses": True, "reads_chat": self.cfg["reads_chat"] or _has_chats(examples)}
         self._reset(new)
         self.cfg.pop("rows", None)
         self._training()[0].rows(examples)
 
     def _training(self) -> tuple[Learner, Updater]:
         if self._run is None or self._run[0].network.model is not self.model:
+            supervision = self.formalism.supervision(self.methods, self.max_length)
             learner = Learner(
                 network=self.network,
                 tidier=self.formalism.tidier,
-                supervision=self.formalism.supervision(self.methods, self.max_length),
+                supervision=supervision,
+                near_misses=NearMisses(self.formalism.known_words, supervision.joins, random()),
                 limits=self.limits,
                 attribute=self.attribute,
             )
@@ -330,7 +374,8 @@ class SemGraphParser(StoredPipe):
                 words, spaces = [t.text for t in doc], [bool(t.whitespace_) for t in doc]
                 self._sample[doc.text] = {"words": words, "spaces": spaces}
         set_dropout_rate(self.model, drop)
-        loss = self._training()[0].backpropagate(examples, self.recombination)
+        near_misses = 0.0 if self.thesis_only else self.near_misses
+        loss = self._training()[0].backpropagate(examples, self.recombination, near_misses)
         losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd not in (None, False):
             self.finish_update(sgd)
@@ -358,6 +403,10 @@ class SemGraphParser(StoredPipe):
         self.updater(sgd, self.rate_factor)
         self.cfg["steps"] += 1
         self._adapted = None
+
+
+def _has_chats(examples: Iterable[Example]) -> bool:
+    return any(get_background(example.predicted).words for example in examples)
 
 
 def _fingerprint(text: str) -> int:

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from spacy.tokens import Doc, Span
@@ -11,9 +11,11 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..errors import SemGraphError
-from ..model.parser import Output, Words, listens, overflows
+from ..model.parser import Output, Words, is_one_piece, listens, overflows
+from ..program import Anchor
 from ..semgraph import REASONS
 from ..text import Sentence, straighten
+from .annotations import get_background
 from .reader import Reader
 
 _CHARACTERS_PER_WORD = 20
@@ -41,8 +43,43 @@ class Limits:
     reader: Reader
     model: Model | None = None
 
-    def read(self, span: Doc | Span) -> Sentence | str:
-        """The sentence, or the status of a text that is not to be parsed."""
+    def read(self, span: Doc | Span, *, joined: bool = False) -> Sentence | str:
+        """The sentence, or the status of a text that is not to be parsed.
+
+        joined: Whether the user's earlier words, if the doc has any, are to begin it.
+        """
+        found = self._read(span)
+        if isinstance(found, str) or not (background := get_background(span.doc)):
+            return found
+        found = replace(found, background=background)
+        return self.with_earlier(found) if joined else found
+
+    def with_earlier(self, sentence: Sentence) -> Sentence:
+        """If they fit, and it is the first of its doc. They count as lying before that."""
+        text = sentence.background.earlier.rstrip(".!? ")
+        if not text or sentence.offset or len(text) > _CHARACTERS_PER_WORD * self.max_length:
+            return sentence
+        tokenizer = self.reader.tokenizer or (lambda own: Doc(self.reader.vocab, own.split()))
+        before = self._read(tokenizer(text))
+        if isinstance(before, str) or len(before) + len(sentence) >= self.max_length:
+            return sentence
+        start = len(before.text) + len(", ")
+        spans = [*(own[:2] for own in before.places), (start - 2, start - 1)]
+        places = [Anchor(first, last, 0, 0) for first, last in spans]
+        places += (Anchor(a + start, b + start, *tokens) for a, b, *tokens in sentence.places)
+        return replace(
+            sentence,
+            text=f"{before.text}, {sentence.text}",
+            places=tuple(places),
+            offset=-start,
+        )
+
+    def is_word(self, word: str) -> bool:
+        """Whether the encoder knows it whole."""
+        with _lock:
+            return self.model is not None and is_one_piece(self.model, word)
+
+    def _read(self, span: Doc | Span) -> Sentence | str:
         most = _CHARACTERS_PER_WORD * self.max_length
         if len(span) > most:
             return "too_long"
@@ -54,9 +91,9 @@ class Limits:
         with _lock:  # the encoder's tokenizer has settings that each call changes
             return "too_long" if self.model and overflows(self.model, text) else sentence
 
-    def sentence(self, doc: Doc) -> Sentence:
+    def sentence(self, doc: Doc, *, joined: bool = False) -> Sentence:
         """The sentence, or an error that says why the text is not to be parsed."""
-        found = self.read(doc)
+        found = self.read(doc, joined=joined)
         if isinstance(found, str):
             setting = f" (max_length = {self.max_length})" if found == "too_long" else ""
             raise SemGraphError(f"{REASONS[found].capitalize()}{setting}.")
@@ -65,20 +102,26 @@ class Limits:
 
 @dataclass(frozen=True)
 class Network:
-    """A model, with the vocabulary that its input is made in."""
+    """A model, with the vocabulary that its input is made in.
+
+    reads_chat: Whether it has learned to read what came before a sentence.
+    """
 
     model: Model
     vocab: Vocab
+    reads_chat: bool = False
 
     def words(self, batch: Iterable[tuple[Sentence, Doc]]) -> list[Words]:
         """A listener reads the words within their doc. A parser's own encoder gets them tidied."""
         if listens(self.model):
             return [Words(doc, [place.start or 0 for place in own.places]) for own, doc in batch]
-        docs = (
-            Doc(self.vocab, words=list(map(straighten, own.words)), spaces=own.spaces)
-            for own, _ in batch
-        )
-        return [Words(doc, list(range(len(doc)))) for doc in docs]
+        return [self._words(own) for own, _ in batch]
+
+    def _words(self, sentence: Sentence) -> Words:
+        before = sentence.background.words if self.reads_chat else []
+        words = [*before, *map(straighten, sentence.as_meant)]
+        doc = Doc(self.vocab, words=words, spaces=[True] * len(before) + sentence.spaces)
+        return Words(doc, list(range(len(before), len(doc))))
 
     def score(self, batch: Sequence[tuple[Sentence, Doc]]) -> Iterator[tuple[int, Output]]:
         """Yield the index and the output of each sentence, working in batches of like length."""

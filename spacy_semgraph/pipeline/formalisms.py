@@ -36,7 +36,9 @@ def learn_formalism(
     rows, problems, strict = [], [], False
     for number, example in enumerate(examples, 1):
         graph = get_gold(example, attribute)
-        if graph is None or isinstance(sentence := limits.read(example.predicted), str):
+        if graph is None:
+            continue
+        if isinstance(sentence := limits.read(example.predicted, joined=bool(graph)), str):
             continue
         try:
             if given.grammar is not None and graph.term is not None:

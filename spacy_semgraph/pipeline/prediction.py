@@ -1,8 +1,10 @@
 """Parse a batch of docs, and calibrate the confidence on such parses."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import zip_longest
 from typing import TypeVar
 
 import numpy as np
@@ -10,7 +12,8 @@ from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
 from ..errors import SemGraphError
-from ..model.parser import listens
+from ..model.parser import listens, refusal_of
+from ..parsers.completion import complete
 from ..parsers.confidence import Calibration, DevParse, Doubts, Evidence
 from ..parsers.formalism import Formalism, Methods, Scored
 from ..parsers.known_words import read_signs
@@ -18,6 +21,9 @@ from ..parsers.request import Request
 from ..parsers.trust import SecondScorer, fit_trust
 from ..parsers.verdict import Candidate, Proposal, accept, refuse
 from ..semgraph import SemGraph
+from ..text import Background
+from ..text.typos import respell
+from .annotations import get_background
 from .encoding import Limits, Network
 
 NOVELTY_ROWS = 600
@@ -57,41 +63,77 @@ class Predictor:
             i: refuse(style, found)
             if isinstance(found, str)
             else accept(found, calibration, options, style)
-            for i, found in self._propose(spans, options, calibration.trust)
+            for i, found in self._propose(spans, options, calibration)
         }
         return [graphs[i] for i in range(len(spans))]
 
     def _propose(
-        self, spans: Sequence[Span], options: Request, trust: float
+        self, spans: Sequence[Span], options: Request, calibration: Calibration
     ) -> Iterator[tuple[int, Proposal | str]]:
-        """Each span's index with its candidates, or with the status that says why it has none."""
+        """Each span's index with its candidates, or with the status that says why it has none.
+
+        A reply to a question is read with the user's earlier words, unless it stands alone.
+        """
+        replies, likely = [], replace(options, threshold=0.5, thresholds={})
+        for i, found in self._search(self._read(spans, options), calibration.trust):
+            earlier = options.sentence.background.earlier or get_background(spans[i].doc).earlier
+            if not earlier or found in ("empty", "too_long"):
+                yield i, found
+            elif found != "no_parse" and accept(found, calibration, likely, self.formalism.style):  # type: ignore[arg-type]
+                yield i, found
+            else:
+                replies.append(i)
+        joined = self._read([spans[i] for i in replies], options, joined=True)
+        yield from ((replies[i], found) for i, found in self._search(joined, calibration.trust))
+
+    def _search(
+        self, requests: Iterable[tuple[Request | str, Span]], trust: float
+    ) -> Iterator[tuple[int, Proposal | str]]:
         second = SecondScorer(self.second, trust) if self.second else None
-        for chunk in minibatch(self._score(spans, options), _CHUNK):
+        refusal = refusal_of(self.network.model)
+        for chunk in minibatch(self._score(requests), _CHUNK):
             yield from ((i, found) for i, found in chunk if isinstance(found, str))
             scored = {i: found for i, found in chunk if not isinstance(found, str)}
-            proposals = self.formalism.propose(
-                list(scored.values()), self.methods, self.seconds, second
-            )
-            yield from zip(scored, (own or "no_parse" for own in proposals), strict=True)
+            batch = list(scored.values())
+            proposals = self.formalism.propose(batch, self.methods, self.seconds, second)
+            blame = refusal.score([own[2] for own in batch]) if refusal and batch else ()
+            for i, proposal, words in zip_longest(scored, proposals, blame):
+                sentence = scored[i][0].sentence
+                yield i, complete(proposal, sentence, words) if proposal else "no_parse"
 
-    def _score(self, spans: Sequence[Span], options: Request) -> Iterator[tuple[int, Scored | str]]:
-        indices, batch = [], []
-        for i, span in enumerate(spans):
+    def _read(
+        self, spans: Sequence[Span], options: Request, joined: bool = False
+    ) -> Iterator[tuple[Request | str, Span]]:
+        """The request for each span, or the status of one that is not to be parsed."""
+        known, clock = self.formalism.known_words, Background(now=datetime.now().astimezone())
+        for span in spans:
             found = self.limits.read(span)
             if isinstance(found, str):
-                yield i, found
+                yield found, span
                 continue
-            sentence = self.formalism.tidier(found)
-            known = not self.formalism.known_words.keys().isdisjoint(sentence.hashes)
-            if known or any(map(str.isalnum, "".join(sentence.words))):
-                indices.append(i)
-                batch.append((sentence, span.doc))
+            background = clock.under(found.background).under(options.sentence.background)
+            found = replace(found, background=background)
+            sentence = self.formalism.tidier(self.limits.with_earlier(found) if joined else found)
+            if known.keys().isdisjoint(sentence.hashes) and not any(
+                map(str.isalnum, "".join(sentence.words))
+            ):
+                yield "empty", span
             else:
-                yield i, "empty"
+                yield replace(options, sentence=respell(sentence, known, self.limits.is_word)), span
+
+    def _score(
+        self, requests: Iterable[tuple[Request | str, Span]]
+    ) -> Iterator[tuple[int, Scored | str]]:
+        own, batch = [], []
+        for i, (request, span) in enumerate(requests):
+            if isinstance(request, str):
+                yield i, request
+            else:
+                own.append((i, request))
+                batch.append((request.sentence, span.doc))
         for i, (scores, vectors) in self.network.score(batch):
             finite = all(np.isfinite(array).all() for array in scores)
-            request = replace(options, sentence=batch[i][0])
-            yield indices[i], (request, scores, vectors) if finite else "no_parse"
+            yield own[i][0], (own[i][1], scores, vectors) if finite else "no_parse"
 
     def fit_calibration(self, dev: Sequence[tuple[Doc, SemGraph]], train: list[Doc]) -> Calibration:
         """Parse the dev docs, and fit the confidence to how often such parses are right."""
@@ -102,7 +144,9 @@ class Predictor:
                 "doc before calibrating."
             )
         trust = self._fit_trust(dev)
-        for i, found in self._propose([doc[:] for doc in docs], Request(), trust):
+        for i, found in self._propose(
+            [doc[:] for doc in docs], Request(), Calibration(trust=trust)
+        ):
             if isinstance(found, str):
                 continue
             gold = dev[i][1]
@@ -116,7 +160,7 @@ class Predictor:
         spans = [doc[:] for doc, _ in dev] if self.second else []
         contests = [
             [(first, second, program == dev[i][1].term) for program, first, second in found.rivals]
-            for i, found in self._propose(spans, Request(), Calibration.trust)
+            for i, found in self._propose(spans, Request(), Calibration())
             if not isinstance(found, str)
         ]
         return fit_trust(contests)
@@ -124,7 +168,7 @@ class Predictor:
     def describe(self, docs: Sequence[Doc]) -> list[Evidence]:
         """What each training doc shows without a parse: its vectors, and the signs of its words."""
         rows, sure = {}, Doubts(0.0, np.zeros(0))
-        for i, found in self._score([doc[:] for doc in docs], Request()):
+        for i, found in self._score(self._read([doc[:] for doc in docs], Request())):
             if not isinstance(found, str):
                 signs, _ = read_signs(found[0].sentence, set(), self.formalism.known_words)
                 rows[i] = Evidence(sure, signs, found[2])

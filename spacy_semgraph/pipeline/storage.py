@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, Self
@@ -26,8 +27,8 @@ FORMAT_VERSION = 2
 
 _PARTS = ("cfg", "inventory", "calibration", "reader", "sentences", "model")
 _SETTINGS = (
-    *("sentences", "threshold", "max_length", "time_budget"),
-    *("encoder_rate", "recombination", "freezing", "thesis_only"),
+    *("sentences", "threshold", "thresholds", "max_length", "time_budget"),
+    *("encoder_rate", "recombination", "near_misses", "freezing", "thesis_only"),
 )
 
 
@@ -39,7 +40,7 @@ class StoredPipe(TrainablePipe):
     def _settle_in(self, nlp: Language) -> None:
         """Note the pipeline that made the pipe, and the settings that its config gave."""
         self._reader: Reader | Language = nlp
-        self._configured = {name: getattr(self, name) for name in _SETTINGS}
+        self._configured = {name: copy(getattr(self, name)) for name in _SETTINGS}
         self._sentences: set[int] = set()
         self._origin: Path | None = None
 
@@ -154,7 +155,7 @@ class StoredPipe(TrainablePipe):
         elif part == "inventory":
             self._reset(content and read_formalism(content))
             if content:
-                set_heads(self.model, self.formalism, self.cfg["width"])
+                set_heads(self.model, self.formalism, self.cfg["width"], self.cfg["refuses"])
         elif part == "calibration":
             self._calibration = Calibration.from_dict(content)
         elif part == "reader":

@@ -9,6 +9,7 @@ from ..grammar import Grammar
 from ..parsers.graph.lemmas import Lemmas
 from ..parsers.graph.supertags import Side
 from ..parsers.tree.learned.rules import Rules
+from ..parsers.tree.rewriting.chain import Chain
 from ..text import hashed
 
 
@@ -19,7 +20,7 @@ def upgrade(parts: Mapping[str, Any], version: int) -> dict[str, Any]:
     # It read as its pipeline does, and did not record its sentences.
     new = {**parts, "reader": None, "sentences": np.zeros(0)}
     if "cfg" in parts:
-        new["cfg"] = parts["cfg"] | {"settings": {}}
+        new["cfg"] = parts["cfg"] | {"settings": {}, "refuses": False, "reads_chat": False}
     if "calibration" in parts:
         bias, surprise, unused, distance = parts["calibration"]["graph"]
         weights = {"bias": bias, "surprise_with_splits": surprise, "distance": distance}
@@ -48,6 +49,8 @@ def _tree(old: Mapping[str, Any]) -> dict[str, Any]:
         "formalism": "tree",
         # Its weights are in the order in which ``Rules`` meets the classes in the grammar.
         "classes": Rules(Grammar.from_text(old["grammar"])).to_dict(),
+        "learned_grammar": None,
+        "chain": Chain().to_dict(),
         "idioms": [],
         "second_scorer": False,
         "biases": {"lexicon": 2.0, "seen": 1.5, "catalog": 3.0},

@@ -1,5 +1,6 @@
 """How the literals of a program relate to the words of its sentence."""
 
+from .background import Background
 from .catalog import Catalog, Entry, Match, Phrases, conceal, find_slot, is_concealed, list_entries
 from .languages import LIST_JOINERS, word_lists
 from .matching import (
@@ -12,7 +13,7 @@ from .matching import (
     straighten,
 )
 from .numbers import holds_numeral, read_number
-from .sentence import Sentence, Span
+from .sentence import Sentence, Span, Word
 from .spelling import Spacing, Spelling, learn_spellings
 from .tidying import Tidier
 from .wholes import Wholes

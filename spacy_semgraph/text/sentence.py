@@ -10,11 +10,15 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 from ..program import Anchor
+from .background import Background
 from .matching import hashed, match_key
 from .numbers import holds_numeral, read_number
 
 Span = tuple[int, int]
 """The first and the last word, both included."""
+
+Word = tuple[str, bool]
+"""With whether a space follows it."""
 
 _LONGEST_NUMBER = 8
 _LABELLED = re.compile(r"[^\W\d_]+[-#]([0-9]{1,30})")
@@ -27,6 +31,7 @@ class Sentence:
 
     offset: Where the text begins in its doc. The places count from the text's own start.
     typed: The text as it was typed, if its capitals were set aside.
+    meant: For each word with a slip in it, its index and the word that it was meant to be.
     """
 
     text: str
@@ -34,10 +39,11 @@ class Sentence:
     lang: str = "en"
     offset: int = 0
     typed: str | None = None
+    background: Background = Background()  # noqa: RUF009 (it is frozen)
+    meant: tuple[tuple[int, str], ...] = ()
 
     @classmethod
-    def of_words(cls, words: Iterable[tuple[str, bool]], lang: str) -> Sentence:
-        """words: Each with whether a space follows it."""
+    def of_words(cls, words: Iterable[Word], lang: str) -> Sentence:
         text, places = "", []
         for index, (word, space) in enumerate(words):
             places.append(Anchor(len(text), len(text) + len(word), index, index + 1))
@@ -56,6 +62,15 @@ class Sentence:
         """Whether anything parts each word from the next."""
         return [*(a.end_char < b.start_char for a, b in pairwise(self.places)), False][: len(self)]
 
+    @property
+    def spaced_words(self) -> list[Word]:
+        return list(zip(self.words, self.spaces, strict=True))
+
+    @property
+    def as_meant(self) -> list[str]:
+        meant = dict(self.meant)
+        return [meant.get(i, word) for i, word in enumerate(self.words)]
+
     @cached_property
     def keys(self) -> list[str]:
         """The match key of each word."""
@@ -63,8 +78,8 @@ class Sentence:
 
     @cached_property
     def hashes(self) -> list[str]:
-        """The hash of each word's match key."""
-        return list(map(hashed, self.keys))
+        """The hash of each word's match key, as it was meant."""
+        return list(map(hashed, map(match_key, self.as_meant) if self.meant else self.keys))
 
     def phrases(self) -> dict[str, str]:
         """The match key of every span, with its hash."""

@@ -98,3 +98,12 @@ def _point_text(words: str) -> str:
     if re.search(r"\bfrom \d\d? (?:to|till?) ", text):
         raise ValueError("it is a range")
     return strip_leading(text, "by|until|till?|starting|beginning(?! of)").replace(" by ", " at ")
+
+
+def clock_readings(words: str) -> tuple[time, ...]:
+    """The times of day that words with no day may stand for: two for a bare "at 3"."""
+    try:
+        clocks = read_bare_clock(_point_text(words)) or ()
+    except (ArithmeticError, ValueError):
+        return ()
+    return tuple((datetime.min + clock).time() for clock in clocks)

@@ -21,6 +21,7 @@ from .targets import GraphRow, find_graph_target, make_row
 @dataclass
 class GraphSupervision:
     tasks: ClassVar[frozenset[str]] = frozenset(["concepts", "supertags", "arcs"])
+    joins: ClassVar[bool] = False
 
     inventory: GraphInventory
     methods: Methods
@@ -28,8 +29,7 @@ class GraphSupervision:
 
     def row(self, request: Request, gold: SemGraph) -> GraphRow:
         sentence = request.sentence
-        sketch = sketch_of(gold, sentence, self.inventory) if gold else Sketch((), ())
-        return make_row(sentence, sketch, self.inventory)
+        return make_row(sentence, sketch_of(gold, sentence, self.inventory), self.inventory)
 
     def vary(self, row: GraphRow, chance: float) -> GraphRow:
         return self.recombiner.vary(row, chance)

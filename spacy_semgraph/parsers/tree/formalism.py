@@ -15,7 +15,10 @@ from ..verdict import Proposal
 from .learned.inventory import Inventory
 from .oracle import decode_oracle
 from .parsing import Parser
+from .rewriting.moments import DAY
+from .sources import describe_sources
 from .teaching.recombination import Recombiner
+from .teaching.rewording import Reworder
 from .teaching.supervision import TreeSupervision, tree_of
 
 
@@ -28,13 +31,14 @@ class TreeFormalism(Inventory):
 
     @property
     def slot_names(self) -> tuple[str, ...]:
-        return tuple(self.rules.public_slots)
+        return tuple(slot for slot in self.rules.public_slots if not slot.endswith(DAY))
 
     def describe(self) -> str:
         title, slots = "Grammar" if self.written else "Induced grammar", ", ".join(self.slot_names)
         lines = "".join(f"{own.name} ({self.uses[own.name]})\n" for own in self.idioms.all)
         idioms = lines and f"Idioms, each learned as one concept:\n{lines}\n"
-        return f"{title}:\n{self.grammar.to_text()}\n{idioms}Slots: {slots or 'none'}"
+        head = f"{title}:\n{self.grammar.to_text()}\n{idioms}Slots: {slots or 'none'}"
+        return "\n".join([head, *describe_sources(self)])
 
     def relearn(self, rows: Rows, style: Style, given: Given) -> Self:
         new = self.learn(rows, style, replace(given, entries=[*self.catalog, *given.entries]), self)
@@ -66,7 +70,8 @@ class TreeFormalism(Inventory):
         return SemGraph(term, self.style, "optimal" if term else "no_parse")
 
     def supervision(self, methods: Methods, max_length: int) -> TreeSupervision:
-        return TreeSupervision(self, methods, Recombiner(self, max_length), self.newcomers)
+        makers = Recombiner(self, max_length), Reworder(self, max_length)
+        return TreeSupervision(self, methods, *makers, self.newcomers)
 
 
 def _names(inventory: Inventory, catalogs: Mapping[str, Phrases]) -> Catalog:

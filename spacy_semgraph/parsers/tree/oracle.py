@@ -56,4 +56,7 @@ def _decode(
             scores.inside[value.word : value.last + 1, value.slot] = _SURE
     chart = Chart(scores, Request(sentence), inventory)
     tree = decode_cascade(chart.problem, _SECONDS).tree
-    return None if tree is None else assemble(chart, tree).program
+    if tree is None:
+        return None
+    restored = inventory.chain.backward(sentence, assemble(chart, tree).program)
+    return None if restored.missing else restored.program

@@ -1,8 +1,10 @@
 """From the scores of a sentence to the trees that may be its program."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -22,7 +24,9 @@ from .decoding.problem import Choice
 from .learned.idioms import parts_of, public_slot
 from .learned.inventory import Inventory
 from .learned.words import concept_name
-from .ranking import Ranked, rescore, softened, unranked
+from .ranking import Ranked, rescore, rivalry, softened, unranked
+from .rewriting.follow_ups import EDIT
+from .rewriting.moments import DAY
 from .settings import RANKING
 
 
@@ -76,19 +80,27 @@ class Parser:
         """The best program is found with nothing excluded, to tell what the text asks for."""
         trust = self._trust(chart, found[0])
         found = found if trust else found[:1]
+        restored = [self.inventory.chain.backward(chart.sentence, own.program) for own in found]
+        if chart.sentence.background.previous and any(own.program for own in restored):
+            # An edit may name a parameter of another function than that of the call before.
+            found = list(compress(found, (own.program for own in restored)))
+            restored = [own for own in restored if own.program]
         rivals = [
-            (own.program, own.first, s) for own, s in zip(found, softened(found), strict=True)
+            (whole.program or own.program, own.first, second)
+            for whole, own, second in zip(restored, found, softened(found), strict=True)
         ]
         mixed = [(1 - trust) * first + trust * second for _, first, second in rivals]
         found = [found[i] for i in np.argsort(np.negative(mixed), kind="stable")]
-        best = self._candidate(chart, found[0], trust, vectors)
+        field = [(program, score) for (program, *_), score in zip(rivals, mixed, strict=True)]
+        best = self._candidate(chart, found[0], trust, vectors, field)
         excluded = chart.is_excluded(found[0].tree)
         if chart.request.k == 1 and not (excluded or best.missing):
             return Proposal(best, [] if best.barred else [best], rivals)
         others = [
-            best if own is found[0] else self._candidate(chart, own, trust, vectors)
+            best if own is found[0] else self._candidate(chart, own, trust, vectors, field)
             for own in self._allowed(chart, found)
         ]
+        others = [other for other in others if not other.missing]
         if excluded and not others:
             return None
         if best.missing and not excluded:  # a program with other concepts is no completion
@@ -123,10 +135,18 @@ class Parser:
         return list(allowed.values())[:k]
 
     def _candidate(
-        self, chart: Chart, ranked: Ranked, trust: float, vectors: np.ndarray
+        self,
+        chart: Chart,
+        ranked: Ranked,
+        trust: float,
+        vectors: np.ndarray,
+        field: Sequence[tuple[Term, float]],
     ) -> Candidate:
-        tree = ranked.tree
+        """field: The programs that were ranked, with their scores."""
+        tree, chain = ranked.tree, self.inventory.chain
         sentence, doubts = chart.sentence, chart.doubts(tree)
+        program, unresolvable, read = chain.backward(sentence, ranked.program)
+        first_surprise = doubts.total
         if ranked.doubts is not None:
             nodes = (1 - trust) * doubts.nodes + trust * ranked.doubts.nodes
             total = (1 - trust) * doubts.total + trust * ranked.doubts.total
@@ -134,14 +154,15 @@ class Parser:
         tags = [chart.tag(choice.candidate) for choice in tree]
         words = [chart.words(choice.candidate) for choice in tree]
         fillings = [chart.filling(choice.candidate) for choice in tree]
-        valued, used, copied, n_new = set[int](), set[int](), set[int](), 0
+        valued, used, copied, n_new = set(read), set(read), set(read), 0
         for own, filling, doubt in zip(words, fillings, doubts.nodes, strict=True):
             valued.update(own if filling else ())
             used.update(own if filling or doubt < FITTING.sure else ())
             if filling and filling.source in (Source.SPAN, Source.CATALOG):
                 copied.update(own)
                 seen = self.inventory.slots.by_name[filling.slot].seen
-                n_new += hashed(match_key(sentence.surface(filling.span))) not in seen
+                is_new = hashed(match_key(sentence.surface(filling.span))) not in seen
+                n_new += is_new and read.isdisjoint(own)
         rarities: dict[int, float] = defaultdict(float)
         for tag, own in zip(tags, words, strict=True):
             rarities[own.start] += self.inventory.rarity(tag.name)
@@ -160,20 +181,32 @@ class Parser:
         if not chart.request.closed.isdisjoint(listed):
             # A name that the caller listed tells as much as a word of the rows does.
             signs |= dict.fromkeys(["only_new_values", "no_known_word", "no_telling_word"], 0.0)
-        missing = tuple(public_slot(own.slot) for own in values if own.source is Source.NOWHERE)
-        grammar = self.inventory.grammar
-        broken = grammar.is_bounded and not missing and grammar.breaches(ranked.program)
+        if ranked.doubts is not None:
+            signs["first_surprise"] = math.log(max(first_surprise, 0) + 1e-2)
+            signs["second_surprise"] = math.log(ranked.doubts.total + 1e-2)
+            signs["rivalry"] = rivalry(program, field)
+        unsaid = (public_slot(own.slot) for own in values if own.source is Source.NOWHERE)
+        missing = (*(slot.removesuffix(DAY) for slot in unsaid), *unresolvable)
+        missing = tuple(dict.fromkeys(missing)) if unresolvable else missing
+        broken = program is None or (not missing and self.inventory.grammar.breaches(program))
+        edited = program is not None and program.name in chart.request.exclude
+
+        def build(sureness: Sequence[float]) -> Term:
+            learned = assemble(chart, tree, sureness, listed=True).program
+            return chain.backward(sentence, learned).program or learned
+
         return Candidate(
-            build=lambda sureness: assemble(chart, tree, sureness, listed=True).program,
+            build=build,
             evidence=Evidence(doubts, signs, vectors, copied, n_new),
             parts=[
-                (_public_name(chart, c), f and f.value) for c, f in zip(tree, fillings, strict=True)
+                (_public_name(chart, choice), f.value if f and read.isdisjoint(own) else None)
+                for choice, f, own in zip(tree, fillings, words, strict=True)
             ],
             proved=ranked.proved,
             unused_spans=unused,
             missing=missing,
             unresolved=tuple(self._unresolved(chart, values)),
-            barred=chart.is_excluded(tree) or bool(broken),
+            barred=chart.is_excluded(tree) or edited or bool(broken),
         )
 
     def _unresolved(self, chart: Chart, fillings: Iterable[Filling]) -> Iterator[Unresolved]:
@@ -208,4 +241,5 @@ def _meanings(chart: Chart) -> Meanings:
 def _public_name(chart: Chart, choice: Choice) -> str | None:
     """That of the node's concept, or of the top of its idiom."""
     variant = chart.inventory.rules.variants[chart.problem.candidates.variants[choice.candidate]]
-    return variant.signature and parts_of(variant.signature)[0].name
+    name = variant.signature and parts_of(variant.signature)[0].name
+    return None if name == EDIT else name

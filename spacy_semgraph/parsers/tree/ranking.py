@@ -43,6 +43,15 @@ def softened(found: Sequence[Ranked]) -> list[float]:
     return [-RANKING.soft * math.log1p((top - own.second) / RANKING.soft) for own in found]
 
 
+def rivalry(program: Term | None, field: Sequence[tuple[Term, float]]) -> float:
+    """The log-odds of the other programs against this one, within the margin of the search."""
+    own, others = (
+        np.logaddexp.reduce([score for other, score in field if (other == program) is same])
+        for same in (True, False)
+    )
+    return float(np.clip(others - own, -RANKING.margin, RANKING.margin))
+
+
 def unranked(chart: Chart, tree: Sequence[Choice], proved: bool) -> Ranked:
     """As the first scorer alone has it."""
     return Ranked(*assemble(chart, tree), proved, chart.problem.score(tree))

@@ -62,6 +62,25 @@ class Teaching:
     cue: float = 0.9  # the share of a word's rows with a tag, for it to call for that tag
     cue_distance: int = 3  # in words, from a value that is optional
     leader: float = 0.5  # the share of a word's rows in which a value follows, to call for one
+    reworded: float = 0.5  # times the chance of a made-up row, how often one is put otherwise
+    joined: float = 0.08  # how often it is joined to another, where a program may have two calls
+    fragments: float = 0.15  # and how often a follow-up loses the call before it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resolving:
+    """For resolved values, defaults and follow-ups."""
+
+    rows: int = 120  # how many values of a parameter are looked at
+    written: float = 0.8  # the share of them that must fit a form
+    gain: int = 2  # how many it must give that are not spelled, to be taken for an amount
+    other_times: float = 0.1  # the weight of a slot's other times, against one with a bare hour
+    longest: int = 8  # words of a value
+    reach: int = 4  # by how many words the network may have missed an end of one
+    always: float = 0.9  # the share of a function's calls that give an argument with a default
+    usual: float = 0.5  # and the default's share of its unsaid values
+    cue: float = 0.15  # the share of a function's first turns with a word, for it to name that
+    few: float = 0.2  # a slot has few values if they are no more than this share of its rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,4 +109,4 @@ class Ranking:
 
 
 VALUES, PRIORS, TEACHING = Values(), Priors(), Teaching()
-MINING, RANKING = Mining(), Ranking()
+MINING, RANKING, RESOLVING = Mining(), Ranking(), Resolving()

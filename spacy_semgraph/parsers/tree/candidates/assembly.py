@@ -52,7 +52,7 @@ def assemble(
         )
 
     body, ordered = build(children[ROOT][0])
-    return Assembled(inventory.grammar.wrap(body), ordered)
+    return Assembled(inventory.idioms.grammar.wrap(body), ordered)
 
 
 def _has_set_order(signature: Signature, inventory: Inventory) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ....program import Term
+from ....program import Kind, Term
 from ....text import Sentence, hashed, word_lists
 from ...settings import LEARNING
 from ..settings import VALUES
@@ -42,8 +42,14 @@ class Cues:
         """The hashes of the words of which a sentence must have one, if it must.
 
         In a slot whose values are mostly copied, a code is an exception that some word made.
+        One that is made of its rows' own words, as "Meeting with Marcus" is, needs the rarest.
         """
-        if not self._copies or value in self.unsaid or value not in self._unspelled:
+        if value not in self._unspelled:
+            return None
+        shared = set(value.name.casefold().split()).intersection(*self._rows[value].values())
+        if shared and value.kind is Kind.STRING:
+            return [hashed(min(sorted(shared), key=self._everywhere.__getitem__))]
+        if not self._copies or value in self.unsaid:
             return None
         counts = Counter(word for words in self._rows[value].values() for word in words)
         return sorted(hashed(w) for w, n in counts.items() if n >= VALUES.cue * self._everywhere[w])

@@ -9,8 +9,6 @@ from ....text import Match, Sentence, Span, match_key
 from .idioms import in_order
 from .rules import ROOT_SLOT, Rules, Tag, can_carry, label_of, tag_of
 
-Word = tuple[str, bool]  # and whether a space follows
-
 
 @dataclass
 class GoldNode:
@@ -43,9 +41,6 @@ class Row(NamedTuple):
     sentence: Sentence
     nodes: list[GoldNode]
     made_up: bool = False
-
-    def words(self) -> list[Word]:
-        return list(zip(self.sentence.words, self.sentence.spaces, strict=True))
 
 
 def moved(node: GoldNode, parent: int, span: Span) -> GoldNode:
@@ -90,17 +85,21 @@ def list_nodes(
     return nodes
 
 
+def spelled_spans(value: Term, sentence: Sentence) -> list[Span]:
+    """The spans that spell a literal, or give it as a number."""
+    if value.kind is Kind.NUMBER:
+        numbers = sentence.numbers | sentence.labelled_numbers
+        return [s for s, digits in numbers.items() if Term(Kind.NUMBER, digits) == value]
+    spans = _tightest(sentence.find(key := match_key(value.name)), value.name, sentence)
+    if key.isdigit():
+        spans += [span for span, digits in sentence.numbers.items() if digits == value.name]
+    return spans
+
+
 def _find_spans(
     value: Term, slot: str, within: Span | None, sentence: Sentence, matches: list[Match]
 ) -> list[Span]:
-    key = match_key(value.name)
-    if value.kind is Kind.NUMBER:
-        numbers = sentence.numbers | sentence.labelled_numbers
-        spans = [s for s, digits in numbers.items() if Term(Kind.NUMBER, digits) == value]
-    else:
-        spans = _tightest(sentence.find(key), value.name, sentence)
-        if key.isdigit():
-            spans += [span for span, digits in sentence.numbers.items() if digits == value.name]
+    key, spans = match_key(value.name), spelled_spans(value, sentence)
     spans += [match.span for match in matches if (match.slot, match.value) == (slot, value.name)]
     if within is not None:
         spans = [span for span in spans if within[0] <= span[0] and span[1] <= within[1]]

@@ -89,7 +89,7 @@ class Idioms:
     """Folds the derivations of a grammar. An idiom is well-formed wherever its top concept is."""
 
     def __init__(self, grammar: Grammar, patterns: Iterable[Pattern] = ()) -> None:
-        self._grammar = grammar
+        self.grammar = grammar
         self.all = [Idiom.of(pattern) for pattern in patterns]
         self._by_top: dict[str, list[Idiom]] = defaultdict(list)
         for idiom in sorted(self.all, key=lambda idiom: -_size(idiom.pattern)):
@@ -98,7 +98,7 @@ class Idioms:
     @cached_property
     def extended_grammar(self) -> Grammar:
         """The grammar with the idioms, each of which has the lexicon of its concepts."""
-        own = self._grammar
+        own = self.grammar
         lexicon = own.lexicon | {
             idiom.name: [word for name in concepts_of(idiom) for word in own.lexicon.get(name, ())]
             for idiom in self.all

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ....errors import GrammarError, SemGraphError
+from ....errors import GrammarError, SemGraphError, UnsaidError
 from ....grammar import Derivation, Grammar, Order, Param, learn_orders
 from ....notations import Style
 from ....program import Kind, Term
@@ -19,6 +19,8 @@ from ...formalism import Given, Rows
 from ...known_words import KnownWords
 from ...positions import count_positions, has_room
 from ...settings import LEARNING
+from ..rewriting.chain import Chain
+from ..rewriting.teachable import learned_grammar, without_made_up
 from ..scores import Sizes
 from ..sequence.prefixes import Prefixes
 from ..settings import Biases
@@ -38,7 +40,8 @@ class Inventory:
     """A grammar with its rules, slots and habits of printing.
 
     written: Whether the grammar is the user's own. Catalogs cannot then add to its closed sets.
-    rules: Of the grammar with the idioms.
+    chain: Between the user's programs and those that are learned, whose grammar the idioms have.
+    rules: Of that grammar with the idioms.
     second_scorer: Whether the network has one.
     n_positions: How many nodes a word can hold (K).
     interleaved: The concepts whose repeated parameters are not given one after another.
@@ -47,6 +50,7 @@ class Inventory:
 
     grammar: Grammar
     written: bool
+    chain: Chain
     idioms: Idioms
     second_scorer: bool
     rules: Rules
@@ -73,10 +77,20 @@ class Inventory:
         """
         tidier = Tidier.learn([(sentence, gold.term) for sentence, gold in given_rows], given.tidy)
         rows = [(tidier(sentence), gold.term) for sentence, gold in given_rows if gold.term]
+        induced = _induce(rows)
+        users = _as_stored(given.grammar) if given.grammar else induced
+        written = users if users.to_text() != induced.to_text() else None
+        chain, grammar, n_rows = Chain.learn(rows, written), users, len(rows)
+        listed = {value for *_, value in given.entries}
+        rows = list(without_made_up(list(chain.learnable(rows)), written, listed))
+        if not rows:
+            raise SemGraphError(
+                "Every row has a value that its words do not give. Dates need the time of each "
+                "row: a timestamp, or a date in the system message."
+            )
+        if chain or len(rows) < n_rows:
+            grammar = _as_stored(learned_grammar(users, chain, rows)) if written else _induce(rows)
         pairs = [(sentence.text, program) for sentence, program in rows]
-        # Work from what the stored text will give.
-        induced = Grammar.from_text(Grammar.induce(pairs).to_text())
-        grammar = Grammar.from_text(given.grammar.to_text()) if given.grammar else induced
         derived = [(sentence, grammar.derive(program)) for sentence, program in rows]
         if old is not None:
             idioms = keep_idioms(old.idioms, grammar, derived)
@@ -94,8 +108,9 @@ class Inventory:
         uses = Counter(n for own in names for n in own.union(*(parts.get(n, ()) for n in own)))
         affinities = learn_affinities(trees, idioms.extended_grammar.lexicon)
         inventory = cls(
-            grammar=grammar,
-            written=grammar.to_text() != induced.to_text(),
+            grammar=users,
+            written=written is not None,
+            chain=chain,
             idioms=idioms,
             second_scorer=old.second_scorer if old else not given.thesis_only,
             rules=rules,
@@ -119,8 +134,11 @@ class Inventory:
         return replace(inventory, n_positions=n_positions).with_entries(entries)
 
     def to_dict(self) -> dict[str, Any]:
+        users, learned = self.grammar.to_text(), self.idioms.grammar.to_text()
         return {
-            "grammar": self.grammar.to_text(),
+            "grammar": users,
+            "learned_grammar": None if learned == users else learned,
+            "chain": self.chain.to_dict(),
             "written": self.written,
             "idioms": self.idioms.to_list(),
             "second_scorer": self.second_scorer,
@@ -142,12 +160,14 @@ class Inventory:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         grammar = Grammar.from_text(data["grammar"])
-        idioms = Idioms.from_list(data["idioms"], grammar)
+        learned = data["learned_grammar"] and Grammar.from_text(data["learned_grammar"])
+        idioms = Idioms.from_list(data["idioms"], learned or grammar)
         rules = Rules(idioms.extended_grammar, data["classes"])
         orders = data["orders"].items()
         return cls(
             grammar=grammar,
             written=data["written"],
+            chain=Chain.from_dict(data["chain"]),
             idioms=idioms,
             second_scorer=data["second_scorer"],
             biases=Biases(**data["biases"]),
@@ -187,6 +207,10 @@ class Inventory:
         term = self.slots.from_entry(slot, literal, phrase, value)
         extends = not self.written and any(v.kind is term.kind for v in literal.values)
         return term if extends or literal.admits(term) else None
+
+    def sample_phrases(self, slot: str) -> list[str]:
+        """Ways to say a value, if the slot's are resolved."""
+        return self.chain.resolved.sample_phrases(public_slot(slot))
 
     def rarity(self, concept: str) -> float:
         """How much rarer in training than the commonest a concept is, in nats."""
@@ -242,7 +266,9 @@ class Inventory:
 
     @cached_property
     def rare_concepts(self) -> dict[str, list[RareConcept]]:
-        return find_rare_concepts(self.grammar, self.rules, self.uses, self.known_words.keys())
+        return find_rare_concepts(
+            self.idioms.grammar, self.rules, self.uses, self.known_words.keys()
+        )
 
     @property
     def sizes(self) -> Sizes:
@@ -258,14 +284,22 @@ class Inventory:
 
     def gold_nodes(self, sentence: Sentence, program: Term) -> list[GoldNode]:
         """The tree to learn for a program, or an error that says why there is none."""
-        folded = self.idioms.fold(self.grammar.derive(program))
+        if self.written and self.chain:
+            self.grammar.derive(program)
+        try:
+            derived = self.idioms.grammar.derive(self.chain.forward(sentence, program))
+        except GrammarError as error:
+            if self.written or not sentence.background.logged:
+                raise
+            raise UnsaidError(str(error)) from None  # its like were left out of the induction
+        folded = self.idioms.fold(derived)
         nodes = list_nodes(folded, self.rules, sentence, self.rules.matches(self.catalog, sentence))
         self.slots.settle(nodes)
         for node in nodes:
             if node.tag.slot is None or node.value is None or node.spans:
                 continue
             if node.value not in self.slots.by_name[node.tag.slot].codes:
-                raise SemGraphError(
+                raise UnsaidError(
                     f"The value {node.value.name!r} is not in the sentence, "
                     f"and is not among the known values of {public_slot(node.tag.slot)!r}."
                 )
@@ -287,6 +321,14 @@ class Inventory:
     def fits(self, sentence: Sentence, nodes: list[GoldNode]) -> bool:
         """Whether every node can have a position of its own."""
         return has_room(self.allowed_positions(sentence, nodes))
+
+
+def _as_stored(grammar: Grammar) -> Grammar:
+    return Grammar.from_text(grammar.to_text())
+
+
+def _induce(rows: Iterable[tuple[Sentence, Term]]) -> Grammar:
+    return _as_stored(Grammar.induce((sentence.text, program) for sentence, program in rows))
 
 
 def _name_slots(entries: Iterable[Entry], rules: Rules) -> list[Entry]:

@@ -40,7 +40,7 @@ class ValueRemover:
         if MISSING not in self._inventory.slots.by_name[str(node.tag.slot)].codes:
             return None
         gap = self._choose_gap(row, spans, index)
-        words = row.words()
+        words = row.sentence.spaced_words
         if gap is None or len(words_of(gap)) == len(words):
             return None
         start, last = gap

@@ -3,9 +3,9 @@
 import random
 import string
 
-from ....text import hashed, word_lists
+from ....text import Word, hashed, word_lists
 from ...known_words import KnownWords
-from ..learned.gold import Row, Word
+from ..learned.gold import Row
 
 
 class ValueMaker:

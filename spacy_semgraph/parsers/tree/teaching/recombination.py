@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ....grammar import Param
 from ....program import Kind, Term
-from ....text import Sentence, Span, is_concealed, match_key
+from ....text import Sentence, Span, Word, is_concealed, match_key
 from ...settings import LEARNING
-from ..learned.gold import GoldNode, Row, Word, moved
+from ..learned.gold import GoldNode, Row, moved
 from ..learned.idioms import public_slot
 from ..learned.inventory import Inventory
 from ..learned.rules import Tag
@@ -71,6 +71,8 @@ class Recombiner:
         for slot, phrase, value in inventory.catalog:
             if not is_concealed(phrase):
                 self._entries[slot].append((phrase, value))
+        for slot in inventory.rules.public_slots:
+            self._entries[slot] += [(own, own) for own in inventory.sample_phrases(slot)]
 
     def remember(self, row: Row, target: Target) -> None:
         if row.made_up:
@@ -85,7 +87,7 @@ class Recombiner:
             self._choices.update(set(map(self._choice, row.nodes)))
         self._visits[text] += 1
         self._anchors[text] = row.nodes, target.spans
-        words = row.words()
+        words = row.sentence.spaced_words
         for first, end, (start, last) in self._places(row, target.spans, self._is_settled(row)):
             nodes = [
                 moved(node, node.parent - first, (a - start, b - start))
@@ -165,7 +167,7 @@ class Recombiner:
         if not places:
             return None
         spot = self._random.choice(places)
-        old = row.words()[spot.span[0] : spot.span[1] + 1]
+        old = row.sentence.spaced_words[spot.span[0] : spot.span[1] + 1]
         part = self._choose_part(row.nodes, spot.first)
         if part is None:
             return None
@@ -274,7 +276,7 @@ def _phrase(words: list[Word]) -> str:
 
 
 def _swap(row: Row, spans: list[Span], spot: _Place, part: _Part) -> Row:
-    (start, last), words = spot.span, row.words()
+    (start, last), words = spot.span, row.sentence.spaced_words
     more_words = len(part.words) - (last + 1 - start)
     more_nodes = len(part.nodes) - (spot.end - spot.first)
     words[start : last + 1] = [*part.words[:-1], (part.words[-1][0], words[last][1])]

@@ -61,9 +61,6 @@ def find_target(
     newcomers: Concepts that are new to a trained network. Its confident arcs would put each
         wherever it disturbs least, so their prior weighs more.
     """
-    if not nodes:
-        none = np.zeros(0, dtype=int)
-        return Target(none, none, none, none, [], [])
     k = inventory.n_positions
     tags = np.array([inventory.rules.tags[node.tag] for node in nodes])
     by_word = affinities(inventory.affinities, sentence, nodes) if prior is None else prior.copy()

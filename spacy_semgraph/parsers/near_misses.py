@@ -1,0 +1,255 @@
+"""Make requests to refuse from the training rows: each is like a row, and has no program."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from ..program import Kind
+from ..semgraph import SemGraph
+from ..text import Background, Sentence, Word, hashed, match_key, word_lists
+from ..text.wordings import wordings
+from .known_words import KnownWords
+from .phrases import Phrases, joined
+from .settings import REFUSING
+
+
+class Refused(NamedTuple):
+    """A sentence that has no program. blamed: The words that make it so, if they are known."""
+
+    sentence: Sentence
+    blamed: Sequence[int] = ()
+
+
+class _Row(NamedTuple):
+    """in_values: For each word of a value, the value's place in the program."""
+
+    sentence: Sentence
+    concepts: tuple[str, ...]
+    in_values: dict[int, str]
+
+
+_Made = tuple[list[Word], Collection[int]] | None
+
+
+class NearMisses:
+    """Each kind is made only where the rows do not contradict it.
+
+    joins: Whether a program may hold several requests.
+    """
+
+    def __init__(self, known_words: KnownWords, joins: bool, seed: float) -> None:
+        self._known, self._joins, self._random = known_words, joins, random.Random(seed)
+        self._phrases = Phrases(known_words, self._random)
+        self._rows: list[_Row] = []
+        self._texts: set[str] = set()
+        self._chats: list[Background] = []
+        self._replies: list[Sentence] = []
+        self._pairs: set[tuple[str, str]] = set()
+        self._uses: Counter[str] = Counter()
+        self._together: set[tuple[str, str]] = set()
+        self._operators: set[str] = set()
+        self._lengths: dict[str, list[int]] = defaultdict(list)
+        self._kinds: list[Callable[[_Row], _Made]] = [
+            *(self._negated, self._question, self._opposite, self._two_requests, self._other_verb),
+            *[self._with_clause, self._other_word] * 2,
+        ]
+
+    def count(self, sentence: Sentence, gold: SemGraph) -> None:
+        """Take note of a row that has a program."""
+        if sentence.text in self._texts or len(self._texts) >= REFUSING.rows:
+            return
+        self._count_chat(sentence, gold)
+        self._texts.add(sentence.text)
+        self._phrases.count(sentence)
+        self._pairs.update(pairwise(["", *sentence.keys]))
+        nodes, labels = gold.nodes, {edge.child: edge.label for edge in gold.edges}
+        concepts = tuple(str(n.concept) for n in nodes if n.kind is Kind.CALL or n.literal is None)
+        self._uses.update(set(concepts))
+        self._together.update(product(concepts[:1], concepts[1:]))
+        self._operators.update(
+            str(nodes[e.head].concept) for e in gold.edges if nodes[e.child].kind is Kind.CALL
+        )
+        in_values = {i: "" for i, code in enumerate(sentence.hashes) if code not in self._known}
+        for index, node in enumerate(nodes):
+            place = f"{node.concept} {labels.get(index)}"
+            for first, last in sentence.trimmed_spans(match_key(node.literal or ""))[:1]:
+                in_values |= dict.fromkeys(range(first, last + 1), place)
+                self._lengths[place].append(last + 1 - first)
+        if not sentence.background.follows:
+            self._rows.append(_Row(sentence, concepts, in_values))
+
+    def _count_chat(self, sentence: Sentence, gold: SemGraph) -> None:
+        """A reply is not enough without the earlier words, if those hold a value."""
+        background, start = sentence.background, -sentence.offset
+        if background.words:
+            self._chats.append(background)
+        reply = Sentence.of_words(
+            (
+                w
+                for w, own in zip(sentence.spaced_words, sentence.places, strict=True)
+                if own[0] >= start
+            ),
+            sentence.lang,
+        )
+        keys = (match_key(node.literal or "") for node in gold.nodes) if start > 0 else ()
+        if reply and any(sentence.find(key) and not reply.find(key) for key in keys):
+            self._replies.append(replace(reply, background=background))
+
+    def in_other_chat(self, sentence: Sentence, function: str | None) -> Sentence:
+        """Now and then, as if it followed other words. A new request is the same after any.
+
+        function: The one that it calls. After a call of that, it might be a follow-up.
+        """
+        own = sentence.background
+        if not self._chats or self._random.random() >= REFUSING.other_chat:
+            return sentence
+        if own.follows:
+            return replace(sentence, background=replace(own, asked=""))
+        other = self._random.choice(self._chats)
+        same = other.last_call is not None and other.last_call.name == function
+        return sentence if same else replace(sentence, background=other)
+
+    @property
+    def _is_open(self) -> bool:
+        """Whether new concepts keep turning up, as they do where any sentence has a program."""
+        return sum(n == 1 for n in self._uses.values()) > REFUSING.open * max(100, len(self._texts))
+
+    def make(self, count: int) -> list[Refused]:
+        """So many, or fewer where few can be made."""
+        found: list[Refused] = []
+        if count and self._random.random() * len(self._texts) < 10 * len(self._replies):
+            found.append(Refused(self._random.choice(self._replies)))
+        for _ in range(0 if self._is_open or not self._rows else REFUSING.tries * count):
+            if len(found) >= count:
+                break
+            row = self._random.choice(self._rows)
+            if made := self._random.choice(self._kinds)(row):
+                sentence = Sentence.of_words(made[0], row.sentence.lang)
+                if sentence.text not in self._texts:
+                    sentence = replace(sentence, background=row.sentence.background)
+                    found.append(Refused(sentence, sorted(made[1])))
+        return found
+
+    def _around(self, pattern: str, words: list[Word], lang: str) -> _Made:
+        before, after = (self._phrases.fill(part, lang) for part in pattern.split("{}"))
+        start = len(before) + len(words)
+        blamed = [*range(len(before)), *range(start, start + len(after))]
+        return (joined(before, words, after), blamed) if blamed else None
+
+    def _command(self, row: _Row) -> tuple[int, list[Word]] | None:
+        """Where the row's bare command begins, and its words, if it is one."""
+        lists, keys, start = wordings(row.sentence.lang), row.sentence.keys, 0
+        for phrase in map(str.split, lists.politeness * 2):
+            start += len(phrase) * (keys[start : start + len(phrase)] == phrase)
+        if start >= len(keys) or keys[start] in lists.no_commands or start in row.in_values:
+            return None
+        (first, space), *rest = row.sentence.spaced_words[start:]
+        return start, [(first.lower(), space), *rest]
+
+    def _wrapped(self, row: _Row, patterns: Sequence[str]) -> _Made:
+        """A command within a pattern, unless some row begins as that would."""
+        if not patterns or not (command := self._command(row)):
+            return None
+        pattern = self._random.choice(patterns)
+        opening = [*pattern.partition("{}")[0].lower().split(), command[1][0][0]][:4]
+        if not pattern.startswith("{") and set(pairwise(["", *opening])) <= self._pairs:
+            return None
+        return self._around(pattern, command[1], row.sentence.lang)
+
+    def _negated(self, row: _Row) -> _Made:
+        lang, words = row.sentence.lang, row.sentence.spaced_words
+        negations = word_lists(lang).negations
+        implied = {name for word in negations for name in self._known.get(hashed(word), ())}
+        if not negations or implied & self._operators or set(negations) & set(row.sentence.keys):
+            return None
+        if wordings(lang).negated:
+            return self._wrapped(row, wordings(lang).negated)
+        word, at = next(iter(negations)), self._random.randint(0, len(words))
+        if hashed(word) in self._known or {at - 1, at} <= row.in_values.keys():
+            return None
+        return joined(words[:at], [(word, True)], words[at:]), [at]
+
+    def _question(self, row: _Row) -> _Made:
+        return self._wrapped(row, wordings(row.sentence.lang).questions)
+
+    def _has_free_text(self, row: _Row, word: int) -> bool:
+        """Whether a word is in a value that more words could belong to."""
+        lengths = self._lengths.get(row.in_values.get(word, ""), [0])
+        return sum(n > 2 for n in lengths) > REFUSING.long_values * len(lengths)
+
+    def _with_clause(self, row: _Row) -> _Made:
+        sentence, clauses = row.sentence, wordings(row.sentence.lang).clauses
+        if not clauses or any(self._has_free_text(row, at) for at in (0, len(sentence) - 1)):
+            return None
+        words, telling = sentence.spaced_words, self._telling(row)
+        if telling and self._random.random() < REFUSING.adjectives:
+            at, added = self._random.choice(telling), self._phrases.fill("{adjective}", "en")
+            return (joined(words[:at], added, words[at:]), [at]) if added else None
+        return self._around(self._random.choice(clauses), words, sentence.lang)
+
+    def _telling(self, row: _Row) -> list[int]:
+        """The content words that imply a concept."""
+        sentence, stop_words = row.sentence, word_lists(row.sentence.lang).stop_words
+        return [
+            i
+            for i, (key, code) in enumerate(zip(sentence.keys, sentence.hashes, strict=True))
+            if self._known.get(code) and key.isalpha() and key not in stop_words
+            if i not in row.in_values
+        ]
+
+    def _other_word(self, row: _Row) -> _Made:
+        """All the words that imply one concept give way, or the rest would still say it."""
+        if not (telling := self._telling(row)):
+            return None
+        implied = {i: set(self._known[row.sentence.hashes[i]]) for i in telling}
+        chosen, words = implied[self._random.choice(telling)], row.sentence.spaced_words
+        blamed = [i for i in telling if implied[i] & chosen]
+        for i in blamed:
+            old, lang = row.sentence.keys[i], row.sentence.lang
+            kind = "verbed" if old.endswith("ed") else "noun" if i else "verb"
+            if not (new := self._phrases.foreign(kind, lang)):
+                return None
+            words[i] = new + "s" * (kind == "noun" and old.endswith("s")), words[i][1]
+        return words, blamed
+
+    def _other_verb(self, row: _Row) -> _Made:
+        """It takes the place of a verb that tells nothing, and else stands before the request."""
+        lang, command = row.sentence.lang, self._command(row)
+        if not command or any(self._has_free_text(row, at) for at in row.in_values):
+            return None
+        verb = self._phrases.fill("{verb}", lang) if wordings(lang).verbs else []
+        start, words = command
+        rest = words if start in self._telling(row) else words[1:]
+        before = row.sentence.spaced_words[:start]
+        return (joined(before, verb, rest), [start]) if verb and rest else None
+
+    def _opposite(self, row: _Row) -> _Made:
+        keys, words = row.sentence.keys, row.sentence.spaced_words
+        options = [
+            (i, others)
+            for pair in wordings(row.sentence.lang).opposites
+            for own, others in (pair, pair[::-1])
+            for i, key in enumerate(keys)
+            if key in own and i not in row.in_values
+            if not any(map(self._phrases.is_known, others))
+        ]
+        if not options:
+            return None
+        at, others = self._random.choice(options)
+        words[at] = self._random.choice(others), words[at][1]
+        return words, [at]
+
+    def _two_requests(self, row: _Row) -> _Made:
+        other, lang = self._random.choice(self._rows), row.sentence.lang
+        tops = *row.concepts[:1], *other.concepts[:1]
+        if self._joins or len(set(tops)) < 2 or not self._together.isdisjoint([tops, tops[::-1]]):
+            return None
+        below = {concept for _, concept in self._together}
+        if below.issuperset(tops) or self._has_free_text(row, len(row.sentence) - 1):
+            return None  # both may be parts of one program, or the second a part of a value
+        joiner = self._phrases.fill(self._random.choice(wordings(lang).joiners), lang)
+        words = joined(row.sentence.spaced_words, joiner, other.sentence.spaced_words)
+        return words, range(len(row.sentence), len(words))

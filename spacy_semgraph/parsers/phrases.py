@@ -1,0 +1,63 @@
+"""Fill the patterns of ``text/wordings.py`` in, with words that the training rows lack."""
+
+import random
+from collections.abc import Sequence
+
+from ..text import Sentence, Word, hashed
+from ..text.wordings import english_past, wordings
+from .known_words import KnownWords
+
+_CLINGING = ("n't", "'", ",", ".", "!", "?", ":", ";")
+_SHORTEST = 4
+
+
+class Phrases:
+    """For one training run. ``count`` must see a row before anything is made from it."""
+
+    def __init__(self, known_words: KnownWords, rng: random.Random) -> None:
+        self._known, self._random = known_words, rng
+        self._met: set[str] = set()
+        self._in_values: list[str] = []
+
+    def count(self, sentence: Sentence) -> None:
+        for key, code in zip(sentence.keys, sentence.hashes, strict=True):
+            if key not in self._met and code not in self._known and key.isalpha():
+                self._in_values += [key] * (len(key) >= _SHORTEST)
+            self._met.add(key)
+
+    def is_known(self, word: str) -> bool:
+        """Whether the rows have the word outside values, with or without an English ending."""
+        forms = (word, word + "s", english_past(word) if len(word) > 1 else word)
+        return any(hashed(form) in self._known for form in forms)
+
+    def foreign(self, kind: str, lang: str) -> str | None:
+        """A word that has nothing to do with the rows. Without a list, one of their values."""
+        lists, choose = wordings(lang), self._random.choice
+        if not lists.nouns:
+            return choose(self._in_values) if self._in_values else None
+        for _ in range(10):
+            if kind.startswith("verb"):
+                group = choose(lists.verbs)
+            else:
+                group = (choose(lists.nouns if kind == "noun" else lists.adjectives),)
+            if not any(map(self.is_known, group)) and (word := choose(group)) not in self._met:
+                return english_past(word) if kind == "verbed" else word
+        return None
+
+    def fill(self, pattern: str, lang: str) -> list[Word]:
+        """The words of a pattern that has no place for the request, or none."""
+        parts = pattern.split()
+        words = [self.foreign(p[1:-1], lang) if p.startswith("{") else p for p in parts]
+        return [(word, True) for word in filter(None, words)] if all(words) else []
+
+
+def joined(*parts: Sequence[Word]) -> list[Word]:
+    """With a space between two parts, and none before a mark or an ending that was added."""
+    words: list[Word] = []
+    for part in filter(None, parts):
+        words += [*part[:-1], (part[-1][0], True)]
+    following = [word for word, _ in words[1:]] + ["."]
+    return [
+        (word, space and not (after.startswith(_CLINGING) and len(after) <= len("n't")))
+        for (word, space), after in zip(words, following, strict=True)
+    ]
