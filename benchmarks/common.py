@@ -8,9 +8,9 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from spacy_semgraph.cli.evaluate import parse_rows
 from spacy_semgraph.pipeline.pairs import Pair, Pairs, read_pairs
 from spacy_semgraph.report import Outcome
+from spacy_semgraph.training.scoring import parse_rows
 
 
 def load(name: str) -> Language:

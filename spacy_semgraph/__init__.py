@@ -17,7 +17,7 @@ from .errors import (
 if TYPE_CHECKING:
     from .execution import ExecutionError
     from .grammar import Grammar
-    from .pipeline import SemGraphParser, make_example
+    from .pipeline import SemGraphParser, make_example, parse_chats
     from .program import Edge, Node
     from .semgraph import SemGraph
 
@@ -29,6 +29,7 @@ _MODULES = {
     "SemGraph": "semgraph",
     "SemGraphParser": "pipeline",
     "make_example": "pipeline",
+    "parse_chats": "pipeline",
 }
 
 __all__ = [
@@ -46,6 +47,7 @@ __all__ = [
     "SemGraphError",
     "SemGraphParser",
     "make_example",
+    "parse_chats",
 ]
 
 

@@ -1,5 +1,6 @@
 """``spacy semgraph check``."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ from tqdm import tqdm
 from typer import Exit, Option
 
 from ..datafiles import read_catalog
-from ..errors import Problem, SemGraphError
+from ..errors import Problem
 from ..grammar import Grammar
 from ..parsers.formalism import Given
 from ..pipeline.encoding import Limits
@@ -38,7 +39,7 @@ def check_cli(
     pairs = reading.read(file)
     written = Grammar.from_file(grammar) if grammar else None
     if written is not None:
-        pairs = review.apply_grammar(pairs, written)
+        pairs = common.noting(pairs, review.apply_grammar(pairs, written))
     summarise(pairs)
     _section("Bad rows", pairs.problems)
     pairs.rows = [row for row in pairs.rows if row.graph]
@@ -51,15 +52,8 @@ def check_cli(
         print(f"\n{formalism.describe()}")
         if write_grammar is not None:
             _write_grammar(formalism.grammar, write_grammar)
-        sentences, lost = [], []
-        for row in pairs.rows:
-            try:
-                sentences.append((row, limits.sentence(nlp.make_doc(row.text))))
-            except SemGraphError as error:
-                lost.append(row.problem(error))
-        lost += review.find_unreachable(
-            tqdm(sentences, unit="row", leave=False, delay=2), formalism
-        )
+        shown = tqdm(pairs.rows, unit="row", leave=False, delay=2, disable=None)
+        lost = list(review.find_unreachable(shown, formalism, limits, nlp))
         _section("Rows that cannot be represented", lost)
         good = plural(len(pairs.rows), "good row")
         print(f"\n{len(pairs.rows) - len(lost):,} of {good} can be represented.")
@@ -79,6 +73,11 @@ def summarise(pairs: Pairs, short: bool = False) -> None:
     rows = [row for row in pairs.rows if row.graph]
     concepts = review.count_concepts(rows)
     print(f"{plural(len(rows), 'good row')}, {plural(len(pairs.problems), 'bad row')}.")
+    if kinds := Counter(row.kind for row in pairs.rows if row.kind):
+        first, later = plural(kinds["first"], "first turn"), plural(kinds["follow-up"], "follow-up")
+        print(f"The log has {first}, {later} and {plural(kinds['no call'], 'turn')} with no call.")
+    elif refused := len(pairs.rows) - len(rows):
+        print(f"{plural(refused, 'row')} to refuse.")
     if not rows:
         return
     programs = plural(len({row.graph for row in rows}), "distinct program")

@@ -56,6 +56,14 @@ class Reading(NamedTuple):
     encoding: Annotated[str | None, _flag("The file's encoding, such as cp1250.")]
     sheet: Annotated[str | None, _flag("The sheet of a workbook, or the key of a JSON object.")]
     programs: Annotated[Path | None, _flag("A second file, with a program for each line of FILE.")]
+    empty_is_out_of_scope: Annotated[
+        bool,
+        Option(
+            "--empty-is-out-of-scope",
+            help="A row with no program is one to refuse.",
+            rich_help_panel="Reading the file",
+        ),
+    ]
     notation: Annotated[str | None, _flag(f"The programs' notation: {', '.join(NOTATIONS)}.")]
 
     def read(self, path: Path) -> Pairs:
@@ -73,7 +81,10 @@ def with_reading_flags(command: Callable[..., None]) -> Callable[..., None]:
         command(reading=Reading(*map(given.pop, Reading._fields)), **given)
 
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
-    flags = (p.replace(default=None) for p in inspect.signature(Reading).parameters.values())
+    flags = (
+        p.replace(default=False if p.name == "empty_is_out_of_scope" else None)
+        for p in inspect.signature(Reading).parameters.values()
+    )
     run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
     return run
 
@@ -117,6 +128,12 @@ def check_notation(notation: str | None, others: Iterable[str] = ()) -> None:
     names = [*NOTATIONS, *others]
     if notation not in (None, *names):
         raise SemGraphError(f"There is no format {notation!r}. Choose among: {', '.join(names)}.")
+
+
+def noting(before: Pairs, after: Pairs) -> Pairs:
+    """Say the notes that a step has added."""
+    say(*(f"Note: {note}" for note in after.notes[len(before.notes) :]))
+    return after
 
 
 def stop_on_bad_rows(files: Iterable[Pairs], skip: bool) -> None:

@@ -30,7 +30,5 @@ def convert_cli(
     if out.suffix == ".spacy":
         outputs.write_file(out, pack_docs(pairs.rows, common.blank(lang or "en")))
     else:
-        if others := sum(not row.graph for row in pairs.rows):
-            raise SemGraphError(f"{file} has {others} out-of-scope rows, which only .spacy holds.")
         outputs.write_file(out, json_lines(pairs.rows))
     print(f"Wrote {common.plural(len(pairs.rows), 'row')} to {out}.")

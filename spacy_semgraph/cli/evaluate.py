@@ -6,21 +6,25 @@ from pathlib import Path
 from typing import Annotated
 
 from spacy.language import Language
-from tqdm import tqdm
 from typer import Exit, Option
 
 from ..errors import SemGraphError
-from ..parsers.verdict import at_any_doubt
 from ..pipeline.component import find_parser
-from ..pipeline.pairs import Pairs, read_out_of_scope
+from ..pipeline.pairs import read_out_of_scope
 from ..pipeline.scorer import score_pairs
-from ..report import Outcome, Point, at_precision, auroc, render_report
+from ..report import Outcome, Point, auroc, render_report
 from ..semgraph import SemGraph
 from ..text import sentence_key
 from ..training.runs import stored_rows
+from ..training.scoring import UNCHECKED, find_threshold, parse_rows
 from . import common, outputs
 
 PRECISION = 0.98
+_KINDS = {
+    "first": ("first_turns_exact", "First turns"),
+    "follow-up": ("follow_ups_exact", "Follow-ups"),
+    "no call": ("no_call_turns_refused", "Turns with no call that get none"),
+}
 
 
 @common.with_reading_flags
@@ -63,7 +67,7 @@ def evaluate_cli(
     for outcome in outcomes if errors else ():
         if outcome.gold is not None and not outcome.right:
             print(_show(outcome, gold=outcome.gold, got=outcome.predicted))
-    scores = score_outcomes(outcomes, precision, nlp)
+    scores = score_outcomes(outcomes, precision, nlp, pairs.unchecked)
     if against is not None:
         scores |= _compare(
             parse_rows(common.load(against, catalog, gpu_id, threshold), pairs), outcomes
@@ -78,45 +82,34 @@ def evaluate_cli(
         raise Exit(1)
 
 
-def parse_texts(nlp: Language, texts: list[str]) -> list[SemGraph]:
-    attribute = find_parser(nlp).attribute
-    docs = tqdm(nlp.pipe(texts), total=len(texts), leave=False, delay=2)
-    return [doc._.get(attribute) for doc in docs]
-
-
-def parse_rows(nlp: Language, pairs: Pairs) -> list[Outcome]:
-    """An outcome for each row, and after them one for each row that could not be read."""
-    graphs = parse_texts(nlp, [row.text for row in pairs.rows])
-    outcomes = [
-        Outcome(
-            row.text, row.graph, at_any_doubt(graph), f"{Path(row.file).name}:{row.line}", not graph
-        )
-        for row, graph in zip(pairs.rows, graphs, strict=True)
-    ]
-    nothing = SemGraph(None, status="empty")
-    return outcomes + [
-        Outcome("", None, nothing, f"{Path(p.file).name}:{p.line}") for p in pairs.problems
-    ]
-
-
 def score_outcomes(
-    outcomes: list[Outcome], precision: float, nlp: Language
+    outcomes: list[Outcome], precision: float, nlp: Language, unchecked: bool = False
 ) -> dict[str, float | None]:
     """Print the main scores, and return them all."""
     right, rows = sum(row.right for row in outcomes), common.plural(len(outcomes), "row")
     share = f"{right / len(outcomes):.1%}, {right:,} of {rows}"
     print(f"Exact match (semgraph_exact): {share}, by the best program whatever its confidence.")
-    threshold, answered = find_parser(nlp).threshold, [row for row in outcomes if row.answered]
-    precise = sum(row.right for row in answered) / len(answered) if answered else None
+    by_kind: dict[str, float | None] = {}
+    for kind, (key, title) in _KINDS.items():
+        if marks := [row.right for row in outcomes if row.kind == kind]:
+            by_kind[key] = sum(marks) / len(marks)
+            print(f"  {title}: {by_kind[key]:.1%}, {sum(marks):,} of {len(marks):,}")
+    if any(row.weight != 1 for row in outcomes):
+        print("Below, each request is weighted by the inverse of its chance of going upstream.")
+    answered, precise = _service(outcomes)
     print(
-        f"At the threshold in force, {threshold}, {len(answered) / len(outcomes):.1%} of the rows "
-        f"are answered{'' if precise is None else f', {precise:.1%} of them rightly'}."
+        f"At the threshold in force, {find_parser(nlp).threshold}, {_describe(answered, precise)}."
     )
-    point = _choose_threshold(_not_learned(outcomes, nlp), len(outcomes), precision)
+    point = None
+    if unchecked:
+        print(UNCHECKED)
+    else:
+        point = _choose_threshold(_not_learned(outcomes, nlp), len(outcomes), precision)
     return {
         **score_pairs((outcome.gold, _given(outcome)) for outcome in outcomes),
+        **by_kind,
         "rows": len(outcomes),
-        "answered": len(answered) / len(outcomes),
+        "answered": answered,
         "answered_precision": precise,
         "confidence_auroc": auroc(outcomes),
         "wanted_precision": precision,
@@ -125,10 +118,25 @@ def score_outcomes(
     }
 
 
+def _service(outcomes: list[Outcome]) -> tuple[float, float | None]:
+    """The share of requests that are answered, and of those answers that are right."""
+    answered = sum(row.weight for row in outcomes if row.answered)
+    right = sum(row.weight for row in outcomes if row.answered and row.right)
+    return answered / sum(row.weight for row in outcomes), right / answered if answered else None
+
+
+def _describe(answered: float, precise: float | None) -> str:
+    rightly = "" if precise is None else f", {precise:.1%} of them rightly"
+    return f"{answered:.1%} of the rows are answered{rightly}"
+
+
 def _not_learned(outcomes: list[Outcome], nlp: Language) -> list[Outcome]:
     parser = find_parser(nlp)
     kept = {sentence_key(row.text) for row in stored_rows(nlp, "train")}
-    return [o for o in outcomes if not (parser.has_learned(o.text) or sentence_key(o.text) in kept)]
+    known = [parser.has_learned(o.text) or sentence_key(o.text) in kept for o in outcomes]
+    if all(o.kind for o in outcomes) and 2 * sum(known) < len(known):
+        return outcomes  # in real traffic, some requests come again
+    return [outcome for outcome, learned in zip(outcomes, known, strict=True) if not learned]
 
 
 def _choose_threshold(fresh: list[Outcome], n_rows: int, precision: float) -> Point | None:
@@ -139,13 +147,8 @@ def _choose_threshold(fresh: list[Outcome], n_rows: int, precision: float) -> Po
         return None
     if len(fresh) < n_rows:
         print(f"{learned}, which the next line leaves out.")
-    if (point := at_precision(fresh, precision)) is None:
-        print(f"No threshold gives a precision of {precision:.1%}.")
-    else:
-        print(
-            f"At a precision of {precision:.1%}, {point.coverage:.1%} of the rows are answered: "
-            f"the threshold is {math.floor(point.threshold * 1e6) / 1e6}."
-        )
+    point, message = find_threshold(fresh, precision)
+    print(message)
     return point
 
 
@@ -168,7 +171,29 @@ def _compare(before: list[Outcome], after: list[Outcome]) -> dict[str, float | N
         for old, new in changed:
             print(_show(new, old=_given(old), new=_given(new)))
         counts[name] = len(changed)
-    return counts
+    (answered, precise), (now_answered, _) = _service(before), _service(after)
+    gain, luck = _gain(before, after)
+    verdict = (
+        "not surely better or worse" if abs(gain) <= luck else "better" if gain > 0 else "worse"
+    )
+    print(f"\nWith the older model, {_describe(answered, precise)}.")
+    print(
+        f"This one is {verdict}: it answers "
+        f"{now_answered - answered:+.1%} of the rows, and its right answers less its wrong ones differ by "
+        f"{gain:+.1%} ± {luck:.1%}."
+    )
+    return counts | {"answered_before": answered, "answered_precision_before": precise}
+
+
+def _gain(before: list[Outcome], after: list[Outcome]) -> tuple[float, float]:
+    """In right answers less wrong ones, as a share of the requests, with two standard errors."""
+
+    def worth(row: Outcome) -> float:
+        return row.weight * row.answered * (1 if row.right else -1)
+
+    total = sum(row.weight for row in after)
+    changes = [worth(new) - worth(old) for old, new in zip(before, after, strict=True)]
+    return sum(changes) / total, 2 * math.sqrt(sum(own**2 for own in changes)) / total
 
 
 def _show(outcome: Outcome, **graphs: SemGraph) -> str:

@@ -17,8 +17,9 @@ from ..pipeline.pairs import Pairs, read_out_of_scope
 from ..pipeline.reader import Reader
 from ..presets import PRESETS, preset_for, preset_path
 from ..training import diagnosis, runs
-from ..training.planning import hold_out
+from ..training.planning import hold_out, is_traffic
 from ..training.review import apply_grammar, apply_limits
+from ..training.scoring import UNCHECKED
 from . import common, outputs
 from .check import summarise
 from .common import plural, say
@@ -43,6 +44,9 @@ def train_cli(
     seed: Annotated[int, Option(help="The random seed.", min=0, max=2**32 - 1)] = 0,
     gpu_id: common.Gpu = -1,
     keep_rows: Annotated[bool, Option(help="Keep the rows beside the model, for --from.")] = True,
+    precision: Annotated[
+        float | None, Option(help="Store the threshold that gives this precision.", min=0, max=1)
+    ] = None,
     skip_bad_rows: common.SkipBadRows = False,
 ) -> None:
     """Train a parser. Config overrides such as --training.max_steps 500 are passed on."""
@@ -68,15 +72,19 @@ def train_cli(
         limits = find_parser(nlp).limits
     pairs = reading.read(file)
     if grammar is not None:
-        pairs = apply_grammar(pairs, Grammar.from_file(grammar))
+        pairs = common.noting(pairs, apply_grammar(pairs, Grammar.from_file(grammar)))
     dev_pairs = reading._replace(programs=None).read(dev) if dev else Pairs()
     pairs.rows += read_out_of_scope(out_of_scope) if out_of_scope else []
-    pairs = apply_limits(pairs, limits, nlp)
+    pairs = common.noting(pairs, apply_limits(pairs, limits, nlp))
     summarise(pairs, short=True)
     common.stop_on_bad_rows([pairs, dev_pairs], skip_bad_rows)
     if not any(row.graph for row in pairs.rows):
         raise SemGraphError("No good row is left to train on.")
-    rows, dev_rows = (pairs.rows, dev_pairs.rows) if dev or source else hold_out(pairs.rows, seed)
+    if precision is not None and (dev_pairs if dev else pairs).unchecked:
+        raise SemGraphError(UNCHECKED)
+    rows, dev_rows = pairs.rows, dev_pairs.rows
+    if not dev and (not source or precision is not None or is_traffic(rows)):
+        rows, dev_rows = hold_out(rows, seed, more=precision is not None)
     job = runs.Job(
         rows=rows,
         dev=dev_rows,
@@ -85,6 +93,7 @@ def train_cli(
         overrides=overrides,
         strict=not skip_bad_rows,
         keep_rows=keep_rows,
+        precision=precision,
     )
     if source is None:
         run = runs.start(job, preset, gpu_id)
@@ -98,7 +107,7 @@ def train_cli(
     say(*diagnosis.doubt_rows(run.nlp, run.job.rows))
     with runs.alone_in(output):
         _train(run, output)
-    say(*diagnosis.doubt_model(run.nlp, run.job.rows, run.job.dev))
+    say(*diagnosis.doubt_model(run.nlp, run.job.rows, run.job.dev), *run.notes)
 
 
 def _train(run: runs.Run, output: Path) -> None:

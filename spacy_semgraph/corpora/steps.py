@@ -20,11 +20,13 @@ from ..cli import evaluate, outputs
 from ..cli.common import blank, load, say
 from ..errors import SemGraphError
 from ..parsers.verdict import at_any_doubt
+from ..pipeline.annotations import OUT_OF_SCOPE
 from ..pipeline.pairs import Pair, read_pairs, write_docs
 from ..presets import PRESETS
 from ..report import render_report
 from ..semgraph import SemGraph
 from ..training.planning import MAX_DEV_ROWS
+from ..training.scoring import parse_pairs, parse_rows
 from . import load_corpus
 from .scoring import KEY_FILE, AnswerKey
 from .supertags import score_supertags
@@ -134,11 +136,11 @@ def score(
     nlp = load(str(model), None, gpu_id, overrides=overrides)
     say(*(f"Note: {note}" for note in key.notes))
     pairs = read_pairs(folder / "test.spacy")
-    outcomes = evaluate.parse_rows(nlp, pairs)
+    outcomes = parse_rows(nlp, pairs)
     scores = evaluate.score_outcomes(outcomes, evaluate.PRECISION, nlp)
     more = key.score(outcomes)
     if key.questions:
-        graphs = evaluate.parse_texts(nlp, [text for text, _ in key.questions])
+        graphs = parse_pairs(nlp, [Pair(text, OUT_OF_SCOPE, "", 0) for text, _ in key.questions])
         more["answers_only"] = key.score_questions(list(map(at_any_doubt, graphs)))
     if key.groups and not overrides and any(row.graph.net for row in pairs.rows):
         grouped = {case for cases in key.groups.values() for case in cases}

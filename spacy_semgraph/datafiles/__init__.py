@@ -1,4 +1,4 @@
 """Read sentence/program pairs and catalogs from files as people save them."""
 
 from .reader import read_catalog, read_table, read_text
-from .table import ReadOptions, Row, Table
+from .table import MODEL_WRITTEN, Provenance, ReadOptions, Row, Table

@@ -1,6 +1,6 @@
 """Decide which column holds the sentences, and which the programs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ..notations import looks_like_program
@@ -37,13 +37,17 @@ class Column:
 
 
 def choose_columns(
-    columns: Sequence[Column], options: ReadOptions, report: Report
+    columns: Sequence[Column], options: ReadOptions, report: Report, taken: Collection[int] = ()
 ) -> tuple[int, int]:
-    """The indices of the sentences and the programs: by flag, else by name, else by content."""
+    """The indices of the sentences and the programs: by flag, else by name, else by content.
+
+    taken: The columns that are read as something else.
+    """
     text = _flagged(columns, options.text_column, TEXT, report)
     program = _flagged(columns, options.program_column, PROGRAM, report)
     if text is not None and text is program:
         raise report.error("--text-column and --program-column name the same column.")
+    columns = [column for column in columns if column.index not in taken]
     used = [column for column in columns if column.cells or is_sure_name(column.name)]
     if len(used) < 2 and not (text and program):
         raise report.error(

@@ -7,6 +7,7 @@ from ..notations import looks_like_program
 from . import limits
 from .chats import is_chat, read_chat, read_chats
 from .columns import Column, choose_columns
+from .extras import add_row, find_extras
 from .foreign import name_foreign
 from .grid import SAMPLE_ROWS, Grid, Record, require_rows, spread
 from .jsontext import Item, Repeating, as_text
@@ -191,7 +192,8 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
     if len(columns) < 2:
         found = f"only {show_all(keys)}" if keys else "no keys"
         raise report.error(f"Expected a sentence and a program in each object, but found {found}.")
-    text, program = choose_columns(columns, options, report)
+    extras = find_extras(columns, options)
+    text, program = choose_columns(columns, options, report, extras.values())
     unparsed = []
     for item in items:
         sentence, meaning = _get(item.value, fields[text]), _get(item.value, fields[program])
@@ -209,7 +211,10 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
         elif meaning is None and {"status", "confidence"} <= item.value.keys():
             unparsed.append(item.line)
         else:
-            report.pair(item.line, as_text(sentence), _cell_text(meaning))
+            cells = {at: as_text(_get(item.value, fields[at])) for at in extras.values()}
+            add_row(
+                item.line, as_text(sentence), _cell_text(meaning), extras, cells.__getitem__, report
+            )
     report.note("Passed over rows to which the parser gave no program", unparsed)
 
 

@@ -1,11 +1,12 @@
 """Turn a grid into pairs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..notations import looks_like_program
 from .columns import Column, choose_columns
+from .extras import add_row, find_extras
 from .grid import Grid, Record, spread
 from .header import find_header, is_pair
 from .names import PROGRAM, TEXT, Match, is_sure_name
@@ -33,11 +34,13 @@ def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
         Column(i, header.cell(i) if header else "", [c for r in sample if (c := r.cell(i))])
         for i in range(width)
     ]
-    text, program = choose_columns(columns, options, report)
+    extras = find_extras(columns, options)
+    text, program = choose_columns(columns, options, report, extras.values())
     # An unquoted delimiter in a sentence can push its program into a column that is often empty.
     spare = [
         column.index
         for column in columns[program + 1 :]
+        if column.index not in extras.values()
         if grid.delimiter and 2 * sum(map(looks_like_program, column.cells)) <= len(sample)
     ]
     named = bool(options.text_column and options.program_column)
@@ -45,7 +48,7 @@ def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
     bracketed = columns[program].holds_programs
     _skip_title(grid.records[: index or 0], layout, bracketed, report)
     _skip_furniture([r for r in rest if _is_furniture(r, header)], layout, bracketed, report)
-    _read_rows(body, layout, report)
+    _read_rows(body, layout, extras, report)
 
 
 class _Layout(NamedTuple):
@@ -62,7 +65,9 @@ class _Layout(NamedTuple):
         return bool(record.cell(self.text) and record.cell(self.program))
 
 
-def _read_rows(body: Sequence[Record], layout: _Layout, report: Report) -> None:
+def _read_rows(
+    body: Sequence[Record], layout: _Layout, extras: Mapping[str, int], report: Report
+) -> None:
     delimiter, width, text, program = layout[:4]
     rejoined, overlong = [], []
     for record in body:
@@ -78,7 +83,9 @@ def _read_rows(body: Sequence[Record], layout: _Layout, report: Report) -> None:
         if cause := cause or (_SHIFTED if _is_shifted(record, layout) else None):
             report.problem(record.line, cause)
         else:
-            report.pair(record.line, record.cell(text), record.cell(program))
+            add_row(
+                record.line, record.cell(text), record.cell(program), extras, record.cell, report
+            )
     report.note(f"Took an unquoted {delimiter!r} as part of a sentence or program", rejoined)
     report.note("Did not use cells past the last column", overlong)
 

@@ -42,13 +42,13 @@ def read_table(path: str | Path, options: ReadOptions = _DEFAULTS) -> Table:
     Bad rows go to ``Table.problems``. Raises DataError if the file as a whole is unreadable
     or ambiguous, or has no rows at all.
     """
-    report = Report(str(path))
+    report = Report(str(path), empty_is_out_of_scope=options.empty_is_out_of_scope)
     data = read_bytes(path, report)
     if is_workbook(data) and options.programs is None:
         read_grid(read_xlsx(data, options.sheet, rate_pairs, report), options, report)
     else:
         text = _content(data, options.encoding, report)
-        unflagged = options == ReadOptions(encoding=options.encoding)
+        unflagged = replace(options, encoding=None, empty_is_out_of_scope=False) == _DEFAULTS
         if unflagged and (twin := find_programs(path, text)):
             report.note(f"Read the programs from {twin.name}")
             options = replace(options, programs=twin)

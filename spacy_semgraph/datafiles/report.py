@@ -6,13 +6,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import DataError, Problem
+from ..text import Background
 from . import limits
-from .table import Row, Table
+from .table import Provenance, Row, Table
 
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!)")
 _MAX_LISTED = 8
 _MAX_SHOWN = 40
+_NO_BACKGROUND, _UNKNOWN = Background(), Provenance()
 
 
 @dataclass
@@ -25,16 +27,27 @@ class Report:
     file: str
     has_flags: bool = True
     table: Table = field(default_factory=Table)
+    empty_is_out_of_scope: bool = False
 
-    def pair(self, line: int, text: str, program: str) -> None:
-        """Add a row, or a problem if either half is unusable."""
-        text, program = tidy(text), tidy(program)
+    def pair(
+        self,
+        line: int,
+        text: str,
+        program: str | None,
+        background: Background = _NO_BACKGROUND,
+        provenance: Provenance = _UNKNOWN,
+    ) -> None:
+        """Add a row, or a problem if either half is unusable. None stands for no program."""
+        text, program = tidy(text), program and tidy(program)
+        program = None if self.empty_is_out_of_scope and not program else program
         if not text and not program:
             self.problem(line, "The row has no sentence and no program.")
-        elif cause := cell_fault(text, "sentence") or cell_fault(program, "program"):
+        elif cause := cell_fault(text, "sentence") or (
+            program is not None and cell_fault(program, "program")
+        ):
             self.problem(line, cause)
         else:
-            self.table.rows.append(Row(text, program, self.file, line))
+            self.table.rows.append(Row(text, program, self.file, line, background, provenance))
 
     def problem(self, line: int | None, cause: str) -> None:
         self.table.problems.append(Problem(self.file, line, cause))

@@ -1,33 +1,36 @@
 """Parse the last turn of each of several chats, in one batch."""
 
 from collections.abc import Iterable
-from datetime import datetime, tzinfo
+from dataclasses import replace
+from datetime import date, datetime
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
-from ..datafiles.chats import read_chat
-from ..datafiles.chats.plain import USER
-from ..errors import SemGraphError
+from ..datafiles.chats import last_turn
 from ..semgraph import SemGraph
-from .annotations import get_graph
+from .annotations import get_graph, set_background
 from .component import find_parser
 
 
 def parse_chats(
-    nlp: Language,
-    chats: Iterable[Any],
-    *,
-    now: datetime | None = None,
-    timezone: str | tzinfo | None = None,
-    **options: Any,
+    nlp: Language, chats: Iterable[Any], *, now: date | None = None, **options: Any
 ) -> list[SemGraph]:
-    """Each chat is a list of messages that ends in a user's text, or a row of a log with one."""
-    parser, texts = find_parser(nlp), []
-    for row in chats:
-        chat = read_chat(row)
-        if chat is None or chat.messages[-1].role != USER or chat.messages[-1].unread:
-            raise SemGraphError("The chat does not end in a user's text.")
-        texts.append(chat.messages[-1].text)
-    docs = nlp.pipe(texts, component_cfg={parser.name: options})
+    """Each chat is a list of messages that ends in a user's text, or a row of a log with one.
+
+    now: The time of the chats that have no timestamp. By default, the date in the system message.
+    options: Those of ``SemGraphParser.pipe``.
+    """
+    parser, stamp = find_parser(nlp), now and now.isoformat()
+
+    def to_doc(chat: Any) -> Doc:
+        text, background = last_turn(chat, stamp)
+        if isinstance(now, datetime) and isinstance(background.now, datetime):
+            background = replace(background, now=now) if background.now == now else background
+        doc = nlp.make_doc(text[: nlp.max_length])  # far past what is parsed
+        set_background(doc, background)
+        return doc
+
+    docs = nlp.pipe(map(to_doc, chats), component_cfg={parser.name: options})
     return [graph for doc in docs if (graph := get_graph(doc, parser.attribute)) is not None]

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -14,14 +14,26 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from srsly import msgpack
 
-from ..datafiles import ReadOptions, Table, read_table, read_text
+from ..datafiles import MODEL_WRITTEN, Provenance, ReadOptions, Table, read_table, read_text
 from ..datafiles.limits import MAX_LINE
 from ..errors import DataError, FormatVersionError, Problem, ProgramError, SemGraphError
-from ..notations import detect
+from ..notations import Style, detect
+from ..notations.cursor import commands_of
+from ..program import Kind, Term
 from ..semgraph import SemGraph
-from .annotations import OUT_OF_SCOPE, get_graph, make_example, read_program, set_graph
+from ..text import Background
+from .annotations import (
+    OUT_OF_SCOPE,
+    get_background,
+    get_graph,
+    make_example,
+    read_program,
+    set_background,
+    set_graph,
+)
 
 _ORIGIN, _STRICT = "spacy_semgraph.origin", "spacy_semgraph.strict"
+_PROVENANCE = "spacy_semgraph.provenance"
 SKIPPING = (
     "Mend these rows, or train without them: pass --skip-bad-rows, or for `spacy train` "
     "--corpora.train.skip_bad_rows true."
@@ -35,6 +47,22 @@ class Pair(NamedTuple):
     graph: SemGraph
     file: str
     line: int
+    background: Background = Background()
+    provenance: Provenance = Provenance()
+
+    @property
+    def kind(self) -> str:
+        """What sort of turn it is, if it is one of a chat."""
+        if not self.background.logged:
+            return ""
+        return "no call" if not self.graph else "follow-up" if self.background.follows else "first"
+
+    @property
+    def said(self) -> tuple[str, Background]:
+        """All that its program depends on."""
+        return " ".join(self.text.split()), replace(
+            self.background, told=frozenset(), unfinished=False
+        )
 
     def problem(self, cause: object) -> Problem:
         return Problem(self.file, self.line, str(cause))
@@ -47,6 +75,7 @@ class Pairs:
     rows: list[Pair] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    unchecked: bool = False
 
 
 def read_pairs(
@@ -59,12 +88,14 @@ def read_pairs(
 
 
 def parse_table(table: Table, notation: str | None = None) -> Pairs:
-    pairs = Pairs([], list(table.problems), table.notes)
-    notation = notation or detect([row.program for row in table.rows])
+    pairs = Pairs([], list(table.problems), table.notes, table.unchecked)
+    notation = notation or detect([row.program for row in table.rows if row.program])
     for row in table.rows:
         try:
-            graph = read_program(row.text, row.program, notation)
-            pairs.rows.append(Pair(row.text, graph, row.file, row.line))
+            graph = read_program(row.text, row.program, notation) if row.program else OUT_OF_SCOPE
+            pairs.rows.append(
+                Pair(row.text, graph, row.file, row.line, row.background, row.provenance)
+            )
         except ProgramError as error:
             pairs.problems.append(Problem(row.file, row.line, str(error)))
     pairs.problems.sort(key=lambda problem: problem.line or 0)
@@ -112,9 +143,9 @@ def _read_docs(path: Path) -> Pairs:
         except SemGraphError as error:
             pairs.problems.append(Problem(str(path), number, str(error)))
         else:
-            pairs.rows.append(
-                Pair(doc.text, graph, *doc.user_data.get(_ORIGIN, (str(path), number)))
-            )
+            file, line = doc.user_data.get(_ORIGIN, (str(path), number))
+            provenance = Provenance(*doc.user_data.get(_PROVENANCE, ()))
+            pairs.rows.append(Pair(doc.text, graph, file, line, get_background(doc), provenance))
     if not pairs.rows and not pairs.problems:
         raise DataError([Problem(str(path), None, "The file holds no docs.")])
     return pairs
@@ -129,8 +160,10 @@ def pack_docs(pairs: Iterable[Pair], nlp: Language, *, origins: bool = False) ->
     # DocBin would make a packer for each doc, which takes longer than all the rest.
     docs, packer = DocBin(attrs=["ORTH"]), msgpack.Packer(use_bin_type=True)
     for pair in pairs:
-        doc = nlp.make_doc(pair.text)
+        doc = to_doc(nlp, pair)
         set_graph(doc, pair.graph)
+        if pair.provenance != Provenance():
+            doc.user_data[_PROVENANCE] = tuple(pair.provenance)
         if origins:
             doc.user_data[_ORIGIN] = (pair.file, pair.line)
         docs.add(doc)
@@ -140,13 +173,39 @@ def pack_docs(pairs: Iterable[Pair], nlp: Language, *, origins: bool = False) ->
 
 
 def json_lines(pairs: Iterable[Pair]) -> str:
-    rows = ({"text": pair.text, "program": pair.graph.to_text()} for pair in pairs)
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return "".join(json.dumps(_as_json(pair), ensure_ascii=False) + "\n" for pair in pairs)
+
+
+def _as_json(pair: Pair) -> dict[str, object]:
+    own = pair.background
+    extras = {
+        "out_of_scope": not pair.graph,
+        "timestamp": own.now and own.now.isoformat(),
+        "timezone": own.timezone,
+        "previous": own.previous and _printed(own.previous),
+        "asked": own.asked,
+        "earlier": own.earlier,
+        "source": pair.provenance.generated and MODEL_WRITTEN,
+    }
+    given = {name: value for name, value in extras.items() if value}
+    return {"text": pair.text, "program": pair.graph.to_text() if pair.graph else None, **given}
+
+
+def _printed(program: Term) -> str:
+    is_calls = all(own.kind is Kind.CALL for own in commands_of(program))
+    return SemGraph(program, Style("calls" if is_calls else "funql")).to_text()
+
+
+def to_doc(nlp: Language, pair: Pair) -> Doc:
+    doc = nlp.make_doc(pair.text)
+    set_background(doc, pair.background)
+    return doc
 
 
 def to_example(nlp: Language, pair: Pair, *, strict: bool = False) -> Example:
     """strict: Whether training stops if it cannot learn the row."""
     example = make_example(nlp, pair.text, pair.graph)
+    set_background(example.predicted, pair.background)
     example.reference.user_data[_ORIGIN] = (pair.file, pair.line)
     example.reference.user_data[_STRICT] = strict
     return example
@@ -165,14 +224,14 @@ def problem_with(doc: Doc, number: int, cause: object) -> Problem:
 
 
 def create_reader(
-    path: Path | None, skip_bad_rows: bool = False
+    path: Path | None, skip_bad_rows: bool = False, empty_is_out_of_scope: bool = False
 ) -> Callable[[Language], Iterator[Example]]:
     """A corpus for ``spacy train``, from a file of any accepted kind."""
 
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
             raise SemGraphError("A corpus has no path: pass --paths.train and --paths.dev.")
-        pairs = read_pairs(Path(path))
+        pairs = read_pairs(Path(path), ReadOptions(empty_is_out_of_scope=empty_is_out_of_scope))
         if pairs.problems and not skip_bad_rows:
             raise DataError(pairs.problems)
         for message in (*pairs.notes, *pairs.problems):

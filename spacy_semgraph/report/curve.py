@@ -1,6 +1,6 @@
 """How well confidence tells right answers from wrong ones."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,11 +22,12 @@ class Point(NamedTuple):
 def precision_coverage(outcomes: Sequence[Outcome]) -> list[Point]:
     """Give a point for each confidence that an answer has, from the highest down."""
     points = []
-    right = answered = 0
+    right = answered = 0.0
+    total = sum(row.weight for row in outcomes)
     for confidence, good, bad in _ties(outcomes):
         right += good
         answered += good + bad
-        points.append(Point(confidence, answered / len(outcomes), right / answered))
+        points.append(Point(confidence, answered / total, right / answered))
     return points
 
 
@@ -41,8 +42,7 @@ def auroc(outcomes: Sequence[Outcome]) -> float | None:
 
     None unless there are both right and wrong answers.
     """
-    right = wrong = 0
-    wins = 0.0
+    right = wrong = wins = 0.0
     for _, good, bad in _ties(outcomes):
         wins += bad * (right + good / 2)
         right += good
@@ -50,8 +50,10 @@ def auroc(outcomes: Sequence[Outcome]) -> float | None:
     return wins / (right * wrong) if right and wrong else None
 
 
-def _ties(outcomes: Sequence[Outcome]) -> list[tuple[float, int, int]]:
+def _ties(outcomes: Sequence[Outcome]) -> list[tuple[float, float, float]]:
     """Count the right and the wrong answers at each confidence, from the highest down."""
-    counts = Counter((r.confidence, r.predicted == r.gold) for r in outcomes if r.predicted)
+    counts: dict[tuple[float, bool], float] = defaultdict(float)
+    for row in (row for row in outcomes if row.predicted):
+        counts[row.confidence, row.predicted == row.gold] += row.weight
     levels = sorted({confidence for confidence, _ in counts}, reverse=True)
     return [(level, counts[level, True], counts[level, False]) for level in levels]

@@ -13,6 +13,8 @@ class Outcome(NamedTuple):
     predicted: The best program, whatever the threshold.
     place: Where the row is, such as "test.tsv:12".
     withheld: Whether the threshold keeps that program back.
+    weight: How many requests the row stands for.
+    kind: What sort of turn it is, if it is one of a chat.
     """
 
     text: str
@@ -20,6 +22,8 @@ class Outcome(NamedTuple):
     predicted: SemGraph
     place: str
     withheld: bool = False
+    weight: float = 1.0
+    kind: str = ""
 
     @property
     def answered(self) -> bool:

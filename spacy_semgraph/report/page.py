@@ -123,12 +123,13 @@ def _error(outcome: Outcome, found: Mapping[int, Difference]) -> str:
         f"{_describe(difference)}</button>"
         for number, difference in found.items()
     )
+    place = f"{outcome.place}, {outcome.kind}" if outcome.kind else outcome.place
     text = outcome.text[:_MAX_TEXT] + "…" * (len(outcome.text) > _MAX_TEXT)
     return (
         f'<article data-confusions="{" ".join(map(str, found))}"><header>'
         f'<h3 dir="auto" data-search>{as_markup(text)}</h3>'
         f'<span class="tags" data-search>{tags}</span>'
-        f'<span class="quiet" data-search>{as_markup(outcome.place)}</span></header>'
+        f'<span class="quiet" data-search>{as_markup(place)}</span></header>'
         f'<div class="gold"><h4>Gold</h4>{_side(gold, gold_program, outcome.text)}</div>'
         f'<div class="predicted"><h4>Predicted <span data-search>{facts}</span></h4>'
         f"{_side(predicted, predicted_program, outcome.text)}</div></article>"

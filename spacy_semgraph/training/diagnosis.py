@@ -13,6 +13,7 @@ from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pair
 from ..text import UNSPACED
 from . import review
+from .scoring import parse_pairs
 
 _SAMPLE = 200  # of the training rows
 _MANY = 0.1  # of them
@@ -23,9 +24,7 @@ _FEW_DEV_ROWS = 5
 def doubt_rows(nlp: Language, rows: Sequence[Pair]) -> Iterator[str]:
     """Before training: whether many rows have a program that no network could give."""
     parser, sample = find_parser(nlp), _sample(rows)
-    read = ((row, parser.limits.read(nlp.make_doc(row.text))) for row in sample)
-    sentences = [(row, own) for row, own in read if not isinstance(own, str)]
-    lost = list(review.find_unreachable(sentences, parser.formalism))
+    lost = list(review.find_unreachable(sample, parser.formalism, parser.limits, nlp))
     if len(lost) > _MANY * len(sample):
         yield (
             f"Warning: {len(lost)} of {len(sample)} rows that were tried cannot be represented, "
@@ -88,6 +87,5 @@ def _sample(rows: Sequence[Pair]) -> list[Pair]:
 
 
 def _exact(nlp: Language, rows: Sequence[Pair]) -> float:
-    docs, attribute = nlp.pipe(row.text for row in rows), find_parser(nlp).attribute
-    graphs = (at_any_doubt(doc._.get(attribute)) for doc in docs)
+    graphs = map(at_any_doubt, parse_pairs(nlp, rows))
     return sum(graph == row.graph for graph, row in zip(graphs, rows, strict=True)) / len(rows)

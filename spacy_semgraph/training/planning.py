@@ -3,13 +3,14 @@
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ..pipeline.pairs import Pair
 from ..text import is_spelled_in, sentence_key
 
 MAX_DEV_ROWS = 500
+_MAX_MORE_ROWS, _FEW_REAL_ROWS = 2000, 50
 LARGE_FILE, LARGE_BATCH = 20_000, 32
 _CHECKPOINTS = 4
 _FURTHER_ROWS = 4000  # the fewest rows seen when a model is trained further
@@ -26,30 +27,49 @@ def plan_frequency(n_steps: int) -> int:
     return max(1, n_steps // _CHECKPOINTS)
 
 
-def hold_out(rows: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
+def hold_out(
+    rows: Sequence[Pair], seed: int, *, more: bool = False
+) -> tuple[list[Pair], list[Pair]]:
     """Split a tenth off as dev rows, but none that training needs for a concept or a code.
 
-    Rows with the same sentence stay on the same side.
+    Rows with the same sentence, and turns of one chat, stay on the same side. Real rows are
+    taken if there are any, and of a router's log the latest, which are most like those to come.
+
+    more: Whether to take a fifth, as a threshold needs.
     """
-    groups: dict[str, list[int]] = defaultdict(list)
+    groups: dict[Hashable, list[int]] = defaultdict(list)
     for index, row in enumerate(rows):
-        groups[sentence_key(row.text)].append(index)
+        groups[(row.file, row.line) if row.kind else sentence_key(row.text)].append(index)
     needs = {key: set().union(*(_needs(rows[i]) for i in own)) for key, own in groups.items()}
     supply = Counter(need for own in needs.values() for need in own)
+    order = random.Random(seed).sample(list(groups), len(groups))
+    if sum(not row.provenance.generated for row in rows) >= _FEW_REAL_ROWS:
+        order = [key for key in order if not rows[groups[key][0]].provenance.generated]
+    if is_traffic(rows):
+        order.sort(key=lambda key: -groups[key][0])
+    count = sum(len(groups[key]) for key in order)
+    most = min(count // 5, _MAX_MORE_ROWS) if more else min(count // 10, MAX_DEV_ROWS)
     held: set[int] = set()
-    for key in random.Random(seed).sample(list(groups), len(groups)):
-        fits = len(held) + len(groups[key]) <= min(len(rows) // 10, MAX_DEV_ROWS)
+    for key in order:
+        fits = len(held) + len(groups[key]) <= most
         if fits and all(supply[need] > 3 for need in needs[key]):
             supply.subtract(needs[key])
             held.update(groups[key])
     return [row for i, row in enumerate(rows) if i not in held], [rows[i] for i in sorted(held)]
 
 
+def is_traffic(rows: Sequence[Pair]) -> bool:
+    """Whether a router logged them."""
+    return any(row.provenance.chance is not None for row in rows)
+
+
 def _needs(row: Pair) -> set[tuple[Any, ...]]:
     if (net := row.graph.net) is not None:
         return {(node.concept,) for node in net.nodes} | {(edge.label,) for edge in net.edges}
     terms = list(row.graph.term.walk()) if row.graph.term else []
-    names = {(t.kind, t.name) for t in terms if not (t.is_leaf and is_spelled_in(t, row.text))}
+    coded = not row.background  # or its values may be resolved, or be those of the call before
+    needed = (t for t in terms if not t.is_leaf or (coded and not is_spelled_in(t, row.text)))
+    names = {(t.kind, t.name) for t in needed}
     return names | {(t.name, arg.keyword) for t in terms for arg in t.args if arg.keyword}
 
 
@@ -66,7 +86,7 @@ def plan_further(
 
 def merge(old: Sequence[Pair], given: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
     """The old rows that still hold, and the given rows that are new or correct an old one."""
-    known, still = {(row.text, row.graph) for row in old}, {(row.text, row.graph) for row in given}
-    new = [row for row in given if (row.text, row.graph) not in known]
-    changed = {row.text for row in new}
-    return [r for r in old if r.text not in changed or (r.text, r.graph) in still], new
+    known, still = {(row.said, row.graph) for row in old}, {(row.said, row.graph) for row in given}
+    new = [row for row in given if (row.said, row.graph) not in known]
+    changed = {row.said for row in new}
+    return [r for r in old if r.said not in changed or (r.said, r.graph) in still], new

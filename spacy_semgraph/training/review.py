@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rapidfuzz.distance import OSA
@@ -12,10 +12,9 @@ from ..errors import GrammarError, Problem, SemGraphError
 from ..grammar import Grammar, learn_orders
 from ..parsers.formalism import Formalism
 from ..pipeline.encoding import Limits
-from ..pipeline.pairs import Pair, Pairs
+from ..pipeline.pairs import Pair, Pairs, to_doc
 from ..program import Kind, Term
 from ..semgraph import SemGraph
-from ..text import Sentence
 
 _RARE = 2
 _OFTEN = 3  # times as often as the rare name
@@ -25,7 +24,7 @@ _MIN_WORD, _MAX_NAME = 3, 200
 
 def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
     """Move the rows that break the grammar to the problems, and mark free order in the rest."""
-    result = Pairs([], list(pairs.problems), pairs.notes)
+    result = replace(pairs, rows=[], problems=list(pairs.problems))
     for row in pairs.rows:
         if not row.graph:
             result.rows.append(row)
@@ -38,12 +37,26 @@ def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
         except GrammarError as error:
             result.problems.append(row.problem(error))
     result.problems.sort(key=lambda problem: problem.line or 0)
-    return result
+    return _forgiving(result, pairs, "break the grammar")
+
+
+def _forgiving(result: Pairs, given: Pairs, cause: str) -> Pairs:
+    """A log has some turns that cannot be learned, and nobody can mend it. Most would be a fault."""
+    old = set(given.problems)
+    new = [problem for problem in result.problems if problem not in old]
+    if (
+        not new
+        or not all(row.kind for row in given.rows if row.graph)
+        or 2 * len(new) > len(given.rows)
+    ):
+        return result
+    note = f"Passed over {len(new):,} of the turns, which {cause}. The first: {new[0]}"
+    return replace(result, problems=given.problems, notes=[*result.notes, note])
 
 
 def apply_limits(pairs: Pairs, limits: Limits, nlp: Language) -> Pairs:
     """Move the rows that are too long to the problems."""
-    result = Pairs([], list(pairs.problems), pairs.notes)
+    result = replace(pairs, rows=[], problems=list(pairs.problems))
     for row in pairs.rows:
         try:
             if len(row.text) > limits.max_length:  # a shorter one has fewer tokens too
@@ -51,7 +64,7 @@ def apply_limits(pairs: Pairs, limits: Limits, nlp: Language) -> Pairs:
             result.rows.append(row)
         except SemGraphError as error:
             result.problems.append(row.problem(error))
-    return result
+    return _forgiving(result, pairs, "are too long")
 
 
 def term_of(row: Pair) -> Term:
@@ -126,10 +139,10 @@ def _names(row: Pair) -> Iterator[str]:
 
 def find_conflicts(rows: Sequence[Pair]) -> Iterator[Problem]:
     """Rows whose sentence stands earlier with a different program."""
-    firsts: dict[str, Pair] = {}
-    seen: dict[str, set[SemGraph]] = {}
+    firsts: dict[Hashable, Pair] = {}
+    seen: dict[Hashable, set[SemGraph]] = {}
     for row in rows:
-        text = " ".join(row.text.split())
+        text = row.said
         if (first := firsts.setdefault(text, row)) is row:
             continue
         if row.graph not in (graphs := seen.setdefault(text, {first.graph})):
@@ -145,11 +158,12 @@ def find_free_orders(rows: Sequence[Pair]) -> list[str]:
 
 
 def find_unreachable(
-    rows: Iterable[tuple[Pair, Sentence]], formalism: Formalism
+    rows: Iterable[Pair], formalism: Formalism, limits: Limits, nlp: Language
 ) -> Iterator[Problem]:
     """Rows whose program the parser would not give even from perfect scores."""
-    for row, sentence in rows:
+    for row in rows:
         try:
+            sentence = limits.sentence(to_doc(nlp, row), joined=True)
             found = formalism.from_perfect_scores(sentence, row.graph)
         except SemGraphError as error:
             yield row.problem(error)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,14 @@ from ..errors import DataError, SemGraphError
 from ..grammar import Grammar, mend
 from ..pipeline import folder
 from ..pipeline.component import find_parser
-from ..pipeline.pairs import Pair, pack_docs, read_pairs, to_example
+from ..pipeline.pairs import Pair, Pairs, pack_docs, read_pairs, to_example
 from ..pipeline.prediction import sample_for_novelty
 from ..presets import preset_path
 from . import checkpoints, loop, planning
 from .finishing import calibrate
 from .progress import Progress
 from .review import term_of
+from .scoring import find_threshold, parse_rows
 
 BEST, NEXT = "model-best", "model-next"
 _FURTHER_RATE = 0.001
@@ -35,6 +36,7 @@ class Job:
 
     strict: Whether a row that cannot be learned stops the run.
     keep_rows: Whether to write the rows beside the model, to train it further.
+    precision: The one to store a threshold for.
     """
 
     rows: list[Pair]
@@ -44,15 +46,20 @@ class Job:
     overrides: dict[str, Any]
     strict: bool = False
     keep_rows: bool = True
+    precision: float | None = None
 
 
 @dataclass(frozen=True)
 class Run:
-    """A pipeline that is ready to train. ``passes`` is the rows, some of them repeated."""
+    """A pipeline that is ready to train. ``passes`` is the rows, some of them repeated.
+
+    notes: Gets what the user should hear when the run is over.
+    """
 
     nlp: Language
     job: Job
     passes: list[Pair]
+    notes: list[str] = field(default_factory=list)
 
     @property
     def n_steps(self) -> int:
@@ -64,7 +71,7 @@ class Run:
         digest.update(bytes(job.keep_rows))
         for row in (*job.rows, *job.dev):
             program = [(node.concept, node.literal) for node in row.graph.nodes], row.graph.edges
-            digest.update(ascii((row.text, program)).encode())
+            digest.update(ascii((row.said, program)).encode())
         for path in filter(None, (job.grammar, job.catalog)):
             digest.update(path.read_bytes())
         # A model that is already there stays until this one is finished.
@@ -91,7 +98,28 @@ class Run:
         parser.from_disk(best / parser.name, exclude=["vocab"])
         sample = sample_for_novelty([row for row in self.passes if row.graph])
         calibrate(nlp, parser, dev, (to_example(nlp, row) for row in sample))
+        self.notes.extend(self._set_threshold())
         save(nlp)
+
+    def _set_threshold(self) -> Iterator[str]:
+        """One that rests on a model's own sentences is too hopeful, and is marked so."""
+        job, parser = self.job, find_parser(self.nlp)
+        hopeful = all(row.provenance.generated for row in job.dev or job.rows)
+        if job.precision is not None:
+            fresh = [row for row in job.dev if row.kind or not parser.has_learned(row.text)]
+            point, message = find_threshold(parse_rows(self.nlp, Pairs(fresh)), job.precision)
+            parser.threshold = point.threshold if point else 1.0
+            yield message
+            if point is None:
+                yield "The threshold is now 1, so the model passes everything on until you set one."
+        elif parser.cfg.get("provisional"):
+            hopeful = True  # real rows alone do not choose a threshold
+        parser.cfg["provisional"] = hopeful
+        if hopeful:
+            yield (
+                "No real rows have set the threshold, so a router will only shadow this model. "
+                "Train it further on a log with --precision, or give the router a threshold."
+            )
 
     def finish(self, progress: Progress) -> Path | None:
         """Make the run's model the folder's best. Returns where the one before it now is."""
@@ -141,8 +169,8 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
     parser = find_parser(nlp)
     stored = stored_rows(nlp, "train")
     old, new = planning.merge(stored, job.rows)
-    trained = {row.text for row in job.rows}
-    dev = job.dev or [row for row in stored_rows(nlp, "dev") if row.text not in trained]
+    trained = {row.said for row in job.rows}
+    dev = job.dev or [row for row in stored_rows(nlp, "dev") if row.said not in trained]
     job = replace(job, rows=old + new, dev=dev)
     programs = [term_of(row) for row in job.rows if row.graph.term]
     forgotten = parser.formalism.untaught(row.graph for row in job.rows)

@@ -4,5 +4,5 @@
 """
 
 from .logs import is_chat, read_chat
-from .pairs import read_chats
+from .pairs import last_turn, read_chats
 from .plain import Call, Chat, Message, Result

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..jsontext import as_text
 from ..names import PROGRAM, Match
+from ..table import MODEL_WRITTEN, Provenance
 from .messages import CONTENT_KEYS, is_message, read_message
 from .plain import ASSISTANT, SYSTEM, USER, Chat
 from .values import Object, as_list, decoded, first
@@ -36,7 +37,7 @@ def is_chat(row: Any) -> bool:
     if (chat := read_chat(row)) is None:
         return False
     is_text = isinstance(row, dict) and _request(row) == [row.get("input")]
-    return not is_text or chat.continued or not any(m.calls or m.unread for m in chat.messages)
+    return not is_text or bool(chat.after) or not any(m.calls or m.unread for m in chat.messages)
 
 
 def read_chat(row: Any) -> Chat | None:
@@ -60,8 +61,21 @@ def read_chat(row: Any) -> Chat | None:
         messages,
         timestamp=_find([*asking, *answering], _TIMES, str | int | float),
         responses=len(_find(answering, ("choices", "candidates"), list) or reply[:1]),
-        continued=bool(_find([*asking, *answering], _EARLIER, str | dict)),
+        id=as_text(_response_id(answering)),
+        after=as_text(_find([*asking, *answering], _EARLIER, str | dict)),
+        provenance=_provenance(row),
     )
+
+
+def _response_id(holders: Sequence[Object]) -> str | None:
+    return next((own.get("id") for own in holders if isinstance(own.get("output"), list)), None)
+
+
+def _provenance(row: Any) -> Provenance:
+    own = row if isinstance(row, dict) else {}
+    chance = own.get("chance")
+    is_chance = isinstance(chance, int | float) and 0 <= chance <= 1
+    return Provenance(chance if is_chance else None, own.get("source") == MODEL_WRITTEN)
 
 
 def _request(row: Any) -> list[Any]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..table import Provenance
+
 SYSTEM, USER, ASSISTANT, TOOL = ROLES = ("system", "user", "assistant", "tool")
 
 
@@ -57,10 +59,13 @@ class Chat:
 
     timestamp: The row's time as it was logged: a text, or a number since the epoch.
     responses: How many the row holds apart from its request. The first ends the messages.
-    continued: Whether the chat began earlier, in messages that only the vendor has.
+    id: That of its response. after: That of the response or the conversation that it goes on from.
+    provenance: What a router or ``generate`` noted of it.
     """
 
     messages: list[Message]
     timestamp: str | float | None = None
     responses: int = 0
-    continued: bool = False
+    id: str = ""
+    after: str = ""
+    provenance: Provenance = field(default_factory=Provenance)

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...notations import looks_like_program
 from ..report import cell_fault
 from .plain import ASSISTANT, USER, Chat, Message, Result
 
@@ -24,13 +23,17 @@ class Attempt:
 
 @dataclass
 class Turn:
-    """A user's message and what follows it. ``fault`` is a cause found in reading it."""
+    """A user's message and what follows it. ``fault`` is a cause found in reading it.
+
+    written: The assistant's reply, if that is a program.
+    """
 
     text: str
     calls: list[Attempt] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
     fault: str | None = None
+    written: str | None = None
 
 
 def split_turns(chat: Chat) -> list[Turn]:
@@ -55,7 +58,7 @@ def split_turns(chat: Chat) -> list[Turn]:
 
 
 def _add_reply(message: Message, turn: Turn) -> list[Attempt]:
-    if message.flaw and (message.calls or looks_like_program(message.text)):
+    if message.flaw and (message.calls or not turn.calls):
         turn.fault = f"the assistant's message {message.flaw}"
     if message.unread:
         turn.fault = f"the assistant's message holds {message.unread[0].what}"
