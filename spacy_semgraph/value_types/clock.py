@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 from .errors import NotUnderstood
+from .words import rewrite
 
 # Hours from the day's midnight: the part itself, then the clock times that may be said with it.
 PARTS = {
@@ -15,6 +16,9 @@ PARTS = {
 
 _DAY = timedelta(days=1)
 _CLOCK = re.compile(r"(\d\d?)(?:([:. ]?)([0-5]\d)(?::([0-5]\d))?)?(?: ?oclock)?(?: ?([ap])m?)?")
+_CLOCK_OF_24 = re.compile(
+    r"([01]\d|2[0-3]):?([0-5]\d) ?(?:h|hrs?|hours)|(0\d)([0-5]\d)|(0\d|1[3-9]|2[0-3])h([0-5]\d)"
+)
 _OFFSET = re.compile(
     r"(?:(?:a )?(quarter|half)|([1-5]?\d)(?: min(?:ute)?s?)?) (past|after|to|till?|before) (.+)"
 )
@@ -37,6 +41,7 @@ def read_clock(text: str, part: str | None = None) -> list[timedelta]:
 
 
 def _options(text: str) -> list[timedelta]:
+    text = rewrite(text, [(r"^half (?=\d)", "half past "), (r"\bquarter of ", "quarter to ")])
     offset = _OFFSET.fullmatch(text)
     if not offset:
         return _plain_options(text)
@@ -52,6 +57,9 @@ def _options(text: str) -> list[timedelta]:
 def _plain_options(text: str) -> list[timedelta]:
     if named := re.fullmatch(r"(?:12(?::00)? ?)?(noon|midday|midnight)", text):
         return [_DAY if named[1] == "midnight" else _DAY / 2]
+    if sure := _CLOCK_OF_24.fullmatch(text):  # "0900", "1100 hours", "17h30"
+        hour, minute = map(int, filter(None, sure.groups()))
+        return [timedelta(hours=hour, minutes=minute)]
     found = _CLOCK.fullmatch(text)
     if not found or (found[2] == "" and not found[5]):  # "2024" is no time; "530pm" is.
         raise NotUnderstood

@@ -19,7 +19,7 @@ _Form = Callable[[Match[str], Frame], list[Span]]
 _FORMS: list[tuple[re.Pattern[str], _Form]] = []
 
 _TH = "(?:st|nd|rd|th)"
-_YEAR = r"(?: (?:of |in )?(?P<year>[12]\d{3}|(?:this|next|last) year))?"
+_YEAR = r"(?: (?:of |in |')?(?P<year>[12]\d{3}|(?<=')\d\d|(?:this|next|last) year))?"
 _SHIFTS = {"this": 0, "current": 0, "this current": 0, "next": 1, "last": -1, "previous": -1}
 _NEAR_DAYS = {"today": 0, "tomorrow": 1, "yesterday": -1}
 _NEAR_DAYS |= {"day after tomorrow": 2, "day before yesterday": -2}
@@ -117,13 +117,23 @@ def _day_of_any_month(found: Match[str], frame: Frame) -> list[Span]:
     return _existing(((month.year, month.month, int(found[1])) for month in months), frame)
 
 
-@_form(r"(\d{4})([-/])(\d\d?)\2(\d\d?)")
+@_form(rf"(?P<day>\d\d?){_TH} (?P<shift>this|next|last) month")
+@_form(rf"(?P<shift>this|next|last) months? (?:on )?(?:the )?(?P<day>\d\d?){_TH}")
+def _day_of_near_month(found: Match[str], frame: Frame) -> list[Span]:
+    month = frame.unit("month", frame.now.date(), _SHIFTS[found["shift"]]).start
+    return _existing([(month.year, month.month, int(found["day"]))], frame)
+
+
+@_form(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
+@_form(r"((?:19|20)\d\d)()([01]\d)([0-3]\d)")
 def _year_first(found: Match[str], frame: Frame) -> list[Span]:
     return _existing([(int(found[1]), int(found[3]), int(found[4]))], frame)
 
 
 @_form(r"(\d\d?)/(\d\d?)(?:/(?P<year>\d{4}|\d\d))?")
-def _slashed(found: Match[str], frame: Frame) -> list[Span]:
+@_form(r"(\d\d?)-(\d\d?)-(?P<year>\d{4})")
+@_form(r"(\d\d?)\.(\d\d?)\.(?P<year>\d{4})")
+def _in_numbers(found: Match[str], frame: Frame) -> list[Span]:
     month, day = sorted([int(found[1]), int(found[2])])
     if month and month != day and day <= 12:
         raise ValueError("either number could be the month")
@@ -190,6 +200,31 @@ def _third_of_month(found: Match[str], frame: Frame) -> list[Span]:
     if not all(28 <= len(days) <= 31 for days in months):
         raise NotUnderstood
     return [frame.days(days[third][0], len(days[third])) for days in months]
+
+
+@_form(rf"({WEEKDAY}) (after|before) (.+)")
+def _weekday_beside(found: Match[str], frame: Frame) -> list[Span]:
+    """As in "the Friday before Christmas" and "Monday after next"."""
+    skips = found.group(2, 3) in (("after", "next"), ("before", "last"))
+    others = read_dates(f"{found[3]} {found[1]}" if skips else found[3], frame)
+    if not all(other.is_day for other in others):
+        raise NotUnderstood
+    sign, weekday = 1 if found[2] == "after" else -1, index_of(found[1], WEEKDAYS)
+    return [
+        frame.days(day + sign * timedelta(sign * (weekday - day.weekday()) % 7 or 7))
+        for day in (other.start.date() for other in others)
+    ]
+
+
+@_form(r"(today|tomorrow|yesterday) (.*\d.*)")
+def _near_day_with_date(found: Match[str], frame: Frame) -> list[Span]:
+    """As in "tomorrow the 15th". The two must agree."""
+    (near,), days = read_dates(found[1], frame), read_dates(found[2], frame)
+    if not all(day.is_day for day in days):
+        raise NotUnderstood
+    if near not in days:
+        raise ValueError(f"{found[1]} is {near.start.date()}")
+    return [near]
 
 
 @_form(rf"(?P<day>{WEEKDAY}) (?P<rest>.+)")

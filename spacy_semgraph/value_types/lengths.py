@@ -8,7 +8,7 @@ from fractions import Fraction
 from dateutil.relativedelta import relativedelta
 
 from .errors import NotUnderstood
-from .words import NUMBER
+from .words import NUMBER, rewrite
 
 # Each unit's spellings, and its size in months, days and seconds.
 _UNITS = {
@@ -22,13 +22,19 @@ _UNITS = {
     "minute": ("minutes?|mins?|m", (0, 0, 60)),
     "second": ("seconds?|secs?|s", (0, 0, 1)),
 }
-_UNIT = "|".join(spellings for spellings, _ in _UNITS.values())
+UNIT = "|".join(spellings for spellings, _ in _UNITS.values())
 _PART = re.compile(
-    rf"(?:(?:(\d+) (?:and )?)?(\d+/[1-9]\d*)|({NUMBER})) ?({_UNIT})(?![a-z])"
+    rf"(?:(?:(\d+) (?:and )?)?(\d+/[1-9]\d*)|({NUMBER})) ?({UNIT})(?![a-z])"
     r"(?: and (1/2|1/4)$)?(?: and (?=.)| |)"
 )
-_FRACTIONS = [
+_FORMS = [
     (r"(?<=\w) ?- ?(?=[a-z])", " "),
+    (r"^an? (?=\d)|\b(?:full|whole) (?=h)", ""),
+    (r"^(?=(?:minute|hour|day|week) and a half)", "1 "),
+    (r"(?<=\d),(?=\d\d? ?[a-z])", "."),
+    (r"^(\d+):([0-5]\d):([0-5]\d)$", r"\1h \2m \3s"),
+    (r"^(\d+):([0-5]\d) ?(?:hours?|hrs?|h)$", r"\1h \2m"),
+    (r"((?:hours?|hrs?|h) ?[0-5]\d)$", r"\1m"),
     (r"\b(?:(?:a|1) )?half(?: of)?(?: an?)?\b", "1/2"),
     (r"\b(?:(?:a|1) )?quarter(?: of)?(?: an)?(?= h)|(?<=and )a quarter", "1/4"),
     (r"\b3 quarters(?: of)?(?: an)?(?= h)", "3/4"),
@@ -63,8 +69,7 @@ class Length:
 
 def read_length(text: str) -> Length:
     """Read "an hour and a half" or "1h30m". Units must run from large to small."""
-    for pattern, replacement in _FRACTIONS:
-        text = re.sub(pattern, replacement, text)
+    text = rewrite(text, _FORMS)
     totals, position, unit = [Fraction(0)] * 3, 0, ""
     remaining = iter(_UNITS)
     while position < len(text) or not unit:

@@ -134,7 +134,7 @@ def _counted(text: str, frame: Frame) -> Span:
 
 def _take_part(text: str) -> tuple[str, str | None, str]:
     """The words less the part of the day; that part; and the day it implies, if any."""
-    text = re.sub(r"\btonights?\b|\btonite\b", "this night", text)
+    text = re.sub(r"\btonights?\b", "this night", text)
     text = re.sub(r"\bovernight\b", "night", text)
     found = _PART.search(text)
     if not found:

@@ -43,7 +43,7 @@ def read_range(text: str, frame: Frame) -> tuple[datetime, datetime]:
 
 def as_start_of_day(text: str) -> str:
     """Make a midnight the one that starts its day, unless it is said to be in the day's night."""
-    in_night = re.search(r"\b(?:(?:to|over)?night|tonite|evening)", text)
+    in_night = re.search(r"\b(?:(?:to|over)?night|evening)", text)
     return text if in_night else _MIDNIGHT.sub("12 am", text)
 
 

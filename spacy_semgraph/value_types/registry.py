@@ -1,5 +1,6 @@
 """Look a value type up by name, and apply it."""
 
+from functools import cache
 from typing import Any
 
 import catalogue
@@ -8,7 +9,16 @@ from .context import Context
 from .errors import ResolutionError
 from .sides import read_on_side
 
-value_types = catalogue.create("spacy_semgraph", "value_types", entry_points=True)
+
+class _Registry(catalogue.Registry):
+    """Searches the installed packages once for each name, and not at every call."""
+
+    def __init__(self, *namespace: str) -> None:
+        super().__init__(namespace, entry_points=True)
+        vars(self)["get_entry_point"] = cache(self.get_entry_point)
+
+
+value_types = _Registry("spacy_semgraph", "value_types")
 
 
 def resolve(type_name: str, words: str, context: Context) -> Any:

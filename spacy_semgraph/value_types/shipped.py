@@ -11,16 +11,19 @@ from .context import Context
 from .errors import NotOnThisSide
 from .lengths import read_length
 from .moments import read_bare_clock, read_span
+from .names import WEEKDAY
 from .periods import read_period
 from .registry import value_types
 from .results import Money, Period
+from .shorthand import spell_out
 from .spans import Frame, exact
-from .words import strip_leading, tidy, to_digits
+from .words import rewrite, strip_leading
 from .zones import place_of
 
 _DAY = timedelta(days=1)
 _LINK = re.compile(r"\b(?:from|after|before|of|in|to|until|till?|through|thru)\b| - ")
 _MAX_LINKS = 6
+_AS_LENGTH = [(r"^hour long$", "1 hour"), (r" ?[- ] ?long$", ""), (r"night(?<!fortnight)", "day")]
 
 
 @value_types.register("date")
@@ -64,9 +67,8 @@ def resolve_period(words: str, context: Context) -> Period:
 
 @value_types.register("duration")
 def resolve_duration(words: str, context: Context) -> timedelta:
-    text = re.sub(r"\bsecond\b", "sec", tidy(words))  # Not the ordinal.
-    text = strip_leading(_without_commas(to_digits(text)), "for|in|of|by|to|about|around|exactly")
-    return read_length(text.removesuffix(" long")).to_timedelta()
+    text = strip_leading(spell_out(words, ordinals=False), "for|in|of|by|to|about|around|exactly")
+    return read_length(rewrite(text, _AS_LENGTH)).to_timedelta()
 
 
 @value_types.register("money")
@@ -79,13 +81,8 @@ def resolve_percent(words: str, context: Context) -> Decimal:
     return read_percent(words)
 
 
-def _without_commas(text: str) -> str:
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-    return " ".join(re.sub(r",(?!\d\d?\b)|(?<!\d),", " ", text).split())
-
-
 def _calendar_text(words: str) -> str:
-    text = _without_commas(to_digits(tidy(words)))
+    text = spell_out(words)
     # The readers try every cut of the words, so their time grows fast with the nesting.
     if len(_LINK.findall(text)) > _MAX_LINKS:
         raise ValueError("it is nested too deeply")
@@ -97,4 +94,5 @@ def _point_text(words: str) -> str:
     text = _calendar_text(words)
     if re.search(r"\bfrom \d\d? (?:to|till?) ", text):
         raise ValueError("it is a range")
+    text = re.sub(rf"\b({WEEKDAY}|today|tomorrow) - (?=\d\d?(?::\d\d| ?[ap]m))", r"\1 at ", text)
     return strip_leading(text, "by|until|till?|starting|beginning(?! of)").replace(" by ", " at ")

@@ -17,7 +17,7 @@ _BEFORE_NUMBERS = [
     (r"(?<=\d) ?([:/]) ?(?=\d)", r"\1"),
     (r"(?<=\d) \. (?=\d)", "."),
     (r"(?<![a-z])([ap]) ?\. ?m\b", r"\1m"),
-    (r"\bo ?'? ?clock\b", "oclock"),
+    (r"(?<![a-z])o ?['\"`“”-]? ?clock\b", "oclock"),
     (r" ?' ?s\b", "s"),
     (r"(?<=\d) (st|nd|rd|th)\b", r"\1"),
     (r"(?<=[a-z]) ?- ?(?=one\b|two|three|four|five|six|seven|eight|nine|first|second|third)", "-"),
@@ -28,15 +28,24 @@ _BEFORE_NUMBERS = [
 ]
 
 
-def tidy(words: str) -> str:
-    """Lower case with single spaces, and without the spaces that a tokenizer adds."""
+def check_length(words: str) -> None:
     if len(words) > _MAX_LENGTH:
         raise NotUnderstood(f"it is longer than {_MAX_LENGTH} characters")
+
+
+def tidy(words: str) -> str:
+    """Lower case with single spaces, and without the spaces that a tokenizer adds."""
+    check_length(words)
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", words.encode(errors="replace").decode())
     text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
-    for pattern, replacement in _BEFORE_NUMBERS:
+    return " ".join(rewrite(text, _BEFORE_NUMBERS).split())
+
+
+def rewrite(text: str, rules: list[tuple[str, str]]) -> str:
+    """Apply each regular expression with its replacement, in order."""
+    for pattern, replacement in rules:
         text = re.sub(pattern, replacement, text)
-    return " ".join(text.split())
+    return text
 
 
 def to_digits(text: str) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-_ZONES = {
+ZONES = {
     **dict.fromkeys(["utc", "gmt"], "UTC"),
     **dict.fromkeys(["eastern", "et", "est", "edt"], "America/New_York"),
     **dict.fromkeys(["central", "ct", "cdt"], "America/Chicago"),  # CST is also China's.
@@ -18,7 +18,7 @@ _ALSO_AUSTRALIAN = ("eastern", "est", "edt", "central", "cdt")
 # The minus of "9 am UTC - 5 pm" is no offset.
 _OFFSET = r"(?:(?<=utc)|(?<=gmt))( ?\+ ?| ?-)(\d\d?)(?::?([0-5]\d))?(?![\d:]| ?[ap]m\b)"
 _MENTION = re.compile(
-    rf"(?:(?: in)? (?:\( ?)?|(?<=\d))({'|'.join(_ZONES)})(?:{_OFFSET})?\b(?: time)?(?: ?\))?"
+    rf"(?:(?: in)? (?:\( ?)?|(?<=\d))({'|'.join(ZONES)})(?:{_OFFSET})?\b(?: time)?(?: ?\))?"
 )
 
 
@@ -58,7 +58,7 @@ def _named(found: re.Match[str], now: datetime) -> NamedZone:
     halves = (datetime(now.year, month, 1, tzinfo=now.tzinfo) for month in (1, 7))
     if now.tzinfo and all(moment.tzname() == keeps for moment in halves) and keeps:
         return NamedZone(now.tzinfo)
-    return NamedZone(zoneinfo.ZoneInfo(_ZONES[name]), keeps)
+    return NamedZone(zoneinfo.ZoneInfo(ZONES[name]), keeps)
 
 
 class Place(NamedTuple):

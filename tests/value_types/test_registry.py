@@ -3,6 +3,7 @@ import random
 from collections import Counter
 from contextlib import suppress
 from datetime import UTC, date, datetime
+from importlib.metadata import EntryPoint
 
 import catalogue
 import pytest
@@ -20,6 +21,14 @@ def test_a_type_of_ones_own(monkeypatch):
     with pytest.raises(ResolutionError, match="the hex 'blue'") as caught:
         resolve("hex", "blue", Context())
     assert pickle.loads(pickle.dumps(caught.value)).words == "blue"
+
+
+def test_installed_types_are_found_and_searched_for_once(monkeypatch):
+    searches, point = [], EntryPoint("bigger", "builtins:max", "spacy_semgraph_value_types")
+    monkeypatch.setattr(value_types, "_get_entry_points", lambda: searches.append(1) or [point])
+    assert value_types.get("bigger") is value_types.get("bigger") is max
+    assert len(searches) == 1
+    value_types.get_entry_point.cache_clear()
 
 
 def test_an_unknown_type_lists_the_known():
