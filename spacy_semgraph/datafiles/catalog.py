@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..text import match_key
+from ..text import end_marks, match_key
 from . import limits
 from .grid import HEADER_ROWS, Grid, Record
 from .jsontext import Item, as_text
@@ -35,7 +35,7 @@ def rate_catalog(records: Sequence[Record]) -> float:
 def check_entries(entries: Iterator[Entry], report: Report) -> list[tuple[str, str, str]]:
     """The good entries. The others are reported."""
     good = []
-    first: dict[tuple[str, str], Entry] = {}
+    first: dict[tuple[str, str, str], Entry] = {}
     for count, (line, *cells) in enumerate(entries, 1):
         report.check_limit(count, limits.MAX_ROWS, "rows")
         slot, phrase, value = map(tidy, cells)
@@ -43,7 +43,8 @@ def check_entries(entries: Iterator[Entry], report: Report) -> list[tuple[str, s
         cause = cause or (cell_fault(value, "value") if value else None)
         if not cause:
             entry = Entry(line, slot, phrase, value)
-            cause = _clash(first.setdefault((slot, match_key(phrase)), entry), entry)
+            key = slot, match_key(phrase), end_marks(phrase)
+            cause = _clash(first.setdefault(key, entry), entry)
         if cause:
             report.problem(line, cause)
         else:

@@ -25,6 +25,8 @@ WEIGHTS = {
     "no_known_word": -0.85,
     "no_telling_word": -1.4,
     "only_new_values": -0.6,
+    "misspelt_names": -2.0,
+    "partial_names": -1.0,
     "new_concepts": -0.75,
     "far": -1.7,
 }

@@ -4,6 +4,7 @@ from .catalog import Catalog, Entry, Match, Phrases, conceal, find_slot, is_conc
 from .languages import LIST_JOINERS, word_lists
 from .matching import (
     UNSPACED,
+    end_marks,
     find_spelling,
     hashed,
     is_spelled_in,

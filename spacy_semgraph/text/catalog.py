@@ -2,15 +2,17 @@
 
 import difflib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from ..errors import SemGraphError
-from .matching import hashed, match_key
+from .languages import word_lists
+from .matching import end_marks, hashed, key_words, match_key, plain_keys
 from .sentence import Sentence, Span
 
 Phrases = Mapping[str, str] | Iterable[str]
@@ -23,67 +25,163 @@ _Frame = tuple[int, str, str]
 _SHORTEST_TYPO = 5  # in a shorter phrase, one wrong letter makes another word
 _SUGGESTIONS = 5
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
-_CONCEALED = "\0"  # before the hash that stands for a phrase
+_CONCEALED = "\0"  # before the hashes that stand for a phrase
 
 
 class Match(NamedTuple):
-    """A span that is a phrase of a catalog, exactly or but for a typo."""
+    """A span that is a phrase of a catalog, exactly or but for a typo.
+
+    scope: The key of its catalog, where that is narrower than the slot.
+    """
 
     span: Span
     slot: str
     phrase: str
     value: str
     exact: bool = True
+    scope: str = ""
+
+
+class _Form(NamedTuple):
+    """All that is needed to match a phrase but for typos, and to keep it secret.
+
+    key, plain: The hashes of its match key, and of that without its accents.
+    wording: The hash of its words with their spaces, if it has several.
+    """
+
+    key: str
+    ends: str = ""
+    wording: str = ""
+    plain: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, phrase: str) -> "_Form":
+        if is_concealed(phrase):
+            key, ends, wording, *plain = (phrase[1:] + "||").split("|")
+            return cls(key, ends, wording, tuple(filter(None, plain)))
+        words = key_words(phrase)
+        key, wording = "".join(words), hashed(" ".join(words)) if words[1:] else ""
+        others = tuple(hashed(own) for own in plain_keys(key) if own != key)
+        return cls(hashed(key), end_marks(phrase), wording, others)
+
+
+class _Listed(NamedTuple):
+    slot: str
+    phrase: str
+    value: str
+    form: _Form
 
 
 class Catalog:
     """Entries by the hash of their phrase. A later entry replaces an earlier one."""
 
     def __init__(self, entries: Iterable[Sequence[str]] = (), *, typos: bool = False) -> None:
-        self._by_hash: dict[str, dict[str, tuple[str, str]]] = {}
+        listed = (_Listed(slot, phrase, value, _Form.of(phrase)) for slot, phrase, value in entries)
+        self._entries = [*{(own.slot, *own.form[:2]): own for own in listed}.values()]
+        self._typos = typos
+        self._by_hash: dict[str, list[_Listed]] = defaultdict(list)
         self._by_frame: dict[_Frame, list[str]] = defaultdict(list)
-        for slot, phrase, value in entries:
-            self._by_hash.setdefault(_hash_of(phrase), {})[slot] = (phrase, value)
-            for frame in _frames(key := match_key(phrase), len(key)) if typos else ():
-                self._by_frame[frame].append(key)
+        for own in self._entries:
+            for code in (own.form.key, *own.form.plain):
+                self._by_hash[code].append(own)
+            for key in plain_keys(match_key(own.phrase)) if typos else ():
+                for frame in _frames(key, len(key)):
+                    self._by_frame[frame].append(key)
 
     def __iter__(self) -> Iterator[Entry]:
-        for found in self._by_hash.values():
-            for slot, (phrase, value) in found.items():
-                yield slot, phrase, value
+        return (own[:3] for own in self._entries)
 
     def matches(self, sentence: Sentence) -> list[Match]:
-        phrases = sentence.phrases() if self._by_hash else {}
-        keys = sorted(key for key, code in phrases.items() if code in self._by_hash)
-        exact = [match for key in keys for match in self._matches(sentence, key, key)]
-        near = [
-            match
-            for typed in (sorted(phrases) if self._by_frame else ())
-            for key in self._one_edit_from(typed)
-            if key not in keys
-            for match in self._matches(sentence, typed, key)
+        phrases = sentence.phrases() if self._entries else {}
+        keys = (key for key, code in phrases.items() if code in self._by_hash or self._alike(key))
+        exact = [
+            Match(span if own.form.ends else trimmed, *own[:3])
+            for key in sorted(keys)
+            for trimmed in sentence.trimmed_spans(key)
+            for span in [_with_marks(sentence, trimmed)]
+            for own in self._named(sentence.surface(span), sentence.lang)
         ]
+        if not self._typos:  # nobody would be told that the words fit several values
+            values = Counter((span, slot) for span, slot, _ in set(map(_meaning, exact)))
+            return [match for match in exact if values[match.span, match.slot] == 1]
         settled = {(match.span, match.slot) for match in exact}
-        return exact + [match for match in near if (match.span, match.slot) not in settled]
+        said = {match.phrase for match in exact}
+        near = (
+            Match(span, *own[:3], exact=False)
+            for typed in sorted(phrases)
+            for key in self._one_edit_from(plain_keys(typed)[0])
+            for own in self._by_hash[hashed(key)]
+            for span in sentence.trimmed_spans(typed)
+            if own.phrase not in said and (span, own.slot) not in settled
+            if _may_be_typo(sentence.surface(span), own.phrase, sentence.lang)
+        )
+        return exact + list(dict.fromkeys(near))
 
-    def look_up(self, slot: str, name: str) -> tuple[str, str] | None:
+    def look_up(self, slot: str, name: str, lang: str = "en") -> tuple[str, str] | None:
         """The phrase and the value of the entry that has this name as either."""
-        entries = (found[slot] for found in self._by_hash.values() if slot in found)
-        by_phrase = self._by_hash.get(_hash_of(name), {}).get(slot)
-        return by_phrase or next((entry for entry in entries if entry[1] == name), None)
+        named = [own for own in self._named(name, lang) if own.slot == slot]
+        found = _distinct(named or self._by_value.get((slot, name), ()))
+        return found[0] if len(found) == 1 else None
+
+    def with_part(self, slot: str, text: str, lang: str = "en") -> list[tuple[str, str]]:
+        """For each value that has these words within a phrase, that phrase and the value."""
+        words = key_words(text)
+        if _says_nothing(words, lang) or sum(map(str.isalpha, text)) < 2:
+            return []
+        wanted = [set(plain_keys(word)) for word in words]
+
+        def holds(entry: _Listed) -> bool:
+            own = [plain_keys(word) for word in key_words(entry.phrase)]
+            runs = (own[at : at + len(words)] for at in range(len(own) - len(words) + 1))
+            return any(all(map(set.intersection, wanted, run)) for run in runs)
+
+        first = (own for key in sorted(wanted[0]) for own in self._by_word.get((slot, key), ()))
+        return _distinct(filter(holds, first))
 
     def suggest(self, slot: str, text: str) -> list[tuple[str, str]]:
         """The phrases of a slot that hold this text or are like it, each with its value."""
-        typed = match_key(text)
-        own = {match_key(phrase): (phrase, value) for name, phrase, value in self if name == slot}
-        holding = sorted((key for key in own if typed in key or key in typed), key=len)
-        alike = difflib.get_close_matches(typed, own, _SUGGESTIONS)
-        return [own[key] for key in dict.fromkeys(holding + alike)][:_SUGGESTIONS]
+        typed, own = match_key(text), defaultdict(list)
+        for name, phrase, value in self:
+            own[match_key(phrase)] += [(phrase, value)] * (name == slot)
+        keys = [key for key in own if own[key]]
+        holding = sorted((key for key in keys if typed in key or key in typed), key=len)
+        close = difflib.get_close_matches(typed, keys, _SUGGESTIONS)
+        alike = (entry for key in holding + close for entry in own[key])
+        return list(dict.fromkeys([*self.with_part(slot, text), *alike]))[:_SUGGESTIONS]
 
-    def _matches(self, sentence: Sentence, typed: str, key: str) -> Iterator[Match]:
-        for span in sentence.trimmed_spans(typed):
-            for slot, (phrase, value) in self._by_hash[hashed(key)].items():
-                yield Match(span, slot, phrase, value, typed == key)
+    @cached_property
+    def _by_value(self) -> dict[tuple[str, str], list[_Listed]]:
+        return {(own.slot, own.value): [own] for own in reversed(self._entries) if own.value}
+
+    @cached_property
+    def _by_word(self) -> dict[tuple[str, str], list[_Listed]]:
+        """Only the phrases of several words."""
+        found = defaultdict(list)
+        for own in (own for own in self._entries if own.form.wording):
+            for key in {key for word in key_words(own.phrase) for key in plain_keys(word)}:
+                found[own.slot, key].append(own)
+        return found
+
+    def _alike(self, key: str) -> bool:
+        """Whether a key with accents may be that of an entry without them."""
+        return not key.isascii() and any(hashed(own) in self._by_hash for own in plain_keys(key))
+
+    def _named(self, text: str, lang: str) -> list[_Listed]:
+        """In each slot, the entries that are most like the text, of those that it may be."""
+        typed, words = _Form.of(text.lstrip(_CONCEALED)), key_words(text)
+        codes = (typed.key, *typed.plain)
+        found = [*dict.fromkeys(own for code in codes for own in self._by_hash.get(code, ()))]
+        if _says_nothing(words, lang):  # "in a" is not "Ina"
+            found = [own for own in found if own.form.key == typed.key]
+            found = [own for own in found if own.form.wording == typed.wording or not words[1:]]
+        if len("".join(words)) < _SHORTEST_TYPO:
+            found = [own for own in found if own.form.ends == typed.ends]
+
+        def distance(own: _Listed) -> tuple[bool, bool]:
+            return own.form.key != typed.key, own.form.ends != typed.ends
+
+        least = {own.slot: distance(own) for own in sorted(found, key=distance, reverse=True)}
+        return [own for own in found if distance(own) == least[own.slot]]
 
     def _one_edit_from(self, typed: str) -> list[str]:
         lengths = range(len(typed) - 1, len(typed) + 2)
@@ -93,17 +191,47 @@ class Catalog:
 
 
 def conceal(entry: Sequence[str]) -> Entry:
-    """An entry as it is stored. A phrase that has a value is never printed, so its hash will do."""
+    """An entry as it is stored. A phrase that has a value is never printed, so hashes will do."""
     slot, phrase, value = entry
-    return slot, _CONCEALED + _hash_of(phrase) if value else phrase, value
+    key, ends, wording, plain = _Form.of(phrase)
+    hidden = _CONCEALED + "|".join([key, ends, wording, *plain]).rstrip("|")
+    return slot, hidden if value else phrase, value
 
 
 def is_concealed(phrase: str) -> bool:
     return phrase.startswith(_CONCEALED)
 
 
-def _hash_of(phrase: str) -> str:
-    return phrase[1:] if is_concealed(phrase) else hashed(match_key(phrase))
+def _meaning(match: Match) -> tuple[Span, str, str]:
+    return match.span, match.slot, match.value or match.phrase
+
+
+def _distinct(entries: Iterable[_Listed]) -> list[tuple[str, str]]:
+    """A phrase and a value for each value."""
+    return [*{own.value or own.phrase: (own.phrase, own.value) for own in entries}.values()]
+
+
+def _with_marks(sentence: Sentence, span: Span) -> Span:
+    """The span with the dashes that are written against it, and against no other word."""
+    keys, spaces, (first, last) = sentence.keys, sentence.spaces, span
+    while first and not keys[first - 1] and not spaces[first - 1]:
+        first -= 1
+    while last + 1 < len(keys) and not keys[last + 1] and not spaces[last]:
+        last += 1
+    joined_left = first and not spaces[first - 1] and keys[first - 1].isalnum()
+    joined_right = last + 1 < len(keys) and not spaces[last] and keys[last + 1].isalnum()
+    return span[0] if joined_left else first, span[1] if joined_right else last
+
+
+def _says_nothing(words: Sequence[str], lang: str) -> bool:
+    return all(word in word_lists(lang).stop_words for word in words)
+
+
+def _may_be_typo(text: str, phrase: str, lang: str) -> bool:
+    """A letter or two that stand alone, as in "Room B", must be right, as digits must."""
+    typed, listed = ([plain_keys(word)[0] for word in key_words(own)] for own in (text, phrase))
+    short = [[w for w in own if len(w) <= 2 and w.isalpha()] for own in (typed, listed)]
+    return short[0] == short[1] and not _says_nothing(key_words(text), lang)
 
 
 def _frames(text: str, length: int) -> list[_Frame]:

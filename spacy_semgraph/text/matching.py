@@ -14,6 +14,9 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf
 _IGNORED = re.compile(r"[\s_-]+")
 _SPACED_WORD = re.compile(rf"[^\W_{UNSPACED}]{{2}}")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
+_ACCENTS = re.compile("(?<=[a-zα-ωе])[\u0300-\u036f]+")  # in other scripts they make a letter
+_BARE = str.maketrans(dict(zip("øłđðıæœþ", [*"olddi", "ae", "oe", "th"], strict=True)))
+_SPELLED_OUT = _BARE | str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 def straighten(text: str) -> str:
@@ -24,7 +27,32 @@ def straighten(text: str) -> str:
 @lru_cache(maxsize=2**14)
 def match_key(text: str) -> str:
     """What ``New York``, ``new_york`` and ``NEW-YORK`` have in common."""
-    return _IGNORED.sub("", straighten(unicodedata.normalize("NFKC", text).casefold()))
+    return _IGNORED.sub("", _folded(text))
+
+
+def end_marks(text: str) -> str:
+    """What tells ``A-`` from ``A``, though they have one match key: ``*-`` and nothing."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    if text == text.strip("-_"):
+        return ""
+    return f"{text.removesuffix(text.lstrip('-_'))}*{text.removeprefix(text.rstrip('-_'))}"
+
+
+def key_words(text: str) -> list[str]:
+    """The match key, in its words."""
+    return [word for word in _IGNORED.split(_folded(text)) if word]
+
+
+def plain_keys(key: str) -> tuple[str, ...]:
+    """A match key as it is typed without accents: ``büro`` as ``buro`` and as ``buero``."""
+    if key.isascii():
+        return (key,)
+    ways = (unicodedata.normalize("NFD", key.translate(own)) for own in (_BARE, _SPELLED_OUT))
+    return tuple(dict.fromkeys(unicodedata.normalize("NFC", _ACCENTS.sub("", w)) for w in ways))
+
+
+def _folded(text: str) -> str:
+    return straighten(unicodedata.normalize("NFKC", text).casefold())
 
 
 def sentence_key(text: str) -> str:

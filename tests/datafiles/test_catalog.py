@@ -39,6 +39,11 @@ def test_phrases_alone(write, content):
     assert read_catalog(write(content)) == [("type", "a", ""), ("type", "b", "")]
 
 
+def test_phrases_that_differ_in_a_final_dash_do_not_clash(write):
+    entries = [("grade", "A", "4.0"), ("grade", "A-", "3.7")]
+    assert read_catalog(write("grade,A,4.0\ngrade,A-,3.7\n")) == entries
+
+
 def test_workbook(write, workbook):
     assert read_catalog(write(workbook(Names=[("slot", "phrase", "value"), *ENTRIES]))) == ENTRIES
 

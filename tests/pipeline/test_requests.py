@@ -44,10 +44,53 @@ def test_a_catalog_forgives_a_typo(home):
     assert str(graph) == "switch(device='reading lamp', on=True)"
 
 
+@pytest.mark.parametrize("name", ["desk lapm", "lamp"], ids=["typo", "part"])
+def test_a_name_that_is_not_said_as_listed_costs_confidence(home, name):
+    listed, guessed = (
+        parse(home, f"turn on the {name}", catalogs={"device": {phrase: "d7"}}, threshold=0)
+        for phrase in (name, "desk lamp")
+    )
+    assert str(listed) == str(guessed) == "switch(device='d7', on=True)"
+    assert 1 - guessed.confidence > 2 * (1 - listed.confidence)
+
+
+def test_a_part_does_not_settle_another_name(home):
+    graph = parse(home, "turn on the porch light", catalogs={"device": ["kitchen light"]})
+    assert [name.text for name in graph.unresolved] == ["porch light"]
+
+
+def test_a_catalog_may_be_for_one_functions_parameter(own, tmp_path):
+    options = {"catalogs": {"dim.device": {"fan": "d1", "desk lamp": "d2"}}, "threshold": 0}
+    for name, value in [("fan", "d1"), ("lamp", "d2"), ("desk lapm", "d2")]:
+        graph = parse(own, f"dim the {name} to 5", **options)
+        assert str(graph) == f"dim(device='{value}', level=5)"
+    assert parse(own, "dim the radio to 5", **options).missing == ("dim.device",)
+    for name in ("fan", "radio"):
+        assert (
+            str(parse(own, f"stop the {name}", **options)) == f"switch(device='{name}', on=False)"
+        )
+    own.get_pipe("semgraph").add_catalog("dim.device", {"fan": "d3"})
+    own.to_disk(tmp_path)
+    stored = spacy.load(tmp_path)
+    assert str(parse(stored, "dim the fan to 5")) == "dim(device='d3', level=5)"
+    assert str(parse(stored, "stop the fan")) == "switch(device='fan', on=False)"
+
+
+def test_a_name_is_given_once_where_its_words_are_in_a_title_too():
+    people = [["Ann"], ["Bo"], ["Cy", "Di"], ["Ed", "Ann"], ["Flo"]]
+    titles = [(f"{kind} with {' '.join(own)}", own) for kind in ("demo", "tea") for own in people]
+    nlp = toy.train([(f"add {t}", f"add(title={t!r}, people={own})") for t, own in titles], 60)
+    for key in ("people", "add.people"):
+        options = {"catalogs": {key: {"Tom Baker": "u2", "Ann Lee": "u3"}}, "threshold": 0}
+        for name, value in [("Tom Baker", "u2"), ("Ann", "u3")]:
+            graph = parse(nlp, f"add demo with {name}", **options)
+            assert str(graph) == f"add(title='demo with {name}', people=['{value}'])"
+
+
 @pytest.mark.parametrize(
     ("name", "catalog"),
     [("lamp", ["red lamp", "blue lamp"]), ("heater", ["heaters", "beater"])],
-    ids=["unknown", "ambiguous"],
+    ids=["part of two", "typo for two"],
 )
 def test_a_name_that_the_catalog_cannot_settle_is_reported(home, name, catalog):
     graph = parse(home, f"turn on the {name}", catalogs={"device": [*catalog, "fridge"]})

@@ -11,6 +11,7 @@ from spacy_semgraph.text import (
     Catalog,
     Sentence,
     Tidier,
+    conceal,
     find_slot,
     find_spelling,
     hashed,
@@ -142,6 +143,56 @@ def test_what_is_not_a_typo():
     assert not found("rime", ["rome"]) and not found("lxndxn", ["london"])
     assert not found("room 13", ["room 12"])
     assert found("Austin", ["austin", "justin"]) == {("austin", True)}
+
+
+@pytest.mark.parametrize("stored", [False, True])
+@pytest.mark.parametrize(
+    ("text", "phrases", "expected"),
+    [
+        ("grade A", ["A", "A-"], ["A"]),
+        ("grade A- now", ["A", "A-"], ["A-"]),
+        ("grade A - now", ["A", "A-"], ["A"]),
+        ("grade A-", ["A"], []),
+        ("at -5", ["5", "-5"], ["-5"]),
+        ("the heater- now", ["heater"], ["heater"]),
+        ("in a hurry", ["Ina"], []),
+        ("by the who", ["The Who"], ["The Who"]),
+        ("the wi fi", ["WiFi"], ["WiFi"]),
+        ("im Buero", ["Büro"], ["Büro"]),
+        ("im Buro", ["Büro"], ["Büro"]),
+        ("im Büro", ["Buero"], ["Buero"]),
+        ("to Lodz", ["Łódź"], ["Łódź"]),
+        ("Jose García", ["José García"], ["José García"]),
+        ("Muller", ["Müller", "Muller"], ["Muller"]),
+        ("かき", ["かぎ"], []),
+        ("Lichter", ["Licht E"], []),
+        ("Licht F", ["Licht E"], []),
+        ("Licht E", ["Lichter"], []),
+        ("over there", ["Theren"], []),
+    ],
+)
+def test_what_a_phrase_matches(text, phrases, expected, stored):
+    entries = [("s", phrase, phrase) for phrase in phrases]
+    catalog = Catalog(map(conceal, entries)) if stored else Catalog(entries, typos=True)
+    matches = catalog.matches(sentence(text))
+    assert [match.value for match in matches] == expected
+    assert all(match.exact for match in matches)
+    assert [entry[2] for entry in catalog] == phrases
+
+
+def test_words_that_fit_two_entries_settle_neither():
+    entries = [("s", "Rene", "0"), ("t", "René", "1"), ("t", "Renè", "2")]
+    assert [match.value for match in Catalog(entries).matches(sentence("Rene"))] == ["0"]
+    assert len(Catalog(entries, typos=True).matches(sentence("Rene"))) == 3
+    assert Catalog(entries).look_up("t", "Rene") is None
+
+
+def test_the_parts_of_a_name():
+    names = {"Elena Ruíz": "1", "Elena R": "1", "Tom Baker": "2", "Tom of Ely": "3", "Room 12": "4"}
+    catalog = Catalog(list_entries({"s": names}))
+    parts = {"elena": "1", "Ruiz": "1", "Tom": "23", "of Ely": "3"}
+    parts |= dict.fromkeys(["Elen", "Elena Baker", "Tom Ely", "of", "R", "12", ""], "")
+    assert {p: "".join(value for _, value in catalog.with_part("s", p)) for p in parts} == parts
 
 
 def test_catalog_entries_and_suggestions():

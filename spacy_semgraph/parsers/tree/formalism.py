@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from ...notations import Style
 from ...semgraph import SemGraph
-from ...text import Catalog, Phrases, Sentence, find_slot, list_entries
+from ...text import Catalog, Phrases, Sentence, list_entries
 from ..formalism import Given, Methods, Rows, Scored
 from ..request import Request
 from ..trust import SecondScorer
@@ -49,7 +49,7 @@ class TreeFormalism(Inventory):
         if not catalogs:
             return request
         names = _names(self, catalogs)
-        closed = frozenset(find_slot(slot, self.slot_names) for slot in catalogs)
+        closed = frozenset(map(self.rules.catalog_key, catalogs))
         return replace(request, names=names, closed=closed)
 
     def propose(

@@ -1,12 +1,12 @@
 """From the scores of a sentence to the trees that may be its program."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...program import Term, Unresolved
+from ...program import Term
 from ...text import hashed, match_key
 from ..confidence import Doubts, Evidence
 from ..formalism import Methods, Scored
@@ -14,8 +14,9 @@ from ..known_words import read_signs
 from ..settings import FITTING
 from ..trust import SecondScorer
 from ..verdict import Candidate, Proposal
-from .candidates.assembly import assemble
-from .candidates.chart import Chart, Filling
+from .candidates.assembly import assemble, fillings_of
+from .candidates.chart import Chart
+from .candidates.names import PART, TYPO
 from .candidates.values import Source
 from .decoding.k_best import Meanings, best_distinct
 from .decoding.problem import Choice
@@ -133,7 +134,7 @@ class Parser:
             doubts = Doubts(total, nodes, doubts.split)
         tags = [chart.tag(choice.candidate) for choice in tree]
         words = [chart.words(choice.candidate) for choice in tree]
-        fillings = [chart.filling(choice.candidate) for choice in tree]
+        fillings = fillings_of(chart, tree)
         valued, used, copied, n_new = set[int](), set[int](), set[int](), 0
         for own, filling, doubt in zip(words, fillings, doubts.nodes, strict=True):
             valued.update(own if filling else ())
@@ -156,8 +157,8 @@ class Parser:
         )
         values = list(filter(None, fillings))
         signs["only_new_values"] = float(n_new == len(values) > 0)
-        listed = (public_slot(value.slot) for value in values if value.source is Source.CATALOG)
-        if not chart.request.closed.isdisjoint(listed):
+        signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
+        if any(own.listed_in and own.source is Source.CATALOG for own in values):
             # A name that the caller listed tells as much as a word of the rows does.
             signs |= dict.fromkeys(["only_new_values", "no_known_word", "no_telling_word"], 0.0)
         missing = tuple(public_slot(own.slot) for own in values if own.source is Source.NOWHERE)
@@ -172,21 +173,9 @@ class Parser:
             proved=ranked.proved,
             unused_spans=unused,
             missing=missing,
-            unresolved=tuple(self._unresolved(chart, values)),
+            unresolved=tuple(chart.names.unresolved(values)),
             barred=chart.is_excluded(tree) or bool(broken),
         )
-
-    def _unresolved(self, chart: Chart, fillings: Iterable[Filling]) -> Iterator[Unresolved]:
-        """The values that the call's catalogs lack, or that are a typo for several entries."""
-        for slot, span, _, source in fillings:
-            text = chart.sentence.surface(span)
-            typed = (match for match in chart.names if (match.slot, match.span) == (slot, span))
-            options = dict.fromkeys(match.value or match.phrase for match in typed)
-            if source is Source.UNLISTED and not options:
-                suggested = chart.request.names.suggest(public_slot(slot), text)
-                options = dict.fromkeys(value or phrase for phrase, value in suggested)
-            if source is Source.UNLISTED or len(options) > 1:
-                yield Unresolved(public_slot(slot), text, tuple(options))
 
 
 def _concepts(candidate: Candidate) -> set[str]:

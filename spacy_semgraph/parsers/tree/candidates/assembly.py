@@ -1,15 +1,16 @@
 """From a tree of a chart's candidates to the program that it stands for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....grammar import Order, Signature
-from ....program import Kind, Term
+from ....program import Anchor, Kind, Term
 from ..decoding.problem import ROOT, Choice
 from ..learned.idioms import call, placed
 from ..learned.inventory import Inventory
 from .chart import Chart
+from .names import Filling
 
 _BY_PLACE = Order()
 
@@ -28,17 +29,52 @@ def assemble(
 
     listed: Whether the tree is listed in the order that its arguments are to have.
     """
+    return _assemble(chart, tree, fillings_of(chart, tree), confidences, listed)
+
+
+def fillings_of(chart: Chart, tree: Sequence[Choice]) -> list[Filling | None]:
+    """The value of each node. Only the whole program shows whose parameter a value is."""
+    found = [chart.filling(choice.candidate) for choice in tree]
+    if not chart.names.scopes:
+        return found
+    scopes = {
+        place: scope
+        for term in _assemble(chart, tree, found).program.walk()
+        for arg in term.args
+        if (scope := f"{term.name}.{arg.keyword}") in chart.names.scopes
+        for place in _literals(arg)
+    }
+    places = (own and (chart.sentence.anchor(own.span), own.value.name) for own in found)
+    return [
+        place and chart.filling(choice.candidate, scopes.get(place, ""))
+        for choice, place in zip(tree, places, strict=True)
+    ]
+
+
+def _literals(term: Term) -> Iterator[tuple[Anchor | None, str]]:
+    """The term, or the items of a list."""
+    return ((own.anchor, own.name) for own in (term.args if term.kind is Kind.LIST else [term]))
+
+
+def _assemble(
+    chart: Chart,
+    tree: Sequence[Choice],
+    fillings: Sequence[Filling | None],
+    confidences: Sequence[float] = (),
+    listed: bool = False,
+) -> Assembled:
     inventory, candidates, children = chart.inventory, chart.problem.candidates, defaultdict(list)
     for choice in tree if listed else sorted(tree, key=lambda c: candidates.positions[c.candidate]):
         children[choice.head].append(choice)
     sureness = dict(zip(tree, confidences, strict=False))
+    values = dict(zip(tree, fillings, strict=True))
 
     def build(choice: Choice) -> Assembled:
         variant = inventory.rules.variants[candidates.variants[choice.candidate]]
         words, signature = chart.words(choice.candidate), variant.signature
         anchor = chart.sentence.anchor((words[0], words[-1]))
         like = Term(Kind.SYMBOL, "", anchor=anchor, confidence=sureness.get(choice))
-        filling = chart.filling(choice.candidate)
+        filling = values[choice]
         given = [(0, placed(filling.value, like))] if filling else []
         if signature is None:
             return Assembled(given[0][1], [choice])

@@ -2,33 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from ....program import Kind, Term
-from ....text import Span
+from ....program import Kind
 from ...confidence import Doubts
 from ...request import Request
 from ..decoding.problem import Candidates, Choice, TreeProblem
-from ..learned.idioms import parts_of, public_slot
+from ..learned.idioms import parts_of
 from ..learned.inventory import Inventory
 from ..learned.rules import Tag, Variant
 from ..scores import Scores
 from ..sequence.beam import Offer
 from ..sequence.steps import Value
 from .lexical_bias import with_lexical_bias
+from .names import Filling, Names
 from .priors import with_priors
 from .values import Source, ValueCandidates
-
-
-class Filling(NamedTuple):
-    """The value of a candidate."""
-
-    slot: str
-    span: Span
-    value: Term
-    source: Source
 
 
 class Chart:
@@ -37,10 +27,8 @@ class Chart:
     def __init__(self, scores: Scores, request: Request, inventory: Inventory) -> None:
         self.request, self.inventory = request, inventory
         self.sentence = sentence = request.sentence
-        self.names = names = inventory.rules.matches(request.names, sentence)
-        overridden = {(match.slot, match.span) for match in names if match.exact}
-        stored = inventory.rules.matches(inventory.catalog, sentence)
-        matches = names + [m for m in stored if (m.slot, m.span) not in overridden]
+        self.names = Names(request, inventory)
+        matches, names, unbiased = self.names.matches, self.names.of_call, scores.concepts
         self.scores = scores = with_lexical_bias(scores, sentence, inventory, matches, names=names)
         rules, table, k = inventory.rules, inventory.slot_table, inventory.n_positions
         plain, carrying = table.plain, table.carrying
@@ -53,6 +41,7 @@ class Chart:
         openings = table.opening_of[carrying]
         usable = (found.scores[openings] > -np.inf)[:, :, None].repeat(k, axis=2)
         usable[table.exclusive[openings], : found.n_spans, 1:] = False
+        found.seat_names(usable, openings, rules.variant_tags[carrying], unbiased)
         rows, columns, offsets = np.nonzero(usable)
         scores = with_priors(scores, sentence, inventory)
         self._concepts = scores.concepts
@@ -64,7 +53,7 @@ class Chart:
         self.problem = TreeProblem(rules.valency, candidates, scores.arcs, prices)
         self._columns = self._numbers = zeros - 1  # of each candidate's value
         self._add(carrying[rows], columns, offsets)
-        self._fillings: dict[int, Filling] = {}
+        self._fillings: dict[tuple[int, str], Filling] = {}
         self._codes: set[tuple[int, int]] = set()  # the variants and codes that were added
 
     def _add(self, variants: np.ndarray, columns: np.ndarray, offsets: np.ndarray) -> None:
@@ -102,30 +91,23 @@ class Chart:
     def tag(self, candidate: int) -> Tag:
         return self.inventory.slot_table.tags[self.tags[candidate]]
 
-    def filling(self, candidate: int) -> Filling | None:
+    def filling(self, candidate: int, scope: str = "") -> Filling | None:
+        """scope: The ``function.parameter`` that it fills, if that has a catalog."""
         if self._openings[candidate] < 0:
             return None
-        if candidate not in self._fillings:
-            self._fillings[candidate] = self._fill(candidate)
-        return self._fillings[candidate]
+        if (candidate, scope) not in self._fillings:
+            self._fillings[candidate, scope] = self._fill(candidate, scope)
+        return self._fillings[candidate, scope]
 
-    def _fill(self, candidate: int) -> Filling:
+    def _fill(self, candidate: int, scope: str) -> Filling:
         found, opening, column = self._values, self._openings[candidate], self._columns[candidate]
         slot, literal = self.inventory.slot_table.openings[opening]
         span = int(found.firsts[opening, column]), int(found.lasts[opening, column])
-        value, source = found.value(opening, column)
-        typed = [m for m in self.names if (m.slot, m.span) == (slot, span)]
-        if public_slot(slot) in self.request.closed and not (typed and source is Source.CATALOG):
-            # A code, or an entry of the stored catalog, goes through the call's catalog too.
-            entry = self.request.names.look_up(public_slot(slot), value.name)
-            named = entry and self.inventory.entry_value(slot, literal, *entry)
-            if named:
-                value, source = named, Source.CATALOG
-            elif source is not Source.NOWHERE:
-                source = Source.UNLISTED
+        own = self.names.settle(Filling(slot, span, *found.value(opening, column)), literal, scope)
+        value, source = own.value, own.source
         if value.kind is Kind.SYMBOL and source is not Source.CODE and value not in literal.values:
             value = replace(value, copied=True)
-        return Filling(slot, span, value, source)
+        return own._replace(value=value)
 
     def words(self, candidate: int) -> range:
         """The words that a candidate stands on."""

@@ -38,6 +38,7 @@ class _Entry(NamedTuple):
     span: Span
     score: float
     value: Term
+    source: Source
 
 
 class ValueCandidates:
@@ -69,7 +70,10 @@ class ValueCandidates:
         self.n_spans = n * min(n, VALUES.ends)
         self._claimed = _claimed(inventory.slot_table, matches, names)
         gains = _gains(scores, inventory.slot_table, self._claimed)
-        self._entries = entries = list(_list_entries(scores, gains, inventory, matches, names))
+        self._entries = entries = list(
+            _list_entries(scores, gains, inventory, sentence, matches, names)
+        )
+        _bar_parts(gains, inventory.slot_table, entries, names)
         own = [*(word for word in range(n) for _ in range(min(n, VALUES.ends))), *range(n)]
         self.words = np.array(own + [entry.word for entry in entries], dtype=np.int64)
         firsts = np.array(own + [entry.span[0] for entry in entries], dtype=np.int64)
@@ -140,7 +144,23 @@ class ValueCandidates:
             return self._inventory.slots.read(slot, literal, self._sentence, span), Source.SPAN
         if (code := self.numbers[opening, column] - len(self._sentence) ** 2) >= 0:
             return table.values[code], Source.CODE
-        return self._entries[word - len(self._sentence)].value, Source.CATALOG
+        entry = self._entries[word - len(self._sentence)]
+        return entry.value, entry.source
+
+    def seat_names(
+        self, usable: np.ndarray, openings: np.ndarray, tags: np.ndarray, concepts: np.ndarray
+    ) -> None:
+        """Where a slot shares its words, leave a phrase one position, lest it be given twice.
+
+        usable: Shape (variants, columns, positions of a word). openings, tags: Of those variants.
+        concepts: The network's own scores, which say where.
+        """
+        table, k = self._inventory.slot_table, usable.shape[2]
+        for column, own in enumerate(self._entries, self.n_spans + len(self._sentence)):
+            if not table.exclusive[own.opening]:
+                rows, (first, last) = openings == own.opening, own.span
+                best = concepts[first * k : (last + 1) * k, tags[rows]].max(axis=1).argmax()
+                usable[rows, column] &= own.word * k + np.arange(k) == first * k + best
 
     def add_code(self, opening: int, code: int) -> np.ndarray:
         """Give a code a column on each word, whether or not it is the best there."""
@@ -221,9 +241,11 @@ def _list_entries(
     scores: Scores,
     gains: np.ndarray,
     inventory: Inventory,
+    sentence: Sentence,
     matches: Sequence[Match],
     names: Collection[Match],
 ) -> Iterator[_Entry]:
+    """A phrase for one function's parameter stays as it was typed until its function is known."""
     for match in matches:
         first, last = match.span
         for i, (slot, literal) in enumerate(inventory.slot_table.openings):
@@ -231,7 +253,21 @@ def _list_entries(
                 continue
             if value := inventory.entry_value(slot, literal, match.phrase, match.value):
                 score = _entry_score(match, match in names, gains[i, first, last], scores)
-                yield from (_Entry(i, w, match.span, score, value) for w in range(first, last + 1))
+                own = value, Source.CATALOG
+                if match.scope:
+                    typed = inventory.slots.read(slot, literal, sentence, match.span)
+                    own = (typed, Source.SPAN) if literal.admits(typed) else own
+                yield from (_Entry(i, w, match.span, score, *own) for w in range(first, last + 1))
+
+
+def _bar_parts(
+    gains: np.ndarray, table: SlotTable, entries: Sequence[_Entry], names: Collection[Match]
+) -> None:
+    """A name of the call's catalogs is one value. No span within it gives its slot another."""
+    said = {(own.slot, own.span) for own in names if own.exact}
+    for opening, (first, last) in {(entry.opening, entry.span) for entry in entries}:
+        if (table.openings[opening][0], (first, last)) in said:
+            gains[opening, first : last + 1, first : last + 1] = -np.inf
 
 
 def _entry_score(match: Match, of_call: bool, gain: float, scores: Scores) -> float:

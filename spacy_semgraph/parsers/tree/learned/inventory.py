@@ -13,7 +13,7 @@ from ....errors import GrammarError, SemGraphError
 from ....grammar import Derivation, Grammar, Order, Param, learn_orders
 from ....notations import Style
 from ....program import Kind, Term
-from ....text import Catalog, Entry, Sentence, Tidier, conceal, find_slot, match_key
+from ....text import Catalog, Entry, Sentence, Tidier, conceal, match_key
 from ...affinity import Table
 from ...formalism import Given, Rows
 from ...known_words import KnownWords
@@ -172,10 +172,11 @@ class Inventory:
     def checked_entries(self, entries: Iterable[Entry]) -> list[Entry]:
         """The entries with their slots' full names, if the grammar allows their values."""
         entries = _name_slots(entries, self.rules)
-        params = {slot: self.rules.literal_params(slot) for slot in {e[0] for e in entries}}
+        slots = {key: self.rules.scopes.get(key, key) for key in {e[0] for e in entries}}
+        params = {key: self.rules.literal_params(slot) for key, slot in slots.items()}
         any_text = {slot for slot in params if any(Kind.STRING in p.kinds for p in params[slot])}
         for slot, phrase, value in (entry for entry in entries if entry[0] not in any_text):
-            if not any(self.entry_value(slot, p, phrase, value) for p in params[slot]):
+            if not any(self.entry_value(slots[slot], p, phrase, value) for p in params[slot]):
                 raise GrammarError(
                     f"A catalog gives {slot!r} the value {value or phrase!r}, "
                     "which the grammar does not allow there."
@@ -291,9 +292,7 @@ class Inventory:
 
 def _name_slots(entries: Iterable[Entry], rules: Rules) -> list[Entry]:
     entries = list(entries)
-    names = {
-        name: find_slot(name, list(rules.public_slots)) for name in {entry[0] for entry in entries}
-    }
+    names = {name: rules.catalog_key(name) for name in {entry[0] for entry in entries}}
     return [(names[name], phrase, value) for name, phrase, value in entries]
 
 

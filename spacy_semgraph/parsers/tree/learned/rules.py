@@ -9,7 +9,7 @@ import numpy as np
 
 from ....grammar import Grammar, Param, Signature
 from ....program import CONTAINER_NAMES, Kind
-from ....text import Catalog, Match, Sentence
+from ....text import Catalog, Match, Sentence, find_slot
 from ..decoding.problem import UNLIMITED, Valency
 from .idioms import Idiom, public_slot
 
@@ -108,6 +108,7 @@ class Rules:
         self.variant_tags = np.array([variant.tag for variant in self.variants])
         self.valency = self._valency()
         self.needs = _find_needs(grammar.signatures)
+        self._signatures = grammar.signatures
 
     def to_dict(self) -> dict[str, Any]:
         tags = [[kind and kind.value, name, slot] for kind, name, slot in self.tags]
@@ -121,11 +122,36 @@ class Rules:
             found.setdefault(public_slot(slot), []).append(slot)
         return found
 
+    @cached_property
+    def scopes(self) -> dict[str, str]:
+        """The slot of each ``function.parameter``, or that of the list which it takes."""
+        lists = {
+            own.returns: own.slot(0)
+            for own in self._signatures
+            if own.kind is Kind.LIST and own.params
+        }
+        found = {
+            f"{own.name}.{param.keyword}": slot
+            for own in self._signatures
+            for param in (own.params if own.kind is Kind.CALL else ())
+            for slot in [
+                *map(lists.get, sorted(param.types)),
+                *[param.keyword] * param.takes_literals,
+            ]
+            if param.keyword and slot and slot in self.public_slots
+        }
+        return {key: slot for key, slot in found.items() if key not in self.public_slots}
+
+    def catalog_key(self, name: str) -> str:
+        """The slot or the ``function.parameter`` that a user means."""
+        return name if name in self.scopes else find_slot(name, list(self.public_slots))
+
     def matches(self, catalog: Catalog, sentence: Sentence) -> list[Match]:
         """The phrases of a catalog in a sentence, for each place that their slot has."""
-        found = catalog.matches(sentence)
         return [
-            match._replace(slot=own) for match in found for own in self.public_slots[match.slot]
+            match._replace(slot=own, scope=match.slot if match.slot in self.scopes else "")
+            for match in catalog.matches(sentence)
+            for own in self.public_slots[self.scopes.get(match.slot, match.slot)]
         ]
 
     def literal_params(self, slot: str) -> list[Param]:
