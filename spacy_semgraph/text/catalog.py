@@ -61,7 +61,7 @@ class _Form(NamedTuple):
             return cls(key, ends, wording, tuple(filter(None, plain)))
         words = key_words(phrase)
         key, wording = "".join(words), hashed(" ".join(words)) if words[1:] else ""
-        others = tuple(hashed(own) for own in plain_keys(key) if own != key)
+        others = () if key.isascii() else tuple(hashed(k) for k in plain_keys(key) if k != key)
         return cls(hashed(key), end_marks(phrase), wording, others)
 
 

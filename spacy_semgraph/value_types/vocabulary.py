@@ -34,7 +34,7 @@ def check_words(words: str) -> None:
     """Refuse words of which one is foreign to the readers, or none says anything of time."""
     telling = False
     for word in _WORD.findall(unicodedata.normalize("NFKC", words).lower()):
-        if _is_telling(word):
+        if tells_time(word):
             telling = True
         elif word not in _OTHER:
             raise NotUnderstood
@@ -43,5 +43,6 @@ def check_words(words: str) -> None:
 
 
 @lru_cache(maxsize=2**14)
-def _is_telling(word: str) -> bool:
+def tells_time(word: str) -> bool:
+    """Whether a word in lower case is a number, a unit of time, or the name of a time."""
     return bool(_TELLING.fullmatch(word) or re.search(r"\d", to_digits(word)))

@@ -85,6 +85,8 @@ def test_a_name_is_given_once_where_its_words_are_in_a_title_too():
         for name, value in [("Tom Baker", "u2"), ("Ann", "u3")]:
             graph = parse(nlp, f"add demo with {name}", **options)
             assert str(graph) == f"add(title='demo with {name}', people=['{value}'])"
+        for other in ("Tom Smith", "John Baker"):
+            assert parse(nlp, f"add demo with {other}", **options).unresolved
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ....grammar import Param
 from ....program import Term, Unresolved
 from ....text import Match, Span
+from ....value_types.vocabulary import tells_time
 from ...request import Request
 from ..learned.idioms import public_slot
 from ..learned.inventory import Inventory
@@ -68,7 +69,7 @@ class Names:
         # A code, or an entry of the stored catalog, goes through the call's catalog too.
         names, sentence, guess = self._request.names, self._request.sentence, ""
         entry = names.look_up(key, value.name, sentence.lang)
-        if not entry and source is Source.SPAN:
+        if not entry and source is Source.SPAN and not self._goes_on(span):
             holders = names.with_part(key, sentence.surface(span), sentence.lang)
             entry, guess = (holders[0], PART) if len(holders) == 1 else (None, "")
         if named := entry and self._inventory.entry_value(slot, literal, *entry):
@@ -85,6 +86,16 @@ class Names:
                 options = dict.fromkeys(value or phrase for phrase, value in suggested)
             if source is Source.UNLISTED or len(options) > 1:
                 yield Unresolved(key, text, tuple(options))
+
+    def _goes_on(self, span: Span) -> bool:
+        """Whether a word beside it looks like more of a name: "Tom Smith" is not "Tom Baker"."""
+        sentence, known = self._request.sentence, self._inventory.known_words
+        return any(
+            sentence.words[at].istitle()
+            and not (sentence.hashes[at] in known or tells_time(sentence.keys[at]))
+            for at in (span[0] - 1, span[1] + 1)
+            if 0 <= at < len(sentence)
+        )
 
     def _typed(self, slot: str, span: Span, key: str) -> list[Match]:
         return [
