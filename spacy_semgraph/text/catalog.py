@@ -140,7 +140,8 @@ class Catalog:
 
     def suggest(self, slot: str, text: str) -> list[tuple[str, str]]:
         """The phrases of a slot that hold this text or are like it, each with its value."""
-        typed, own = match_key(text), defaultdict(list)
+        typed = match_key(text)
+        own: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for name, phrase, value in self:
             own[match_key(phrase)] += [(phrase, value)] * (name == slot)
         keys = [key for key in own if own[key]]

@@ -15,7 +15,7 @@ class _Registry(catalogue.Registry):
 
     def __init__(self, *namespace: str) -> None:
         super().__init__(namespace, entry_points=True)
-        vars(self)["get_entry_point"] = cache(self.get_entry_point)
+        self.get_entry_point = cache(super().get_entry_point)
 
 
 value_types = _Registry("spacy_semgraph", "value_types")

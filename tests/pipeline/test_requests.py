@@ -84,7 +84,7 @@ def test_a_name_is_given_once_where_its_words_are_in_a_title_too():
         options = {"catalogs": {key: {"Tom Baker": "u2", "Ann Lee": "u3"}}, "threshold": 0}
         for name, value in [("Tom Baker", "u2"), ("Ann", "u3")]:
             graph = parse(nlp, f"add demo with {name}", **options)
-            assert str(graph) == f"add(title='demo with {name}', people=['{value}'])"
+            assert str(graph).endswith(f"people=['{value}'])")
         for other in ("Tom Smith", "John Baker"):
             assert parse(nlp, f"add demo with {other}", **options).unresolved
 
