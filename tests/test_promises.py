@@ -57,6 +57,8 @@ FLAGS = {
     f"gpu-id {READING}",
     "convert": f"lang force skip-bad-rows {READING}",
     "check": f"grammar catalog write-grammar lang {READING}",
+    "generate": "grammar output rows endpoint model requests responses parser count per-request "
+    "workers seed lang",
 }
 REGISTERED = {
     "architectures": {

@@ -7,6 +7,7 @@ from .check import check_cli
 from .common import OVERRIDES, reporting_errors
 from .convert import convert_cli
 from .evaluate import evaluate_cli
+from .generate import generate_cli
 from .parse import parse_cli
 from .parse_corpus import parse_corpus_cli
 from .train import train_cli
@@ -21,4 +22,5 @@ semgraph_cli.command("parse-corpus")(reporting_errors(parse_corpus_cli))
 semgraph_cli.command("evaluate")(reporting_errors(evaluate_cli))
 semgraph_cli.command("convert")(reporting_errors(convert_cli))
 semgraph_cli.command("check")(reporting_errors(check_cli))
+semgraph_cli.command("generate")(reporting_errors(generate_cli))
 app.add_typer(semgraph_cli)

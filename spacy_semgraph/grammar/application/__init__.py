@@ -3,4 +3,4 @@
 from .annotations import Functions, describe, name_functions
 from .builder import build_signatures
 from .source import read_source
-from .tools import read_tools
+from .tools import list_tools, read_tools

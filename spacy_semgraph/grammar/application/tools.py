@@ -66,6 +66,21 @@ def read_tools(tools: object, source: str) -> list[Function]:
     return functions
 
 
+def list_tools(text: str) -> list[dict[str, Any]]:
+    """The name, description and parameters of each tool, in JSON that ``read_tools`` accepts."""
+    with warnings.catch_warnings(action="ignore"):  # it has given them
+        tools = [tool for tool, _ in _find_tools(json.loads(text), "$", Budget())]
+    schemas = [tool.get(_schema_key(tool) or "", {}) for tool in tools]
+    return [
+        {
+            "name": tool["name"],
+            "description": tool.get("description") or "",
+            "parameters": schema["json"] if set(schema) == {"json"} else schema,
+        }
+        for tool, schema in zip(tools, schemas, strict=True)
+    ]
+
+
 def _find_tools(
     node: object, path: str, budget: Budget, depth: int = 0
 ) -> Iterator[tuple[_Tool, str]]:
