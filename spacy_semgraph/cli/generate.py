@@ -95,10 +95,12 @@ def generate_cli(
 def _weakness(name: str, samples: Sequence[Sample]) -> Weakness:
     """With no rows given, the parser's dev rows serve, and no prompt quotes them."""
     nlp = common.load(name, None, -1)
-    kept = nlp.path and find_rows(nlp.path, find_parser(nlp).cfg.get("rows"))
-    if not samples and not (kept and (kept / "dev.spacy").is_file()):
-        raise SemGraphError(f"{name} has kept no dev rows to be tried on: give --rows.")
-    tried = samples or generation.read_samples(kept / "dev.spacy")
+    tried = samples
+    if not tried:
+        kept = find_rows(nlp.path, find_parser(nlp).cfg.get("rows")) if nlp.path else None
+        if kept is None or not (kept / "dev.spacy").is_file():
+            raise SemGraphError(f"{name} has kept no dev rows to be tried on: give --rows.")
+        tried = generation.read_samples(kept / "dev.spacy")
     weakness = generation.find_weakness(nlp, tried)
     worst = sorted(weakness.rates, key=weakness.weight, reverse=True)[:8]
     say(f"The parser misses {len(weakness.misses):,} of {plural(len(tried), 'row')}.")
@@ -166,7 +168,8 @@ def _report(harvest: Harvest, domain: Domain) -> None:
     if len(replies) < planned:
         say(f"Only {len(replies):,} of {plural(planned, 'request')} have replies.")
     later = f", {plural(turns['later'], 'follow-up')}" if domain.tools else ""
-    say(f"Kept {plural(turns['first'], 'request')}{later} and {turns['refused']:,} to refuse.")
+    first = plural(turns["first"], "first turn" if domain.tools else "pair")
+    say(f"Kept {first}{later} and {turns['refused']:,} to refuse.")
     for title, causes in (("Rejected", harvest.rejects), ("Ended early", harvest.shortened)):
         for cause, times in causes.most_common():
             instance = harvest.instances.get(cause)

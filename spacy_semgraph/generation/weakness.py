@@ -46,7 +46,8 @@ def find_weakness(nlp: Language, samples: Sequence[Sample]) -> Weakness:
         graphs = [get_graph(doc, attribute) for doc in nlp.pipe(s.text for s in samples)]
     seen, missed, misses = Counter[str](), Counter[str](), []
     for sample, graph in zip(samples, graphs, strict=True):
-        gold, found = parts_of(sample.graph), parts_of(graph)
+        # To refuse a good request is no reason for more near misses.
+        gold, found = parts_of(sample.graph), parts_of(graph) if graph else {}
         seen.update(gold.keys() | found.keys())
         if graph != sample.graph:
             misses.append(sample)
