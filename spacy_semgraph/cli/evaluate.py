@@ -178,8 +178,8 @@ def _compare(before: list[Outcome], after: list[Outcome]) -> dict[str, float | N
     )
     print(f"\nWith the older model, {_describe(answered, precise)}.")
     print(
-        f"This one is {verdict}: it answers "
-        f"{now_answered - answered:+.1%} of the rows, and its right answers less its wrong ones differ by "
+        f"This one is {verdict}. The share that it answers differs by "
+        f"{now_answered - answered:+.1%}, and its right answers less its wrong ones by "
         f"{gain:+.1%} ± {luck:.1%}."
     )
     return counts | {"answered_before": answered, "answered_precision_before": precise}

@@ -12,7 +12,8 @@ _ORDINAL = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = re.compile(
     rf"\b(\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{{4}}"
     rf"|{_MONTH} {_ORDINAL},? \d{{4}}|{_ORDINAL} (?:of )?{_MONTH},? \d{{4}})"
-    r"(?:(T|,? (?:at )?)(\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]m\b)?(?:Z\b| ?[+-]\d\d:?\d\d)?))?",
+    r"(?:(T|,? (?:at )?)(\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]m\b)?"
+    r"(?:Z\b| ?[+-]\d\d:?\d\d)?))?",
     re.IGNORECASE,
 )
 _NOW = re.compile(r"\b(today|current|now|date|time)\b", re.IGNORECASE)
@@ -28,7 +29,7 @@ def read_time(logged: str | float | None) -> date | None:
     with suppress(ValueError, OverflowError):
         number = float(text)
         seconds = (own for own in (number / 1000**n for n in range(4)) if int(own) in _EPOCHS)
-        return (found := next(seconds, None)) and datetime.fromtimestamp(found, UTC) or None
+        return next((datetime.fromtimestamp(own, UTC) for own in seconds), None)
     if len(text) > _MAX_STAMP or not (written := _DATE.search(text)):
         return None
     with suppress(ValueError, OverflowError):

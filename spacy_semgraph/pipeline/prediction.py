@@ -74,12 +74,15 @@ class Predictor:
 
         A reply to a question is read with the user's earlier words, unless it stands alone.
         """
+        style = self.formalism.style
         replies, likely = [], replace(options, threshold=0.5, thresholds={})
         for i, found in self._search(self._read(spans, options), calibration.trust):
             earlier = options.sentence.background.earlier or get_background(spans[i].doc).earlier
-            if not earlier or found in ("empty", "too_long"):
-                yield i, found
-            elif found != "no_parse" and accept(found, calibration, likely, self.formalism.style):  # type: ignore[arg-type]
+            if isinstance(found, str):
+                alone = not earlier or found != "no_parse"
+            else:
+                alone = not earlier or bool(accept(found, calibration, likely, style))
+            if alone:
                 yield i, found
             else:
                 replies.append(i)

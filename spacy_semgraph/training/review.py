@@ -41,7 +41,7 @@ def apply_grammar(pairs: Pairs, grammar: Grammar) -> Pairs:
 
 
 def _forgiving(result: Pairs, given: Pairs, cause: str) -> Pairs:
-    """A log has some turns that cannot be learned, and nobody can mend it. Most would be a fault."""
+    """Any log has some such turns, and nobody can mend it. If most are, there is a fault."""
     old = set(given.problems)
     new = [problem for problem in result.problems if problem not in old]
     if (

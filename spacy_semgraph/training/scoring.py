@@ -59,7 +59,7 @@ def find_threshold(outcomes: Sequence[Outcome], precision: float) -> tuple[Point
         return None, f"{message}: even the surest answers are wrong more often."
     rows = math.ceil(rows_needed(precision, 2) / (hopeful.coverage if hopeful else 1))
     return None, (
-        f"{message}: {len(outcomes):,} rows are too few. It takes {rows_needed(precision):,} answers "
-        f"with none wrong, or {rows_needed(precision, 2):,} with two, which is about {rows:,} rows "
-        "like these."
+        f"{message}: {len(outcomes):,} rows are too few. It takes {rows_needed(precision):,} "
+        f"answers with none wrong, or {rows_needed(precision, 2):,} with two, which is about "
+        f"{rows:,} rows like these."
     )

@@ -5,10 +5,9 @@ from typer.testing import CliRunner
 import spacy_semgraph.cli  # noqa: F401
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Run `spacy semgraph` in this process, in an empty folder. No exception may come out."""
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(scope="session")
+def invoke():
+    """Run `spacy semgraph` in this process. No exception may come out."""
 
     def invoke(*args, code=0, stdin=None):
         result = CliRunner().invoke(
@@ -17,4 +16,11 @@ def run(tmp_path, monkeypatch):
         assert result.exit_code == code, result.output
         return result
 
+    return invoke
+
+
+@pytest.fixture
+def run(invoke, tmp_path, monkeypatch):
+    """The same, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
     return invoke

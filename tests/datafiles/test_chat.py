@@ -85,12 +85,68 @@ def test_each_turn_that_stands_alone_is_a_pair(pairs, second, text, reply):
         [user("fly to Oslo"), says("When?"), user("Friday"), says("fly('Oslo', 'Friday')")],
     ],
 )
-def test_a_follow_up_is_never_a_pair(read, chat):
+def test_a_follow_up_is_never_a_bare_pair(read, chat):
     table = read(log(GOOD, chat))
-    answered_at_once = [chat[0]["content"]] if chat[1] in (FIND, LAMP) else []
-    assert [row.text for row in table.rows] == [GOOD[0]["content"], *answered_at_once]
-    assert table.problems == []
-    assert "1 turn, because it may follow up on earlier words (line 2)" in "".join(table.notes)
+    first, *_, last = table.rows
+    assert not first.background.follows and table.problems == []
+    answered_at_once = chat[1] in (FIND, LAMP)
+    assert last.text == chat[-2]["content"]
+    assert last.background.earlier == ("" if answered_at_once else chat[0]["content"])
+    assert bool(last.background.previous) == answered_at_once
+    if len(chat) == 4 and not answered_at_once:
+        assert last.background.asked == chat[1]["content"]
+        assert table.rows[1].program is None and table.rows[1].background.unfinished
+
+
+def test_a_turn_with_no_call_is_a_row_to_refuse(read):
+    [_, row] = read(log([*GOOD, user("thanks"), says("Any time.")])).rows
+    assert (row.text, row.program, row.background.unfinished) == ("thanks", None, False)
+    assert row.background.previous.name == "stop"
+
+
+def test_a_value_from_a_result_is_marked(read):
+    chat = [user("find Ann"), FIND, result('{"id": "u7"}'), user("dial"), calls("dial", id="u7")]
+    assert read(log(chat)).rows[1].background.told == {"u7"}
+
+
+@pytest.mark.parametrize(
+    ("stamp", "system", "now"),
+    [
+        (None, "Today is Friday, 2026-03-13.", "2026-03-13"),
+        (None, "Knowledge cutoff: 2024-06-01\nCurrent date: March 13, 2026", "2026-03-13"),
+        (None, "It is now 13 March 2026, 4:05 pm.", "2026-03-13T16:05:00"),
+        (None, "Write dates as in the example 2020-01-31.", None),
+        (None, "Today is 03/04/2026.", None),
+        ("2026-04-01T09:00:00+02:00", "Today is 2026-03-13.", "2026-04-01T09:00:00+02:00"),
+        (1773446400, "", "2026-03-14T00:00:00+00:00"),
+        (1773446400000, "Today is 2026-03-13.", "2026-03-13"),
+    ],
+)
+def test_the_time_of_a_chat(read, stamp, system, now):
+    chat = {"timestamp": stamp, "messages": [{"role": "system", "content": system}, *GOOD]}
+    found = read(json.dumps(chat)).rows[0].background.now
+    assert (found and found.isoformat()) == now
+
+
+def test_a_request_goes_on_from_the_response_that_it_names(read):
+    def exchange(text, name, **more):
+        call = {"type": "function_call", "name": name, "arguments": "{}"}
+        return json.dumps({"input": [user(text)], "output": [call], **more}) + "\n"
+
+    rows = [exchange("play", "play", id="r1"), exchange("halt", "stop", previous_response_id="r1")]
+    table = read("".join([*rows, exchange("again", "play", previous_response_id="lost")]))
+    assert [row.text for row in table.rows] == ["play", "halt"]
+    assert table.rows[1].background.previous.name == "play"
+    assert "messages that the log lacks (line 3)" in table.notes[0]
+
+
+def test_a_file_of_pairs_may_have_a_time_and_rows_to_refuse(read):
+    content = "text,program,timestamp\nwake me,alarm(),2026-03-13 08:00\nhello,,2026-03-14\n"
+    assert [problem.line for problem in read(content).problems] == [3]
+    table = read(content, empty_is_out_of_scope=True)
+    found = [(row.program, str(row.background.now)) for row in table.rows]
+    assert found == [("alarm()", "2026-03-13 08:00:00"), (None, "2026-03-14")]
+    assert table.notes == []
 
 
 @pytest.mark.parametrize(
@@ -98,7 +154,7 @@ def test_a_follow_up_is_never_a_pair(read, chat):
     [
         ([user("stop"), {**PLAY, "weight": 0}], "weight 0"),
         ([user("stop"), says("play()", weight=0)], "weight 0"),
-        ([user("thanks"), says("Any time.")], "made no call"),
+        ([user("thanks"), says("Any time.", weight=0)], "weight 0"),
         ([user("call Ann"), AN, FAILED, says("Sorry.")], "a call failed"),
         ([user("call Ann"), AN, result("nobody found"), ANN], "second try"),
         ([user("dim"), says(None, function_call={"name": "dim", "arguments": "{"})], "JSON object"),

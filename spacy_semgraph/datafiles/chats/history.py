@@ -1,5 +1,6 @@
 """What came before each turn of a chat."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from .attempts import leaves, words
 from .plain import SYSTEM, Chat
 from .turns import Attempt, Turn
 
-_QUESTION_MARKS = frozenset("?？؟")
+_ASKS = re.compile(r"[?？؟]|\b(?:please|tell me|let me know|I(?:'ll)? need)\b", re.IGNORECASE)
 _EARLIER_TURNS = 3
 
 
@@ -32,7 +33,7 @@ class History:
         self._told |= words(" ".join([*turn.results, *turn.replies]))
         if calls := [call for call in turn.calls if not call.failed]:
             previous, self._earlier = _read(turn.written or program_text(calls)), []
-        elif turn.text and (not asked or not _QUESTION_MARKS.isdisjoint(asked)):
+        elif turn.text and (not asked or _ASKS.search(asked)):
             self._earlier = [*self._earlier[1 - _EARLIER_TURNS :], turn.text]
         else:
             self._earlier = []

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...grammar.syntax import show_term
+from ...program import Kind, Term
 from .learned.idioms import public_slot
 from .learned.inventory import Inventory
 from .learned.slots import MISSING
@@ -10,7 +11,7 @@ from .rewriting.follow_ups import COPY, DROPPED
 from .rewriting.forms import describe_form
 from .rewriting.moments import DAY
 
-_SHOWN = 6
+_SHOWN, _NONE = 6, Term(Kind.SYMBOL, "None")
 
 
 def describe_sources(inventory: Inventory) -> Iterator[str]:
@@ -18,8 +19,9 @@ def describe_sources(inventory: Inventory) -> Iterator[str]:
     notes: dict[str, dict[str, None]] = {public_slot(name): {} for name in inventory.slots.by_name}
     for name, slot in inventory.slots.by_name.items():
         own = notes[public_slot(name)]
-        codes = [show_term(code) for code in slot.codes if code not in (MISSING, DROPPED)]
-        own |= {"from the call before": None for code in codes if code.startswith(COPY)}
+        codes = [show_term(code) for code in slot.codes if code not in (MISSING, DROPPED, _NONE)]
+        if any(code.startswith(COPY) for code in codes):
+            own["from the call before"] = None
         own |= (
             {"copied from the words": None}
             if slot.seen and not inventory.sample_phrases(name)

@@ -10,7 +10,8 @@ from ..learned.gold import words_of
 from ..settings import RESOLVING
 from .forms import LENGTH, Clock, Day, Form
 
-_EDGES = frozenset("on at by for in from until till to the of around about starting , . -".split())
+_PREPOSITIONS = ("on", "at", "by", "for", "in", "from", "until", "till", "to", "of", "around")
+_EDGES = frozenset([*_PREPOSITIONS, "about", "starting", "the", ",", ".", "-"])
 _ANY_DAY = date(2000, 1, 1)
 
 
