@@ -11,6 +11,8 @@ from thinc.api import Model, Optimizer, PyTorchShim
 from .parser import heads_of, second_scorer_of
 from .transformer import forget_copies
 
+_FIXED = 0.5  # the share of a transformer's layers, from the bottom, that stay as they are
+
 
 class Updater:
     """Takes its settings from a Thinc optimizer, whose own Adam is slow on a transformer.
@@ -35,6 +37,7 @@ class Updater:
                 if pretrained:
                     module.get_input_embeddings().requires_grad_(False)
                     self._pretrained.append(module)
+                    _fix_lowest_layers(module)
                 weights = [weight for weight in module.parameters() if weight.requires_grad]
                 groups.append({"params": weights, "scale": encoder_rate if pretrained else 1.0})
         self._adam = torch.optim.AdamW(groups, fused=True)
@@ -87,3 +90,13 @@ class Updater:
                 key = (node.id, name)
                 weights, gradient = node.get_param(name), node.get_grad(name)
                 node.set_param(name, optimizer(key, weights, gradient, lr_scale=factor)[0])
+
+
+def _fix_lowest_layers(encoder: torch.nn.Module) -> None:
+    """With nothing to learn below them, no gradient passes through them."""
+    lists = (own for own in encoder.modules() if isinstance(own, torch.nn.ModuleList))
+    layers = max(lists, key=len, default=torch.nn.ModuleList())
+    if fixed := layers[: int(_FIXED * len(layers))]:
+        fixed.requires_grad_(False)
+        for name, weight in encoder.named_parameters():
+            weight.requires_grad &= "embeddings" not in name

@@ -204,7 +204,7 @@ def test_a_text_and_its_calls_stay_a_pair_with_their_envelope(pairs):
     assert pairs(lines(row, row)) == [(ASK, json.dumps(ITEMS[1:]))] * 2
     assert pairs(lines({"input": [ASK], "output": ITEMS[1:]})) == [(ASK, json.dumps(ITEMS[1]))]
     words = {"type": "message", "role": "assistant", "content": "Hello."}
-    assert pairs(lines(row, row, {"input": "hi", "output": [words]})) == [PAIR] * 2
+    assert pairs(lines(row, row, {"input": "hi", "output": [words]})) == [PAIR, PAIR, ("hi", None)]
 
 
 @pytest.mark.parametrize(
@@ -218,7 +218,7 @@ def test_a_text_and_its_calls_stay_a_pair_with_their_envelope(pairs):
         ({"messages": [USER], **ANTHROPIC, "stop_reason": "max_tokens"}, "cut short"),
         (
             {"input": "make it Ann", "output": ITEMS, "previous_response_id": "r"},
-            "follow up",
+            "the log lacks",
         ),
     ],
 )

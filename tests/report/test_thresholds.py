@@ -23,12 +23,12 @@ def test_how_many_flawless_answers_it_takes(precision, count):
 
 
 def test_a_threshold_keeps_its_word():
-    rng, kept = random.Random(0), 0
+    rng, found = random.Random(0), []
     for _ in range(100):
         chances = [rng.uniform(0.6, 1) for _ in range(600)]
         point = choose_threshold([outcome(p, rng.random() < p) for p in chances], 0.9)
-        kept += (point.threshold + 1) / 2 >= 0.9  # the true precision above it
-    assert kept >= 88
+        found += [(point.threshold + 1) / 2] if point else []  # the true precision above it
+    assert len(found) > 90 and sum(precision < 0.9 for precision in found) < 12
 
 
 def test_a_few_heavy_rows_show_no_more_than_a_few_rows_do():

@@ -10,6 +10,7 @@ from spacy_semgraph.cli.common import blank
 from spacy_semgraph.errors import UnsaidError
 from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.parsers.tree.formalism import TreeFormalism
+from spacy_semgraph.parsers.tree.learned.slots import MISSING
 from spacy_semgraph.parsers.tree.rewriting.chain import Chain
 from spacy_semgraph.parsers.tree.rewriting.follow_ups import EDIT
 from spacy_semgraph.pipeline.reader import to_sentence
@@ -193,6 +194,7 @@ def test_text_that_the_assistant_made_up_or_was_told_is_no_code():
     ]
     graphs = [(sentence, SemGraph.from_python(program)) for sentence, program in rows]
     formalism = TreeFormalism.learn(graphs, graphs[0][1].style, Given())
-    assert [code.name for code in formalism.slots.by_name["title"].codes] == ["New York"]
+    codes = formalism.slots.by_name["title"].codes
+    assert [code.name for code in codes if code != MISSING] == ["New York"]
     with pytest.raises(UnsaidError):
         formalism.from_perfect_scores(*graphs[0])

@@ -236,10 +236,11 @@ def _is_better(form: Form, spelled: list[Use], others: list[Use]) -> bool:
     """Than to keep the words. A date always is, since no date may be learned by heart."""
     if isinstance(form, Day):
         return True
+    logged = any(use.sentence.background.logged for use in (*spelled, *others))
     gained = sum(_words(form, use) is not None for use in others)
     if isinstance(form, Clock):
-        return 2 * gained >= len(others)
-    logged = any(use.sentence.background.logged for use in spelled)
+        in_datetime = any(f"{use.leaf.keyword}{DAY}" in keywords(use.holder) for use in others)
+        return logged or in_datetime or 2 * gained >= len(others)
     if gained < RESOLVING.gain and not (logged and form.type == "duration"):
         return False
     found = [_words(form, use) for use in spelled]
