@@ -250,14 +250,23 @@ class SemGraph:
         """Check the whole program against these functions, then run it. See docs/execution.md."""
         from .execution import execute
 
-        return execute(
-            notations.as_term(self._program()),
-            functions,
-            now=now,
-            timezone=timezone,
-            prefer=prefer,
-            value_types=value_types,
-        )
+        options = {"now": now, "timezone": timezone, "prefer": prefer, "value_types": value_types}
+        return execute(notations.as_term(self._program()), functions, **options)
+
+    async def aexecute(
+        self,
+        functions: Functions,
+        *,
+        now: datetime | None = None,
+        timezone: str | tzinfo | None = None,
+        prefer: Literal["past", "future"] | None = None,
+        value_types: Mapping[str, str] | None = None,
+    ) -> Any:
+        """Like ``execute``, and await each asynchronous call before the next one starts."""
+        from .execution import aexecute
+
+        options = {"now": now, "timezone": timezone, "prefer": prefer, "value_types": value_types}
+        return await aexecute(notations.as_term(self._program()), functions, **options)
 
     def to_svg(self) -> str:
         """Draw the graph over its sentence."""

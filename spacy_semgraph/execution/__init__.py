@@ -1,4 +1,4 @@
 """Run a program over the functions of an application."""
 
 from .errors import ExecutionError
-from .runner import execute
+from .runner import aexecute, execute

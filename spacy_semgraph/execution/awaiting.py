@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -38,12 +37,11 @@ def is_asynchronous(function: Any) -> bool:
 def finished(step: Step, fault: str) -> Step:
     """Stop the program at a coroutine that nothing foretold, such as a lambda's."""
 
-    def run() -> Any:
-        result = step.run()
+    def check(result: Any) -> Any:
         if inspect.iscoroutine(result):
             result.close()
         elif not inspect.isasyncgen(result):
             return result
         raise ExecutionError([fault])
 
-    return replace(step, run=run)
+    return step.then(check)

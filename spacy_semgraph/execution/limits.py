@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -37,13 +36,12 @@ def precheck(
 def guard(step: Step, hint: Hint, label: str) -> Step:
     """Check a value that only running gives, before it is passed on."""
 
-    def run() -> Any:
-        value = step.run()
+    def check(value: Any) -> Any:
         if breach := _breach(value, hint, set()):
             raise ExecutionError([f"{label}: {breach}"])
         return value
 
-    return replace(step, run=run) if _has_bounds(hint) else step
+    return step.then(check) if _has_bounds(hint) else step
 
 
 def _unmet(bounds: Bounds, value: object) -> Bound | None:

@@ -45,14 +45,16 @@ class _Place(NamedTuple):
 
 
 class Planner:
-    """Plans one program."""
+    """Plans one program. If it ``awaits``, the steps are for ``arun``."""
 
     def __init__(
         self,
         functions: Mapping[str, Callable[..., Any]],
         context: Context,
         value_types: Mapping[str, str],
+        awaits: bool,
     ) -> None:
+        self._awaits = awaits
         self._functions = functions
         self._context = context
         self._value_types = value_types
@@ -75,7 +77,9 @@ class Planner:
 
     def _in_turn(self, step: Step, name: str, label: str, consequence: str) -> Step:
         """A call that has to be over when it returns."""
-        fault = f"{label}: {name} is asynchronous, so {consequence}."
+        if self._awaits:
+            return step
+        fault = f"{label}: {name} is asynchronous, so {consequence}. Use aexecute."
         if name in self._functions and is_asynchronous(self._functions[name]):
             return failure(fault, *step.faults)
         return finished(step, fault)
@@ -101,7 +105,7 @@ class Planner:
             inner = (self._argument(arg, _ANYTHING, _Place(term.name)) for arg in term.args)
             return gather(list, inner, str(error))
         step = self._apply(self._functions[term.name], term, parameters, term.name)
-        return replace(step, makes_calls=True)
+        return replace(step, is_call=True)
 
     def _apply(
         self, function: Callable[..., Any], term: Term, parameters: Sequence[Argument], label: str

@@ -3,7 +3,8 @@
 import inspect
 import sys
 import typing
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from asyncio import Future, Task
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import InitVar, is_dataclass, replace
 from enum import Enum
@@ -56,6 +57,10 @@ def describe(name: str, function: Callable[..., Any]) -> Function:
     reader, scope = _Reader(name), _scope_of(function)
     returns = function if isinstance(function, type) else signature.return_annotation
     with _reading(name):
+        promised = _evaluate(returns, scope)
+        origin = typing.get_origin(promised) or promised
+        if origin in (Awaitable, Coroutine, Future, Task):  # as if it were ``async def``
+            returns = (Any, *typing.get_args(promised))[-1]
         return Function(name, reader.arguments(signature, scope), reader.hint(returns, scope))
 
 
