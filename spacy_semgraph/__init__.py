@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .grammar import Grammar
     from .pipeline import SemGraphParser, make_example, parse_chats
     from .program import Edge, Node
+    from .routing import Router
     from .semgraph import SemGraph
 
 _MODULES = {
@@ -26,6 +27,7 @@ _MODULES = {
     "ExecutionError": "execution",
     "Grammar": "grammar",
     "Node": "program",
+    "Router": "routing",
     "SemGraph": "semgraph",
     "SemGraphParser": "pipeline",
     "make_example": "pipeline",
@@ -43,6 +45,7 @@ __all__ = [
     "NoParseError",
     "Node",
     "ProgramError",
+    "Router",
     "SemGraph",
     "SemGraphError",
     "SemGraphParser",

@@ -29,12 +29,15 @@ def trained(tmp_path_factory):
     if "PYTEST_XDIST_WORKER" in os.environ:
         shared = shared.parent
 
-    def train(name, pairs, steps):
+    def train(name, pairs, steps, grammar=None, **settings):
         path = shared / f"trained-{name}" / "model"
         with FileLock(shared / f"trained-{name}.lock"):
             if not path.exists():
-                nlp = toy.train(pairs, steps)
-                path.parent.mkdir()
+                path.parent.mkdir(exist_ok=True)
+                initialize = {"grammar": str(path.with_name("grammar.txt"))} if grammar else None
+                if grammar:
+                    path.with_name("grammar.txt").write_text(grammar.to_text(), "utf-8")
+                nlp = toy.train(pairs, steps, initialize=initialize, **settings)
                 nlp.to_disk(path)
         return path
 

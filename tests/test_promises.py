@@ -13,7 +13,7 @@ from spacy.tokens import DocBin
 from spacy.training.initialize import init_nlp
 
 import spacy_semgraph
-from spacy_semgraph import Grammar, SemGraph, SemGraphParser, value_types
+from spacy_semgraph import Grammar, Router, SemGraph, SemGraphParser, value_types
 from spacy_semgraph.cli import semgraph_cli
 
 API = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
@@ -30,6 +30,12 @@ SIGNATURES = {
         "to_text": "self notation",
         "from_dict": "data grammar",
         "execute": "self functions now timezone prefer value_types",
+        "aexecute": "self functions now timezone prefer value_types",
+    },
+    Router: {
+        "route": "self messages options",
+        "aroute": "self messages options",
+        "reload": "self model",
     },
     Grammar: {
         "from_text": "text source",
@@ -55,6 +61,7 @@ FLAGS = {
     "parse-corpus": "output text-column workers threads batch-size threshold address",
     "evaluate": "output errors report against max-broken precision threshold out-of-scope catalog "
     f"gpu-id {READING}",
+    "serve": "upstream log shadow threshold check host port timeout max-bytes",
     "convert": f"lang force skip-bad-rows {READING}",
     "check": f"grammar catalog write-grammar lang {READING}",
     "generate": "grammar output rows endpoint model requests responses parser count per-request "
@@ -99,7 +106,7 @@ def documented(names):
 
 def test_the_exported_names():
     errors = "SemGraph Program Grammar Data Model FormatVersion NoParse Execution"
-    others = {"make_example", "SemGraph", "Node", "Edge", "Grammar", "SemGraphParser"}
+    others = {"make_example", "SemGraph", "Node", "Edge", "Grammar", "SemGraphParser", "Router"}
     assert set(spacy_semgraph.__all__) == others | {f"{name}Error" for name in errors.split()}
     assert set(value_types.__all__) == {
         "Context",

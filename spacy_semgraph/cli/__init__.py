@@ -10,6 +10,7 @@ from .evaluate import evaluate_cli
 from .generate import generate_cli
 from .parse import parse_cli
 from .parse_corpus import parse_corpus_cli
+from .serve import serve_cli
 from .train import train_cli
 
 semgraph_cli = typer.Typer(
@@ -23,4 +24,5 @@ semgraph_cli.command("evaluate")(reporting_errors(evaluate_cli))
 semgraph_cli.command("convert")(reporting_errors(convert_cli))
 semgraph_cli.command("check")(reporting_errors(check_cli))
 semgraph_cli.command("generate")(reporting_errors(generate_cli))
+semgraph_cli.command("serve")(reporting_errors(serve_cli))
 app.add_typer(semgraph_cli)

@@ -16,9 +16,10 @@ from thinc.api import ConfigValidationError, require_gpu
 from typer import Argument, Exit, Option
 
 from ..datafiles import ReadOptions
-from ..errors import ModelError, SemGraphError
+from ..errors import SemGraphError
 from ..notations import NOTATIONS
 from ..pipeline.component import find_parser
+from ..pipeline.loading import load_pipeline
 from ..pipeline.pairs import Pairs, read_pairs
 
 OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -179,14 +180,7 @@ def load(
 ) -> Language:
     """Load a pipeline that has a parser."""
     use_gpu(gpu_id)
-    if Path(name, "model-best").is_dir() and not Path(name, "config.cfg").exists():
-        name = str(Path(name) / "model-best")
-    try:
-        nlp = spacy.load(name, config=dict(overrides or {}))
-    except SemGraphError:
-        raise
-    except Exception as error:  # spaCy's own files fail in many ways
-        raise ModelError(f"Cannot load the model {name}: {error}") from error
+    nlp = load_pipeline(name, overrides)
     parser = find_parser(nlp)
     if catalog is not None:
         parser.load_catalog(catalog)

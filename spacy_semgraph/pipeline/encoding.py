@@ -43,6 +43,10 @@ class Limits:
     reader: Reader
     model: Model | None = None
 
+    @property
+    def max_characters(self) -> int:
+        return _CHARACTERS_PER_WORD * self.max_length
+
     def read(self, span: Doc | Span, *, joined: bool = False) -> Sentence | str:
         """The sentence, or the status of a text that is not to be parsed.
 
@@ -57,7 +61,7 @@ class Limits:
     def with_earlier(self, sentence: Sentence) -> Sentence:
         """If they fit, and it is the first of its doc. They count as lying before that."""
         text = sentence.background.earlier.rstrip(".!? ")
-        if not text or sentence.offset or len(text) > _CHARACTERS_PER_WORD * self.max_length:
+        if not text or sentence.offset or len(text) > self.max_characters:
             return sentence
         tokenizer = self.reader.tokenizer or (lambda own: Doc(self.reader.vocab, own.split()))
         before = self._read(tokenizer(text))
@@ -80,7 +84,7 @@ class Limits:
             return self.model is not None and is_one_piece(self.model, word)
 
     def _read(self, span: Doc | Span) -> Sentence | str:
-        most = _CHARACTERS_PER_WORD * self.max_length
+        most = self.max_characters
         if len(span) > most:
             return "too_long"
         text = span.text
