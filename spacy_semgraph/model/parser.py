@@ -24,6 +24,7 @@ _HEADS: dict[str, Callable[..., torch.nn.Module]] = {"tree": Heads, "graph": Gra
 that have a row (axis 0) or a column (axis -1) for each class of some kind.
 """
 _PIECES_PER_BYTE = 2
+_COMMON_PIECES = 15_000
 _NEGLIGIBLE = 1e-12  # smaller gradients turn subnormal, on which a CPU is slow
 
 
@@ -168,8 +169,24 @@ def overflows(model: Model, text: str) -> bool:
 
 def is_one_piece(model: Model, word: str) -> bool:
     """Whether a transformer in the model has this word in its vocabulary."""
+    return any(len(own.tokenize(f" {word}")) == 1 for own in _tokenizers(model))
+
+
+def common_words(model: Model) -> list[str]:
+    """The first words of a transformer's vocabulary, which is in order of frequency."""
+    for tokenizer in _tokenizers(model):
+        pieces = tokenizer.convert_ids_to_tokens(range(min(len(tokenizer), _COMMON_PIECES)))
+        mark = "".join(
+            c for c in "".join(tokenizer.tokenize(" a")) if c in "▁Ġ"
+        )  # with which a word begins, if any
+        words = (piece.removeprefix(mark) for piece in pieces if piece and piece.startswith(mark))
+        return [word for word in words if word.isalpha() and word.islower() and len(word) > 3]
+    return []
+
+
+def _tokenizers(model: Model) -> list[Any]:
     encoders: Any = (node for node in model.walk() if node.attrs.get("has_transformer"))
-    return any(len(encoder.tokenizer.tokenize(f" {word}")) == 1 for encoder in encoders)
+    return [encoder.tokenizer for encoder in encoders]
 
 
 def has_static_vectors(model: Model) -> bool:

@@ -29,6 +29,8 @@ WEIGHTS = {
     "partial_names": -1.0,
     "new_concepts": -0.75,
     "far": -1.7,
+    "lead_in": -0.3,
+    "negations_in_lead_in": -0.5,
     "refusing": -0.5,
 }
 """What each sign adds to the log-odds that a parse is right, until rows adjust them.
@@ -61,6 +63,7 @@ class Evidence(NamedTuple):
     vectors: Of its words. Shape (words, width).
     copied: The words that its values are copied from.
     n_new: How many of those values no training row has.
+    start: The first word after a lead-in.
     """
 
     doubts: Doubts
@@ -68,6 +71,7 @@ class Evidence(NamedTuple):
     vectors: np.ndarray
     copied: Collection[int] = ()
     n_new: int = 0
+    start: int = 0
 
 
 class DevParse(NamedTuple):
@@ -229,9 +233,10 @@ def _share(sign: str, rows: Sequence[Evidence]) -> float:
 
 def _counted(evidence: Evidence, with_values: bool) -> np.ndarray:
     """The vectors that count toward the novelty. Some always do."""
-    if with_values or len(evidence.copied) == len(evidence.vectors):
+    apart = {*range(evidence.start), *(() if with_values else evidence.copied)}
+    if not apart or len(apart) == len(evidence.vectors):
         return evidence.vectors
-    return np.delete(evidence.vectors, list(evidence.copied), axis=0)
+    return np.delete(evidence.vectors, list(apart), axis=0)
 
 
 def _node_features(doubts: Doubts) -> np.ndarray:

@@ -11,6 +11,7 @@ from ..notations import Style
 from ..semgraph import SemGraph
 from ..text import Entry, Phrases, Sentence, Tidier
 from .known_words import KnownWords
+from .patterns import Filler
 from .request import Request
 from .settings import LEARNING
 from .trust import SecondScorer
@@ -158,7 +159,7 @@ class Formalism(Protocol):
     def from_perfect_scores(self, sentence: Sentence, gold: SemGraph) -> SemGraph:
         """The nearest to a gold program that any network could give."""
 
-    def supervision(self, methods: Methods, max_length: int) -> Supervision: ...
+    def supervision(self, methods: Methods, max_length: int, filler: Filler) -> Supervision: ...
 
     def to_dict(self) -> dict[str, Any]: ...
 

@@ -1,5 +1,6 @@
 """Find the words of a sentence that seem to matter, and that its program leaves out."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
@@ -10,6 +11,8 @@ from .settings import LEARNING
 
 KnownWords = dict[str, list[str]]
 """The hashes of the words that training rows have outside values, with the concepts they imply."""
+
+_CLAUSE_ENDS = frozenset(",.!?;:-–—")
 
 
 def count_known_words(rows: Sequence[tuple[set[str], set[str]]]) -> KnownWords:
@@ -54,25 +57,41 @@ def read_signs(
         start_char, end_char, start, end = sentence.anchor(span)
         spans.append(UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char))
     lists, keys = word_lists(sentence.lang), sentence.keys
+    start = end_of_lead_in(sentence, used)
+    lead_in, unused = [i for i in unused if i < start], [i for i in unused if i >= start]
     free = [i for i in range(len(sentence)) if i not in copied]
+    numbers = sum(_is_numeric(sentence, i) for i in free if sentence.hashes[i] not in known_words)
+    free = [i for i in free if i >= start]
     unknown = [i for i in free if sentence.hashes[i] not in known_words]
     words = [i for i in free if keys[i].isalnum()]
     content = [i for i in words if keys[i] not in lists.stop_words]
     unseen = [i for i in content if i in unknown and i not in valued]
     signs = {
         "unused": len(unused),
+        "lead_in": math.log1p(len(lead_in)),
+        "negations_in_lead_in": sum(keys[i] in lists.negations for i in lead_in),
         "unseen": len(unseen),
-        "unseen_first_word": 0 in unseen,
+        "unseen_first_word": start in unseen,
         "guessed": sum(i in rarities for i in unseen),
         "guessed_rarity": sum(rarities.get(i, 0.0) for i in unseen),
         "unseen_stop_words": sum(i in unknown and i not in content for i in words),
-        "unseen_numbers": sum(_is_numeric(sentence, i) for i in unknown),
+        "unseen_numbers": numbers,
         "unseen_names": sum(i > 0 and sentence.words[i].istitle() for i in unknown),
         "lost_negations": sum(keys[i] in lists.negations for i in {*unknown, *unused}),
         "no_known_word": all(i in unknown for i in content),
         "no_telling_word": not any(known_words.get(sentence.hashes[i]) for i in words),
     }
     return {name: float(value) for name, value in signs.items()}, tuple(spans)
+
+
+def end_of_lead_in(sentence: Sentence, used: Collection[int]) -> int:
+    """The first word of the clause that the program begins in. What comes before may be chat."""
+    marks = (
+        i + 1
+        for i in range(min(used, default=0))
+        if sentence.words[i] in _CLAUSE_ENDS and sentence.spaces[i]
+    )
+    return max(marks, default=0)
 
 
 def _is_numeric(sentence: Sentence, at: int) -> bool:

@@ -1,18 +1,16 @@
 """Make requests to refuse from the training rows: each is like a row, and has no program."""
 
-import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..program import Kind
+from ..program import Kind, Node
 from ..semgraph import SemGraph
 from ..text import Background, Sentence, Word, hashed, match_key, word_lists
 from ..text.wordings import wordings
-from .known_words import KnownWords
-from .phrases import Phrases, joined
+from .patterns import Filler, joined
 from .settings import REFUSING
 
 
@@ -24,10 +22,14 @@ class Refused(NamedTuple):
 
 
 class _Row(NamedTuple):
-    """in_values: For each word of a value, the value's place in the program."""
+    """A row that has a program.
+
+    concepts: From the top down, each with what it takes here.
+    in_values: For each word of a value, the value's place in the program.
+    """
 
     sentence: Sentence
-    concepts: tuple[str, ...]
+    concepts: dict[str, set[str]]
     in_values: dict[int, str]
 
 
@@ -40,21 +42,23 @@ class NearMisses:
     joins: Whether a program may hold several requests.
     """
 
-    def __init__(self, known_words: KnownWords, joins: bool, seed: float) -> None:
-        self._known, self._joins, self._random = known_words, joins, random.Random(seed)
-        self._phrases = Phrases(known_words, self._random)
+    def __init__(self, filler: Filler, joins: bool) -> None:
+        self._filler, self._joins = filler, joins
+        self._known, self._random = filler.known_words, filler.random
         self._rows: list[_Row] = []
         self._texts: set[str] = set()
         self._chats: list[Background] = []
         self._replies: list[Sentence] = []
         self._pairs: set[tuple[str, str]] = set()
         self._uses: Counter[str] = Counter()
-        self._together: set[tuple[str, str]] = set()
+        self._shapes: dict[str, set[str]] = defaultdict(set)
+        self._joined_by: dict[str, set[str]] = defaultdict(set)
+        self._with_word: dict[str, Counter[str]] = defaultdict(Counter)
         self._operators: set[str] = set()
         self._lengths: dict[str, list[int]] = defaultdict(list)
         self._kinds: list[Callable[[_Row], _Made]] = [
-            *(self._negated, self._question, self._opposite, self._two_requests, self._other_verb),
-            *[self._with_clause, self._other_word] * 2,
+            *(self._negated, self._question, self._two_requests, self._other_verb),
+            *[self._with_clause, self._opposite, self._other_word, self._misplaced_word] * 2,
         ]
 
     def count(self, sentence: Sentence, gold: SemGraph) -> None:
@@ -63,14 +67,20 @@ class NearMisses:
             return
         self._count_chat(sentence, gold)
         self._texts.add(sentence.text)
-        self._phrases.count(sentence)
+        self._filler.count(sentence)
         self._pairs.update(pairwise(["", *sentence.keys]))
         nodes, labels = gold.nodes, {edge.child: edge.label for edge in gold.edges}
-        concepts = tuple(str(n.concept) for n in nodes if n.kind is Kind.CALL or n.literal is None)
-        self._uses.update(set(concepts))
-        self._together.update(product(concepts[:1], concepts[1:]))
+        calls = {i for i, n in enumerate(nodes) if n.kind is Kind.CALL or n.literal is None}
+        below = {i: [nodes[e.child].concept for e in gold.edges if e.head == i] for i in calls}
+        concepts = {nodes[i].concept: _shape(nodes[i], below[i]) for i in sorted(calls)}
+        self._uses.update(concepts.keys())
+        for index in calls:
+            name = nodes[index].concept
+            self._shapes[name] |= _shape(nodes[index], below[index])
+            for child in below[index] if len(below[index]) > 1 else ():
+                self._joined_by[child].add(name)
         self._operators.update(
-            str(nodes[e.head].concept) for e in gold.edges if nodes[e.child].kind is Kind.CALL
+            nodes[e.head].concept for e in gold.edges if nodes[e.child].kind is Kind.CALL
         )
         in_values = {i: "" for i, code in enumerate(sentence.hashes) if code not in self._known}
         for index, node in enumerate(nodes):
@@ -78,6 +88,10 @@ class NearMisses:
             for first, last in sentence.trimmed_spans(match_key(node.literal or ""))[:1]:
                 in_values |= dict.fromkeys(range(first, last + 1), place)
                 self._lengths[place].append(last + 1 - first)
+        stop_words = word_lists(sentence.lang).stop_words
+        for key in {key for i, key in enumerate(sentence.keys) if i not in in_values}:
+            if key.isalpha() and key not in stop_words:
+                self._with_word[key].update(["", *concepts])
         if not sentence.background.follows:
             self._rows.append(_Row(sentence, concepts, in_values))
 
@@ -134,7 +148,7 @@ class NearMisses:
         return found
 
     def _around(self, pattern: str, words: list[Word], lang: str) -> _Made:
-        before, after = (self._phrases.fill(part, lang) for part in pattern.split("{}"))
+        before, after = (self._filler.fill(part, lang) for part in pattern.split("{}"))
         start = len(before) + len(words)
         blamed = [*range(len(before)), *range(start, start + len(after))]
         return (joined(before, words, after), blamed) if blamed else None
@@ -184,43 +198,76 @@ class NearMisses:
         sentence, clauses = row.sentence, wordings(row.sentence.lang).clauses
         if not clauses or any(self._has_free_text(row, at) for at in (0, len(sentence) - 1)):
             return None
-        words, telling = sentence.spaced_words, self._telling(row)
+        words, telling = sentence.spaced_words, list(self._telling(row))
         if telling and self._random.random() < REFUSING.adjectives:
-            at, added = self._random.choice(telling), self._phrases.fill("{adjective}", "en")
+            at, added = self._random.choice(telling), self._filler.fill("{adjective}", "en")
             return (joined(words[:at], added, words[at:]), [at]) if added else None
         return self._around(self._random.choice(clauses), words, sentence.lang)
 
-    def _telling(self, row: _Row) -> list[int]:
-        """The content words that imply a concept."""
-        sentence, stop_words = row.sentence, word_lists(row.sentence.lang).stop_words
-        return [
-            i
-            for i, (key, code) in enumerate(zip(sentence.keys, sentence.hashes, strict=True))
-            if self._known.get(code) and key.isalpha() and key not in stop_words
-            if i not in row.in_values
-        ]
+    def _concepts_of(self, word: str) -> set[str]:
+        """Those that are much likelier where the word is."""
+        counts, n_rows = self._with_word.get(word) or Counter(), len(self._texts)
+        least = max(2, REFUSING.telling * counts[""])
+        return {
+            name
+            for name, count in counts.items()
+            if name
+            and count >= least
+            and count / counts[""] >= min(0.9, REFUSING.lift * self._uses[name] / n_rows)
+        }
+
+    def _telling(self, row: _Row) -> dict[int, set[str]]:
+        """The words that seem to say some of the row's concepts, with those."""
+        keys = enumerate(row.sentence.keys)
+        found = {i: self._concepts_of(key) & row.concepts.keys() for i, key in keys}
+        apart = [True, *row.sentence.spaces]
+        return {i: own for i, own in found.items() if own and apart[i] and i not in row.in_values}
 
     def _other_word(self, row: _Row) -> _Made:
-        """All the words that imply one concept give way, or the rest would still say it."""
+        """All the words that say one concept give way, or the rest would still say it."""
         if not (telling := self._telling(row)):
             return None
-        implied = {i: set(self._known[row.sentence.hashes[i]]) for i in telling}
-        chosen, words = implied[self._random.choice(telling)], row.sentence.spaced_words
-        blamed = [i for i in telling if implied[i] & chosen]
+        chosen, words = telling[self._random.choice(list(telling))], row.sentence.spaced_words
+        blamed = [i for i, own in telling.items() if own == chosen]
         for i in blamed:
             old, lang = row.sentence.keys[i], row.sentence.lang
-            kind = "verbed" if old.endswith("ed") else "noun" if i else "verb"
-            if not (new := self._phrases.foreign(kind, lang)):
+            kind = "verbed" if old.endswith("ed") else self._random.choice(["noun", "adjective"])
+            if not (new := self._filler.foreign(kind if i else "verb", lang)):
                 return None
             words[i] = new + "s" * (kind == "noun" and old.endswith("s")), words[i][1]
         return words, blamed
+
+    def _misplaced_word(self, row: _Row) -> _Made:
+        """A known word with the same ending, whose concepts could not take the same arguments."""
+        telling = self._telling(row)
+        if not (
+            places := [
+                i for i, own in telling.items() if sum(own <= o for o in telling.values()) == 1
+            ]
+        ):
+            return None
+        at, keys, words = self._random.choice(places), row.sentence.keys, row.sentence.spaced_words
+        taken = set().union(*(row.concepts[name] for name in telling[at]))
+        others = [
+            word
+            for word in self._with_word
+            if word[-2:] == keys[at][-2:]
+            and word not in keys
+            and ((keys[at - 1 : at] or [""])[0], word) not in self._pairs
+            if (own := self._concepts_of(word))
+            and all(taken.isdisjoint(self._shapes[n]) for n in own)
+        ]
+        if not others:
+            return None
+        words[at] = self._random.choice(others), words[at][1]
+        return words, [at]
 
     def _other_verb(self, row: _Row) -> _Made:
         """It takes the place of a verb that tells nothing, and else stands before the request."""
         lang, command = row.sentence.lang, self._command(row)
         if not command or any(self._has_free_text(row, at) for at in row.in_values):
             return None
-        verb = self._phrases.fill("{verb}", lang) if wordings(lang).verbs else []
+        verb = self._filler.fill("{verb}", lang) if wordings(lang).verbs else []
         start, words = command
         rest = words if start in self._telling(row) else words[1:]
         before = row.sentence.spaced_words[:start]
@@ -234,7 +281,7 @@ class NearMisses:
             for own, others in (pair, pair[::-1])
             for i, key in enumerate(keys)
             if key in own and i not in row.in_values
-            if not any(map(self._phrases.is_known, others))
+            if not any(map(self._filler.is_known, others))
         ]
         if not options:
             return None
@@ -244,12 +291,20 @@ class NearMisses:
 
     def _two_requests(self, row: _Row) -> _Made:
         other, lang = self._random.choice(self._rows), row.sentence.lang
-        tops = *row.concepts[:1], *other.concepts[:1]
-        if self._joins or len(set(tops)) < 2 or not self._together.isdisjoint([tops, tops[::-1]]):
+        first, second = (next(iter(own.concepts), "") for own in (row, other))
+        if (
+            self._joins
+            or row.concepts == other.concepts
+            or self._joined_by[first] & self._joined_by[second]
+        ):
             return None
-        below = {concept for _, concept in self._together}
-        if below.issuperset(tops) or self._has_free_text(row, len(row.sentence) - 1):
-            return None  # both may be parts of one program, or the second a part of a value
-        joiner = self._phrases.fill(self._random.choice(wordings(lang).joiners), lang)
+        if self._has_free_text(row, len(row.sentence) - 1):
+            return None
+        joiner = self._filler.fill(self._random.choice(wordings(lang).joiners), lang)
         words = joined(row.sentence.spaced_words, joiner, other.sentence.spaced_words)
         return words, range(len(row.sentence), len(words))
+
+
+def _shape(node: Node, below: Sequence[str]) -> set[str]:
+    """What a node takes: the concepts of its arguments, a value, or nothing."""
+    return {*below, *["(value)"] * (node.literal is not None)} or {"(nothing)"}

@@ -53,6 +53,9 @@ class Refusing:
     open: float = 0.1  # with a new concept in this share of rows, any words may have a program
     long_values: float = 0.1  # a slot is free text if this share of its values has three words
     adjectives: float = 0.2  # the share of added conditions that are one word
+    drawn: float = 0.6  # the share of foreign words that come from the encoder's vocabulary
+    telling: float = 0.3  # the share of a word's rows that a concept must be in, for it to say that
+    lift: float = 3.0  # and how many times its share of all rows
     other_chat: float = 0.15  # how often a row is put into another's chat, or taken out of its own
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date, tzinfo
 from itertools import chain, islice
 from pathlib import Path
-from random import random
 from typing import Any
 
 from spacy import util
@@ -18,12 +17,20 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from ..datafiles import read_catalog
 from ..errors import ModelError, SemGraphError
 from ..grammar import Grammar
-from ..model.parser import Output, has_static_vectors, listens, second_scorer_of, set_heads
+from ..model.parser import (
+    Output,
+    common_words,
+    has_static_vectors,
+    listens,
+    second_scorer_of,
+    set_heads,
+)
 from ..model.transfer import carry_over
 from ..model.updater import Updater
 from ..parsers.confidence import Calibration
 from ..parsers.formalism import Formalism, Given, Methods
 from ..parsers.near_misses import NearMisses
+from ..parsers.patterns import Filler
 from ..parsers.request import Request
 from ..semgraph import SemGraph
 from ..text import Background, Phrases, Sentence, hashed, list_entries, sentence_key
@@ -341,12 +348,13 @@ class SemGraphParser(StoredPipe):
 
     def _training(self) -> tuple[Learner, Updater]:
         if self._run is None or self._run[0].network.model is not self.model:
-            supervision = self.formalism.supervision(self.methods, self.max_length)
+            filler = Filler(self.formalism.known_words, common_words(self.model))
+            supervision = self.formalism.supervision(self.methods, self.max_length, filler)
             learner = Learner(
                 network=self.network,
                 tidier=self.formalism.tidier,
                 supervision=supervision,
-                near_misses=NearMisses(self.formalism.known_words, supervision.joins, random()),
+                near_misses=NearMisses(filler, supervision.joins),
                 limits=self.limits,
                 attribute=self.attribute,
             )

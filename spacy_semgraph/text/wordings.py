@@ -53,7 +53,9 @@ def _opposites(text: str) -> tuple[tuple[Group, Group], ...]:
 
 
 _ENGLISH = Wordings(
-    joiners=_phrases("and | and | and then | and also | , then | , and | . also | ; | . then"),
+    joiners=_phrases(
+        "and | and | and then | and also | , then | , and | . also | ; | . then | ? and"
+    ),
     opposites=_opposites(
         """on:off up:down in:out more/greater:fewer/less most:least/fewest
         over/above:under/below before:after earliest:latest earlier:later first:last
@@ -157,7 +159,9 @@ _ENGLISH = Wordings(
         {} grouped by {noun} | {} , then {verb} my {noun} | {} and tell me the {noun} |
         {} but only {adjective} ones | {} that someone has {verbed} |
         {} ? and what is the {noun} | {verb} the {noun} and {} |
-        {} unless the {noun} is {adjective} | {} that need a {noun} | {} linked to a {noun}"""
+        {} unless the {noun} is {adjective} | {} that need a {noun} | {} linked to a {noun} |
+        if the {noun} is {adjective} , {} | {verb} the {noun} , then {} | {} that are {verbed} |
+        {} , and what is their {noun} | {} in the {noun} | {} from the {adjective} {noun}"""
     ),
     lead_ins=_phrases(
         """sorry to bother you | quick question | one more thing | I know you 're busy |

@@ -7,6 +7,7 @@ from spacy_semgraph import Grammar, SemGraph
 from spacy_semgraph.cli.common import blank
 from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.parsers.near_misses import NearMisses
+from spacy_semgraph.parsers.patterns import Filler
 from spacy_semgraph.parsers.tree.formalism import TreeFormalism
 from spacy_semgraph.parsers.tree.learned.gold import Row
 from spacy_semgraph.parsers.tree.teaching.rewording import Reworder
@@ -26,7 +27,7 @@ def learned(pairs, lang="en", grammar=None):
 
 def near_misses(pairs, lang="en", joins=False):
     formalism, rows = learned(pairs, lang)
-    maker = NearMisses(formalism.known_words, joins, 0)
+    maker = NearMisses(Filler(formalism.known_words), joins)
     for row in rows:
         maker.count(*row)
     return {
@@ -75,7 +76,7 @@ def test_a_reworded_row_keeps_its_values_on_their_words():
     root = next(iter(formalism.grammar.root.types))
     text = text.replace("root ", "root several | ") + f";({root}{{2,}}) -> several\n"
     formalism, rows = learned(toy.PAIRS, grammar=Grammar.from_text(text))
-    reworder = Reworder(formalism, 128)
+    reworder = Reworder(formalism, 128, Filler(formalism.known_words))
     rows = [Row(sentence, formalism.gold_nodes(sentence, gold.term)) for sentence, gold in rows]
     for row in rows:
         reworder.count(row)

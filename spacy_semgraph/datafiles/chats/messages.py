@@ -5,7 +5,7 @@ from typing import Any
 
 from ..jsontext import as_text
 from .blocks import read_blocks
-from .plain import ASSISTANT, SYSTEM, TOOL, USER, Call, Message, Part, Result, Unread
+from .plain import ASSISTANT, NO_WEIGHT, SYSTEM, TOOL, USER, Call, Message, Part, Result, Unread
 from .tags import read_tags
 from .values import Object, first, read_calls, read_result
 
@@ -42,7 +42,7 @@ def read_message(logged: Any, usual_role: str) -> Message:
     if message.results and not (message.text or message.calls or message.unread):
         message.role = TOOL  # several formats send results back under another role
     if logged.get("weight") == 0:
-        message.flaw = "has the weight 0"
+        message.flaw = NO_WEIGHT
     return message
 
 

@@ -14,7 +14,7 @@ from .attempts import UnlearnableError, asked_calls, words
 from .history import History, program_text
 from .logs import read_chat
 from .plain import ROLES, SYSTEM, USER, Chat
-from .turns import Attempt, Turn, split_turns
+from .turns import UNWEIGHTED, Attempt, Turn, split_turns
 
 _LATER_CALLS = "second tries, or calls that take a value from a tool's result"
 _ELSEWHERE = "it goes on from messages that the log lacks"
@@ -49,7 +49,8 @@ def read_chats(rows: Sequence[tuple[int, Chat | None]], report: Report) -> None:
                     raise UnlearnableError(_ELSEWHERE)
                 calls = asked_calls(turn)
             except UnlearnableError as cause:
-                passed[str(cause)] += [line] * (number >= n_old)
+                is_context = chat.provenance.chance is not None and turn.fault == UNWEIGHTED
+                passed[str(cause)] += [line] * (number >= n_old and not is_context)
                 continue
             if number >= n_old:
                 program = turn.written or (program_text(calls) if calls else None)

@@ -6,6 +6,7 @@ from typing import Any
 from ..table import Provenance
 
 SYSTEM, USER, ASSISTANT, TOOL = ROLES = ("system", "user", "assistant", "tool")
+NO_WEIGHT = "has the weight 0"
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..report import cell_fault
-from .plain import ASSISTANT, USER, Chat, Message, Result
+from .plain import ASSISTANT, NO_WEIGHT, USER, Chat, Message, Result
 
 _ERROR = re.compile(r'\s*+(?:\w*error\b|\{\s*+"error"\s*+:\s*+(?!null|false|""))', re.IGNORECASE)
+UNWEIGHTED = f"the assistant's message {NO_WEIGHT}"
 
 
 @dataclass(eq=False)

@@ -8,6 +8,7 @@ from ...notations import Style
 from ...semgraph import SemGraph
 from ...text import Entry, Phrases, Sentence
 from ..formalism import Given, Methods, Rows, Scored
+from ..patterns import Filler
 from ..request import Request
 from ..trust import SecondScorer
 from ..verdict import Proposal
@@ -71,5 +72,5 @@ class GraphFormalism(GraphInventory):
     def from_perfect_scores(self, sentence: Sentence, gold: SemGraph) -> SemGraph:
         return decode_graph_oracle(sentence, gold, self)
 
-    def supervision(self, methods: Methods, max_length: int) -> GraphSupervision:
+    def supervision(self, methods: Methods, max_length: int, filler: Filler) -> GraphSupervision:
         return GraphSupervision(self, methods, GraphRecombiner(self, max_length))

@@ -9,6 +9,7 @@ from ...notations import Style
 from ...semgraph import SemGraph
 from ...text import Catalog, Phrases, Sentence, list_entries
 from ..formalism import Given, Methods, Rows, Scored
+from ..patterns import Filler
 from ..request import Request
 from ..trust import SecondScorer
 from ..verdict import Proposal
@@ -69,8 +70,8 @@ class TreeFormalism(Inventory):
         term = decode_oracle(sentence, tree_of(gold), self)
         return SemGraph(term, self.style, "optimal" if term else "no_parse")
 
-    def supervision(self, methods: Methods, max_length: int) -> TreeSupervision:
-        makers = Recombiner(self, max_length), Reworder(self, max_length)
+    def supervision(self, methods: Methods, max_length: int, filler: Filler) -> TreeSupervision:
+        makers = Recombiner(self, max_length), Reworder(self, max_length, filler)
         return TreeSupervision(self, methods, *makers, self.newcomers)
 
 

@@ -12,7 +12,7 @@ from ...program import Term
 from ...text import hashed, match_key
 from ..confidence import Doubts, Evidence
 from ..formalism import Methods, Scored
-from ..known_words import read_signs
+from ..known_words import end_of_lead_in, read_signs
 from ..settings import FITTING
 from ..trust import SecondScorer
 from ..verdict import Candidate, Proposal
@@ -198,7 +198,9 @@ class Parser:
 
         return Candidate(
             build=build,
-            evidence=Evidence(doubts, signs, vectors, copied, n_new),
+            evidence=Evidence(
+                doubts, signs, vectors, copied, n_new, end_of_lead_in(sentence, used)
+            ),
             parts=[
                 (_public_name(chart, choice), f.value if f and read.isdisjoint(own) else None)
                 for choice, f, own in zip(tree, fillings, words, strict=True)

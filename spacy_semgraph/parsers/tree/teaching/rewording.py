@@ -1,13 +1,12 @@
 """Put a row as people type it: with chat around it, a slip, as keywords, or with quotes."""
 
-import random
 from collections.abc import Callable
 from dataclasses import replace
 
 from ....program import Kind
 from ....text import Sentence, Span, Word, word_lists
 from ....text.wordings import english_number, wordings
-from ...phrases import Phrases, joined
+from ...patterns import Filler, joined
 from ..learned.gold import GoldNode, Row, words_of
 from ..learned.inventory import Inventory
 from ..learned.rules import Tag
@@ -19,10 +18,9 @@ _KEPT = 2000  # rows to draw on
 class Reworder:
     """The program stays as it is, apart from a value that gives way to a quoted one."""
 
-    def __init__(self, inventory: Inventory, max_words: int) -> None:
+    def __init__(self, inventory: Inventory, max_words: int, filler: Filler) -> None:
         self._inventory, self._max_words = inventory, max_words
-        self._random = random.Random(random.random())
-        self._phrases = Phrases(inventory.known_words, self._random)
+        self._filler, self._random = filler, filler.random
         self._rows: list[Row] = []
         self._texts: set[str] = set()
         self._kinds: list[Callable[[Row], Row | None]] = [
@@ -44,7 +42,6 @@ class Reworder:
         if len(self._rows) < _KEPT and not follows and row.sentence.text not in self._texts:
             self._texts.add(row.sentence.text)
             self._rows.append(row)
-            self._phrases.count(row.sentence)
 
     def vary(self, row: Row, chance: float) -> Row:
         """chance: That of a made-up row."""
@@ -64,10 +61,10 @@ class Reworder:
         n, roll = len(row.sentence), self._random.random()
         row = row._replace(nodes=[replace(own, words=own.words or (0, n - 1)) for own in row.nodes])
         if roll < 0.25 and not _free(row).isdisjoint([n - 1]):
-            row = _splice(row, n, n, self._phrases.fill(choose(lists.sign_offs), lang))
+            row = _splice(row, n, n, self._filler.fill(choose(lists.sign_offs), lang))
         for _ in range((roll > 0.15) + (roll > 0.7)):
             pattern = f"{choose(lists.lead_ins)} {choose(lists.handovers)}"
-            row = _splice(row, 0, 0, self._phrases.fill(pattern, lang))
+            row = _splice(row, 0, 0, self._filler.fill(pattern, lang))
         return row
 
     def _with_slip(self, row: Row) -> Row | None:
@@ -90,6 +87,7 @@ class Reworder:
             i
             for i in sorted(_free(row), reverse=True)
             if sentence.keys[i] in wordings(sentence.lang).fillers
+            and sentence.spaces[i]
             and not self._inventory.known_words.get(sentence.hashes[i])
             and max(table.get(sentence.hashes[i], {}).values(), default=0) < TEACHING.grounded
         ]
@@ -158,7 +156,7 @@ class Reworder:
         tops = [own.nodes[0] for own in (row, other)]
         if tops[0] == tops[1] or any(t.returns not in self._sequence.params[0].types for t in tops):
             return None
-        joiner = self._phrases.fill(self._random.choice(wordings(lang).joiners), lang)
+        joiner = self._filler.fill(self._random.choice(wordings(lang).joiners), lang)
         words = joined(row.sentence.spaced_words, joiner, other.sentence.spaced_words)
         n = len(row.sentence)
         tag = Tag(Kind.SEQUENCE, self._sequence.returns)

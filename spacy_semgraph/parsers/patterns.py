@@ -6,33 +6,42 @@ from collections.abc import Sequence
 from ..text import Sentence, Word, hashed
 from ..text.wordings import english_past, wordings
 from .known_words import KnownWords
+from .settings import REFUSING
 
 _CLINGING = ("n't", "'", ",", ".", "!", "?", ":", ";")
 _SHORTEST = 4
 
 
-class Phrases:
-    """For one training run. ``count`` must see a row before anything is made from it."""
+class Filler:
+    """For one training run. ``count`` must see a row before anything is made from it.
 
-    def __init__(self, known_words: KnownWords, rng: random.Random) -> None:
-        self._known, self._random = known_words, rng
+    vocabulary: The encoder's common words. No list of ours could be as varied.
+    """
+
+    def __init__(self, known_words: KnownWords, vocabulary: Sequence[str] = ()) -> None:
+        self.known_words, self.random = known_words, random.Random(random.random())
+        self._vocabulary = {"verbed": [word for word in vocabulary if word.endswith("ed")]}
+        self._vocabulary["noun"] = self._vocabulary["adjective"] = list(vocabulary)
         self._met: set[str] = set()
         self._in_values: list[str] = []
 
     def count(self, sentence: Sentence) -> None:
         for key, code in zip(sentence.keys, sentence.hashes, strict=True):
-            if key not in self._met and code not in self._known and key.isalpha():
+            if key not in self._met and code not in self.known_words and key.isalpha():
                 self._in_values += [key] * (len(key) >= _SHORTEST)
             self._met.add(key)
 
     def is_known(self, word: str) -> bool:
         """Whether the rows have the word outside values, with or without an English ending."""
         forms = (word, word + "s", english_past(word) if len(word) > 1 else word)
-        return any(hashed(form) in self._known for form in forms)
+        return any(hashed(form) in self.known_words for form in forms)
 
     def foreign(self, kind: str, lang: str) -> str | None:
         """A word that has nothing to do with the rows. Without a list, one of their values."""
-        lists, choose = wordings(lang), self._random.choice
+        lists, choose = wordings(lang), self.random.choice
+        drawn = self._vocabulary.get(kind if lists.nouns else "noun")
+        if drawn and (not lists.nouns or self.random.random() < REFUSING.drawn):
+            return None if self.is_known(word := choose(drawn)) or word in self._met else word
         if not lists.nouns:
             return choose(self._in_values) if self._in_values else None
         for _ in range(10):
