@@ -49,6 +49,7 @@ SIGNATURES = {
         "add_catalog": "self slot phrases",
         "load_catalog": "self path",
         "freeze_mastered": "self dev",
+        "warm_up": "self",
         "calibrate": "self dev train",
         "extend": "self examples grammar catalog",
     },

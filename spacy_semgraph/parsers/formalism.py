@@ -156,6 +156,9 @@ class Formalism(Protocol):
     ) -> list[Proposal | None]:
         """The best programs for each request, or None where no program is well-formed."""
 
+    def warm_up(self, methods: Methods) -> None:
+        """Compile and import what only some sentences need."""
+
     def from_perfect_scores(self, sentence: Sentence, gold: SemGraph) -> SemGraph:
         """The nearest to a gold program that any network could give."""
 

@@ -207,6 +207,14 @@ class SemGraphParser(StoredPipe):
         threshold = self.threshold if threshold is None else threshold
         return Request(threshold=threshold, thresholds=self.thresholds)
 
+    def warm_up(self) -> None:
+        """Compile and load now all that a parse can need, so that no request waits for it."""
+        self.formalism.warm_up(self.methods)
+        doc = Doc(self.reader.vocab, words=["a"])
+        self._predictor.parse([doc[:]], Request(), self.calibration)
+        if novelty := self.calibration.novelty:
+            novelty(novelty.mean[None])
+
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         return self._predict(list(docs), self._request())
 

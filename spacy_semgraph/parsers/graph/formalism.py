@@ -69,6 +69,9 @@ class GraphFormalism(GraphInventory):
     ) -> list[Proposal | None]:
         return [GraphParser(self, methods.decoder, seconds).propose(*item) for item in batch]
 
+    def warm_up(self, methods: Methods) -> None:
+        from . import scip  # noqa: F401
+
     def from_perfect_scores(self, sentence: Sentence, gold: SemGraph) -> SemGraph:
         return decode_graph_oracle(sentence, gold, self)
 

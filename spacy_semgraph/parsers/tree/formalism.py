@@ -66,6 +66,11 @@ class TreeFormalism(Inventory):
     ) -> list[Proposal | None]:
         return Parser(self, methods, seconds, second).propose(batch)
 
+    def warm_up(self, methods: Methods) -> None:
+        from .warming import warm_up
+
+        warm_up(methods.anchorer)
+
     def from_perfect_scores(self, sentence: Sentence, gold: SemGraph) -> SemGraph:
         term = decode_oracle(sentence, tree_of(gold), self)
         return SemGraph(term, self.style, "optimal" if term else "no_parse")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .kernels import frank_wolfe
-from .problem import Candidates, Choice, TreeProblem, Valency
+from .problem import Choice, TreeProblem, one_node_problem
 from .pruning import Regrets, SparseProblem
 from .unconstrained import assign_types
 
@@ -56,8 +56,5 @@ def relax(problem: TreeProblem, part: SparseProblem, n_steps: int) -> Relaxation
 @cache
 def compile_kernels() -> None:
     """Solve a one-node problem, so that compiling is not charged to a sentence's time."""
-    zero = np.zeros(1, dtype=np.int64)
-    valency = Valency(zero, np.ones((1, 1), dtype=bool), zero[None], zero[None])
-    candidates = Candidates(zero, zero, np.ones(1), zero, zero)
-    problem = TreeProblem(valency, candidates, np.array([[[-np.inf]], [[0.0]]]), np.zeros(1))
+    problem = one_node_problem()
     relax(problem, Regrets(problem).prune(1.0), 1)

@@ -83,6 +83,14 @@ class TreeProblem:
         )
 
 
+def one_node_problem() -> TreeProblem:
+    """It has the types of any other, so the kernels that solve it serve for all."""
+    zero = np.zeros(1, dtype=np.int64)
+    valency = Valency(zero, np.ones((1, 1), dtype=bool), zero[None], zero[None])
+    candidates = Candidates(zero, zero, np.ones(1), zero, zero)
+    return TreeProblem(valency, candidates, np.array([[[-np.inf]], [[0.0]]]), np.zeros(1))
+
+
 @dataclass(frozen=True)
 class Solution:
     """The best tree found, if any, and a score that no well-formed tree exceeds."""
