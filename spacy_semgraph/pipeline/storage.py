@@ -1,5 +1,6 @@
 """The stored form of a parser. docs/architecture.md describes it."""
 
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
@@ -26,6 +27,7 @@ from .upgrade import upgrade
 FORMAT_VERSION = 2
 
 _PARTS = ("cfg", "inventory", "calibration", "reader", "sentences", "model")
+_CHECKSUMS = "checksums"
 _SETTINGS = (
     *("sentences", "threshold", "thresholds", "max_length", "time_budget"),
     *("encoder_rate", "recombination", "near_misses", "freezing", "thesis_only"),
@@ -79,7 +81,8 @@ class StoredPipe(TrainablePipe):
         return head | self.formalism.to_dict()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        writers: dict[str, Any] = {part: partial(self._write, part) for part in _PARTS}
+        parts = self._sealed(exclude)
+        writers: dict[str, Any] = {part: partial(parts.get, part) for part in parts}
         writers["vocab"] = lambda: self.vocab.to_bytes(exclude=[*exclude, "strings"])
         return util.to_bytes(writers, exclude)
 
@@ -96,9 +99,10 @@ class StoredPipe(TrainablePipe):
             rows, changed = folder.move_rows_out(pipeline), {}
             if rows and self._origin == pipeline.resolve():
                 self.cfg.setdefault("rows", rows)
-        writers: dict[str, Callable] = {
-            part: lambda file: file.write_bytes(self._write(file.name, changed)) for part in _PARTS
-        }
+        parts = self._sealed(exclude, changed)
+        writers: dict[str, Callable] = dict.fromkeys(
+            parts, lambda file: file.write_bytes(parts[file.name])
+        )
         writers["vocab"] = lambda own: self.vocab.to_disk(own, exclude=exclude)
         util.to_disk(path, writers, exclude)
 
@@ -106,13 +110,21 @@ class StoredPipe(TrainablePipe):
         if "vocab" not in exclude:
             self.vocab.from_disk(Path(path, "vocab"), exclude=exclude)
         self._origin = Path(path).resolve().parent
-        files = filter(Path.is_file, (Path(path, part) for part in _PARTS))
+        files = filter(Path.is_file, (Path(path, part) for part in (*_PARTS, _CHECKSUMS)))
         return self._load({file.name: file.read_bytes() for file in files}, Path(path), exclude)
 
     def _changed(self) -> dict[str, Any]:
         """The settings that were assigned after the config was read."""
         now = {name: getattr(self, name) for name in _SETTINGS}
         return {name: value for name, value in now.items() if value != self._configured[name]}
+
+    def _sealed(
+        self, exclude: Iterable[str], settings: Mapping[str, Any] | None = None
+    ) -> dict[str, bytes]:
+        """The parts, and one more that holds their checksums."""
+        parts = {part: self._write(part, settings) for part in _PARTS if part not in exclude}
+        checksums = {part: zlib.crc32(data) for part, data in parts.items()}
+        return parts | {_CHECKSUMS: str(srsly.json_dumps(checksums)).encode()}
 
     def _write(self, part: str, settings: Mapping[str, Any] | None = None) -> bytes:
         """settings: Those that no config holds. By default, all that were changed."""
@@ -139,6 +151,13 @@ class StoredPipe(TrainablePipe):
         with _naming(place / "cfg"):
             version = parts["cfg"].pop("version")
             check_format_version(version, FORMAT_VERSION, "The parser")
+        with _naming(place / _CHECKSUMS):
+            recorded: Any = srsly.json_loads(stored.get(_CHECKSUMS, b"{}"))
+            checksums = {part: recorded[part] for part in recorded.keys() - set(exclude)}
+        for part, checksum in checksums.items():
+            with _naming(place / part):
+                if zlib.crc32(stored[part]) != checksum:
+                    raise ValueError("its checksum is not the one that was saved")
         with _naming(place):
             parts = upgrade(parts, version)
         for part in (part for part in _PARTS if part not in exclude):

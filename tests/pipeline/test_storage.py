@@ -1,5 +1,6 @@
 import json
 import shutil
+import zlib
 from contextlib import contextmanager
 
 import pytest
@@ -41,13 +42,20 @@ def copy(home_path, tmp_path):
     return shutil.copytree(home_path, tmp_path / "model")
 
 
+def rewrite(path, data):
+    """Change a part as if it had been saved so."""
+    path.write_bytes(data)
+    record = path.with_name("checksums")
+    record.write_text(json.dumps(json.loads(record.read_text()) | {path.name: zlib.crc32(data)}))
+
+
 @contextmanager
 def inventory_of(model):
     """The stored inventory, which is written back with what was changed."""
     path = model / "semgraph" / "inventory"
     inventory = json.loads(path.read_bytes())
     yield inventory
-    path.write_text(json.dumps(inventory))
+    rewrite(path, json.dumps(inventory).encode())
 
 
 def test_the_order_of_the_stored_signatures_changes_no_parse(home, copy):
@@ -105,13 +113,27 @@ def test_a_newer_annotation_is_refused(home):
         _ = doc._.semgraph
 
 
-@pytest.mark.parametrize("damage", ["missing", "empty", "cut", "wrong"])
+def flipped(data):
+    at = len(data) // 2
+    return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
+
+
+def test_damaged_bytes_are_refused(home):
+    parser = home.get_pipe("semgraph")
+    parts = srsly.msgpack_loads(parser.to_bytes())
+    with pytest.raises(ModelError, match=r"model.*checksum"):
+        parser.from_bytes(srsly.msgpack_dumps(parts | {"model": flipped(parts["model"])}))
+
+
+@pytest.mark.parametrize("damage", ["missing", "empty", "cut", "wrong", "one bit"])
 @pytest.mark.parametrize("part", PARTS)
 def test_a_damaged_file_is_named(copy, part, damage):
     path = copy / "semgraph" / part
     data = path.read_bytes()
     path.unlink()
-    if damage != "missing":
+    if damage == "one bit":
+        path.write_bytes(flipped(data))
+    elif damage != "missing":
         path.write_bytes({"empty": b"", "cut": data[: len(data) // 2], "wrong": b"[1]"}[damage])
     with pytest.raises(ModelError, match=f"semgraph.{part}"):
         spacy.load(copy)
@@ -124,8 +146,8 @@ def test_a_stored_tokenizer_cannot_reach_outside_the_model(copy, files):
     path = copy / "semgraph" / "model"
     message = srsly.msgpack_loads(path.read_bytes())
     message["shims"][0].append(srsly.msgpack_dumps({"tokenizer": files}))
-    path.write_bytes(srsly.msgpack_dumps(message))
-    with pytest.raises(ModelError, match="tokenizer"):
+    rewrite(path, srsly.msgpack_dumps(message))
+    with pytest.raises(ModelError, match="the tokenizer"):
         spacy.load(copy)
 
 
