@@ -213,6 +213,8 @@ class SemGraph:
         nodes = list(map(stored.write_node, self.nodes))
         return {**head, "nodes": nodes, "edges": [dict(vars(edge)) for edge in self.edges], **rest}
 
+    toDict = to_dict  # by this name srsly writes an object as JSON, which ``Doc.to_json`` asks
+
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, grammar: Grammar | None = None) -> SemGraph:
         """Undo ``to_dict``."""

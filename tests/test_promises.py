@@ -67,13 +67,14 @@ FLAGS = {
     "check": f"grammar catalog write-grammar lang {READING}",
     "generate": "grammar output rows endpoint model requests responses parser count per-request "
     "workers seed lang",
+    "check-gpu": "gpu-id preset",
 }
 REGISTERED = {
     "architectures": {
         "Parser": "tok2vec hidden_width dropout",
         "BiLSTMEncoder": "width depth dropout",
         "Embedding": "width attrs rows",
-        "TransformerEncoder": "name precision mixed_precision",
+        "TransformerEncoder": "name precision mixed_precision revision",
     },
     "misc": {
         "TreeDecoder": "steps work",

@@ -4,6 +4,7 @@ import typer
 from spacy.cli._util import app
 
 from .check import check_cli
+from .check_gpu import check_gpu_cli
 from .common import OVERRIDES, reporting_errors
 from .convert import convert_cli
 from .evaluate import evaluate_cli
@@ -25,4 +26,5 @@ semgraph_cli.command("convert")(reporting_errors(convert_cli))
 semgraph_cli.command("check")(reporting_errors(check_cli))
 semgraph_cli.command("generate")(reporting_errors(generate_cli))
 semgraph_cli.command("serve")(reporting_errors(serve_cli))
+semgraph_cli.command("check-gpu")(reporting_errors(check_gpu_cli))
 app.add_typer(semgraph_cli)

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import spacy
+import torch
 from spacy.language import Language
-from thinc.api import ConfigValidationError, require_gpu
+from thinc.api import ConfigValidationError, get_torch_default_device, require_cpu, require_gpu
 from typer import Argument, Exit, Option
 
 from ..datafiles import ReadOptions
@@ -161,14 +162,17 @@ def blank(lang: str) -> Language:
 
 
 def use_gpu(gpu_id: int) -> None:
-    if gpu_id >= 0:
-        try:
-            require_gpu(gpu_id)
-        except ValueError as error:
-            raise SemGraphError(
-                f"Cannot use GPU {gpu_id} ({error}). It needs a CUDA build of PyTorch, and CuPy: "
-                "`pip install cupy-cuda12x`, or the one for your CUDA."
-            ) from None
+    if gpu_id < 0:
+        return
+    try:
+        require_gpu(gpu_id)
+        torch.zeros(1, device=get_torch_default_device())  # Thinc has asked only CuPy
+    except Exception as error:  # CuPy and PyTorch have errors of their own
+        require_cpu()
+        needs = "a CUDA build of PyTorch, which this is not, and CuPy"
+        if cuda := torch.version.cuda:
+            needs = f"a GPU of that number, and `pip install cupy-cuda{cuda.split('.')[0]}x`"
+        raise SemGraphError(f"Cannot use GPU {gpu_id} ({error}). It needs {needs}.") from None
 
 
 def load(

@@ -116,7 +116,14 @@ def _train(run: runs.Run, output: Path) -> None:
     if progress.step:
         say(f"Resuming at step {progress.step:,}. To start afresh, delete {progress.folder}.")
     before = best.exists() and best.stat().st_mtime_ns
-    bar = tqdm(total=run.n_steps, initial=progress.step, unit="step", leave=False, mininterval=1)
+    bar = tqdm(
+        total=run.n_steps,
+        initial=progress.step,
+        unit="step",
+        leave=False,
+        disable=None,
+        mininterval=1,
+    )
     try:
         with bar, closing(run.steps(progress)) as steps:
             for info in steps:

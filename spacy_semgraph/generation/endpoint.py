@@ -84,7 +84,7 @@ def ask(
     with client, ThreadPoolExecutor(workers) as pool:
         try:
             sent = as_completed([pool.submit(send, request) for request in requests])
-            progress = tqdm(sent, total=len(requests), unit="request", leave=False)
+            progress = tqdm(sent, total=len(requests), unit="request", leave=False, disable=None)
             return Counter(filter(None, (future.result() for future in progress)))
         finally:
             stopped.set()  # after Ctrl-C, the replies under way are still kept

@@ -13,19 +13,21 @@ from .linear import HalfLinear, Linear, packed, plain, quantized
 def is_plain_bert(module: Any) -> bool:
     config = module.config
     absolute = getattr(config, "position_embedding_type", "absolute") == "absolute"
-    return bool(config.model_type == "bert" and config.hidden_act == "gelu" and absolute)
+    is_bert = config.model_type == "bert" and config.hidden_act == "gelu"
+    return bool(is_bert and absolute and not config.is_decoder)
 
 
 class PackedBert:
     """Runs the weights of a Hugging Face ``BertModel`` on the CPU.
 
     mode: "float32" or "int8" to predict, from a copy of the weights as they are now.
-        "train" or "train_bfloat16" to learn, with dropout on all but the attention weights.
+        "train" or "train_bfloat16" to learn, with dropout.
     """
 
     def __init__(self, module: Any, mode: str) -> None:
         self._tables, self._config = module.embeddings, module.config
         self._learns = mode.startswith("train")
+        self._attention_dropout = module.encoder.layer[0].attention.self.dropout.p
         self._layers = []
         for layer in module.encoder.layer:
             heads, mixer = layer.attention.self, layer.attention.output
@@ -45,7 +47,11 @@ class PackedBert:
         hidden = tables.word_embeddings(ids) + tables.position_embeddings(places)
         hidden = self._drop(tables.LayerNorm(hidden + tables.token_type_embeddings.weight[0]))
         n_heads = config.num_attention_heads
-        attend = _Attention(real, n_heads) if self._learns else partial(_attend, lengths, n_heads)
+        attend = (
+            _Attention(real, n_heads, self._attention_dropout)
+            if self._learns
+            else partial(_attend, lengths, n_heads)
+        )
         for to_heads, from_heads, widen, narrow, first_norm, second_norm in self._layers:
             attended = attend(to_heads(hidden).float())
             hidden = first_norm(self._drop(from_heads(attended).float()).add_(hidden))
@@ -53,7 +59,7 @@ class PackedBert:
         return hidden[: len(pieces)]
 
     def _drop(self, rows: torch.Tensor) -> torch.Tensor:
-        return drop(rows, self._config.hidden_dropout_prob) if self._learns else rows
+        return drop(rows, self._tables.dropout.p) if self._learns else rows
 
 
 def drop(rows: torch.Tensor, rate: float) -> torch.Tensor:
@@ -82,7 +88,8 @@ def _attend(lengths: np.ndarray, n_heads: int, rows: torch.Tensor) -> torch.Tens
 class _Attention:
     """Attention with a gradient. It pads for this step alone. real: Shape (sentences, longest)."""
 
-    def __init__(self, real: np.ndarray, n_heads: int) -> None:
+    def __init__(self, real: np.ndarray, n_heads: int, dropout: float) -> None:
+        self._dropout = dropout
         self._shape = (*real.shape, 3, n_heads, -1)
         self._mask = None if real.all() else torch.from_numpy(real)[:, None, None]
         self._spread = torch.from_numpy(real.cumsum() - 1)
@@ -91,7 +98,9 @@ class _Attention:
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:
         padded = rows.index_select(0, self._spread)
         queries, keys, values = padded.view(self._shape).permute(2, 0, 3, 1, 4).unbind()
-        mixed = functional.scaled_dot_product_attention(queries, keys, values, self._mask)
+        mixed = functional.scaled_dot_product_attention(
+            queries, keys, values, self._mask, self._dropout
+        )
         mixed = mixed.transpose(1, 2).reshape(len(padded), -1)
         return mixed.index_select(0, self._gather)
 

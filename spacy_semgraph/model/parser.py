@@ -104,6 +104,8 @@ def refusal_of(model: Model) -> Refusal | None:
 def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Output], Callable]:
     tok2vec, heads = model.layers
     module = heads_of(model)
+    # `spacy debug model` gives whole docs.
+    batch = [Words(x, list(range(len(x)))) if isinstance(x, Doc) else x for x in batch]
     # Sentences may share a doc. In training, a listener needs the batch just as it was given.
     keys = list(range(len(batch))) if is_train else [id(doc) for doc, *_ in batch]
     docs = dict(zip(keys, (doc for doc, *_ in batch), strict=True))

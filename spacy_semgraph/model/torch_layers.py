@@ -4,7 +4,15 @@ from typing import Any
 
 import torch
 from safetensors.torch import load, save
-from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
+from thinc.api import (
+    ArgsKwargs,
+    Model,
+    PyTorchShim,
+    PyTorchWrapper_v3,
+    set_dropout_rate,
+    torch2xp,
+    xp2torch,
+)
 
 
 def wrap(module: torch.nn.Module) -> Model:
@@ -29,10 +37,27 @@ def pad(model: Model, rows: list[Any]) -> tuple[Any, Any]:
     return vectors, mask
 
 
+def torch_shims(model: Model) -> list[PyTorchShim]:
+    return [shim for node in model.walk() for shim in node.shims if isinstance(shim, PyTorchShim)]
+
+
+def set_dropout(model: Model, rate: float) -> None:
+    """Thinc's layers take this rate. PyTorch's take it where it is above their own."""
+    set_dropout_rate(model, rate)
+    for shim in torch_shims(model):
+        for module in shim._model.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = max(rate, vars(module).setdefault("own_rate", module.p))
+
+
 def _convert_inputs(
     model: Model, inputs: tuple[Any, Any], is_train: bool
 ) -> tuple[ArgsKwargs, Any]:
-    vectors, mask = xp2torch(inputs[0], requires_grad=is_train), xp2torch(inputs[1])
+    shim: Any = model.shims[0]  # Thinc's default device is the CPU in each new thread
+    vectors, mask = (
+        xp2torch(inputs[0], is_train, shim.device),
+        xp2torch(inputs[1], False, shim.device),
+    )
     return ArgsKwargs((vectors, mask), {}), lambda gradients: torch2xp(gradients.args[0])
 
 
@@ -40,7 +65,8 @@ def _convert_outputs(model: Model, both: tuple[Any, Any], is_train: bool) -> tup
     outputs = both[1]
 
     def backprop(gradients: list[Any]) -> ArgsKwargs:
-        return ArgsKwargs((outputs,), {"grad_tensors": [xp2torch(g) for g in gradients]})
+        tensors = [xp2torch(gradient, device=outputs[0].device) for gradient in gradients]
+        return ArgsKwargs((outputs,), {"grad_tensors": tensors})
 
     return [torch2xp(output) for output in outputs], backprop
 

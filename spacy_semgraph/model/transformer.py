@@ -2,63 +2,81 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from itertools import chain
+from types import SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch.nn import functional
 
-from ..errors import SemGraphError
+from ..errors import ModelError, SemGraphError
 from .bert import PackedBert, is_plain_bert
 from .linear import cpu_has_bfloat16
 
 PRECISIONS = ("float32", "int8")
 LOCAL_ENCODER = "(a local folder)"  # what a saved model has in place of its encoder's path
+PRESET_REVISIONS = {
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41": "sentence-transformers/all-MiniLM-L6-v2",
+    "86b5e0934494bd15c9632b12f734a8a67f723594": "google-bert/bert-base-uncased",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42": (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    ),
+}
+"""Whose each is. A config that overrides only ``name`` inherits one that its model lacks."""
 
 # For each module, the state of its weights and a copy of them that is ready to predict.
 _ready: WeakKeyDictionary[torch.nn.Module, tuple[Any, PackedBert]] = WeakKeyDictionary()
 
 
 def build_transformer(
-    name: str, precision: str = "float32", mixed_precision: bool = True
+    name: str, precision: str = "float32", mixed_precision: bool = True, revision: str | None = None
 ) -> Model[list[Doc], list[Floats2d]]:
     """A token's vector is the mean over its word pieces. spacy-transformers loads and stores.
 
     name: A model on the Hugging Face hub, or a folder.
     precision: What a BERT predicts in on a CPU.
     mixed_precision: Whether to use bfloat16 where it is native: to train, and on a GPU to predict.
+    revision: A commit, tag or branch of the model on the hub. By default its latest.
     """
     from spacy_transformers.layers import TransformerModel
     from spacy_transformers.span_getters import get_doc_spans
 
     if precision not in PRECISIONS:
         raise SemGraphError(f"The precision must be one of {PRECISIONS}, not {precision!r}.")
+    if revision and PRESET_REVISIONS.get(revision, name) != name:
+        revision = None
     return Model(
         "transformer_words",
         _forward,
         init=_init,
         layers=[TransformerModel(name, get_doc_spans, {}, {})],
         dims={"nO": None},
-        attrs={"settings": _Settings(precision, mixed_precision)},
+        attrs={"settings": _Settings(precision, mixed_precision, revision)},
     )
 
 
 class _Settings:
     """Thinc does not store this with the weights, so the config decides at each load."""
 
-    def __init__(self, precision: str, mixed: bool) -> None:
-        self.precision, self.mixed = precision, mixed
+    def __init__(self, precision: str, mixed: bool, revision: str | None) -> None:
+        self.precision, self.mixed, self.revision = precision, mixed, revision
 
 
 def room(encoder: Any) -> int:
     """How many word pieces a spacy-transformers model can read at once."""
-    most = encoder.tokenizer.model_max_length
-    return int(min(most, getattr(encoder.transformer.config, "max_position_embeddings", most)))
+    module, most = encoder.transformer, encoder.tokenizer.model_max_length
+    positions = getattr(module.config, "max_position_embeddings", None) or -1
+    table = getattr(getattr(module, "embeddings", None), "position_embeddings", None)
+    if (padding := getattr(table, "padding_idx", None)) is not None:
+        positions -= padding + 1  # RoBERTa and its kin count from there
+    return int(min(most, positions) if positions > 0 else most)
 
 
 def forget_paths(model: Model) -> None:
@@ -82,11 +100,40 @@ def forget_copies(module: torch.nn.Module) -> None:
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     encoder: Any = model.layers[0]
-    encoder.initialize()
-    if not encoder.tokenizer.is_fast:
-        raise SemGraphError(f"{encoder.attrs['name']!r} has no tokenizer that gives offsets.")
-    encoder.transformer.float().config.dtype = torch.float32
+    if not encoder.attrs["has_transformer"]:
+        try:
+            _load(encoder, model.attrs["settings"].revision)
+            model.predict([Doc(Vocab(), words=words) for words in (["one"], ["and", "two"])])
+        except OSError:
+            raise
+        except Exception as error:  # each architecture has its own ways to fail
+            cause = str(error).strip().partition("\n")[0]
+            raise ModelError(
+                f"Cannot use {encoder.attrs['name']!r} as the encoder: {cause}\n"
+                "Choose one of the kind of BERT or RoBERTa."
+            ) from error
     model.set_dim("nO", encoder.transformer.config.hidden_size)
+
+
+def _load(encoder: Any, revision: str | None) -> None:
+    """spacy-transformers' own start needs a padding token, and takes the latest weights."""
+    from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+    from transformers import AutoModel
+    from transformers.utils.logging import set_tqdm_hook
+
+    pin: dict[str, Any] = {"revision": revision}
+    weights = SimpleNamespace(from_pretrained=partial(AutoModel.from_pretrained, **pin))
+    hook = set_tqdm_hook(lambda bar, args, options: bar(*args, **{"disable": None} | options))
+    try:  # its progress bar would draw where there is no terminal, too
+        found = huggingface_from_pretrained(encoder.attrs["name"], pin, {**pin}, model_cls=weights)
+    finally:
+        set_tqdm_hook(hook)
+    if found.transformer.config.is_encoder_decoder:
+        raise ValueError("it is a pair of an encoder and a decoder.")
+    if not found.tokenizer.is_fast:
+        raise ValueError("it has no tokenizer that gives offsets.")
+    found.transformer.float().config.dtype = torch.float32
+    encoder.attrs["set_transformer"](encoder, found)
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
@@ -102,7 +149,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
         forget_copies(encoder.transformer)  # any component's optimizer may be next
         if vectors.requires_grad:
-            vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors)))
+            vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors), device=vectors.device))
         return docs
 
     flat: Any = torch2xp(vectors.detach())
@@ -151,7 +198,7 @@ def _encode(
             _ready[module] = state, PackedBert(module, settings.precision)
         return _ready[module][1](pieces, lengths)
     real = np.arange(lengths.max()) < lengths[:, None]
-    padded = np.full(real.shape, module.config.pad_token_id or 0)
+    padded = np.full(real.shape, getattr(module.config, "pad_token_id", None) or 0)
     padded[real] = pieces
     ids, mask = (torch.from_numpy(array).to(first.device) for array in (padded, real))
     if module.training != is_train:

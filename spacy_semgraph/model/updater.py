@@ -9,6 +9,7 @@ from safetensors.torch import load, save
 from thinc.api import Model, Optimizer, PyTorchShim
 
 from .parser import heads_of, second_scorer_of
+from .torch_layers import torch_shims
 from .transformer import forget_copies
 
 _FIXED = 0.5  # the share of a transformer's layers, from the bottom, that stay as they are
@@ -28,18 +29,15 @@ class Updater:
         self._still: set[torch.Tensor] = set()
         self._pretrained: list[torch.nn.Module] = []
         groups: list[dict[str, Any]] = []
-        for node in model.walk():
-            for shim in node.shims:
-                if not isinstance(shim, PyTorchShim):
-                    continue
-                module = shim._model
-                pretrained = hasattr(module, "get_input_embeddings")
-                if pretrained:
-                    module.get_input_embeddings().requires_grad_(False)
-                    self._pretrained.append(module)
-                    _fix_lowest_layers(module)
-                weights = [weight for weight in module.parameters() if weight.requires_grad]
-                groups.append({"params": weights, "scale": encoder_rate if pretrained else 1.0})
+        self._shims = torch_shims(model)
+        for module in (shim._model for shim in self._shims):
+            pretrained = hasattr(module, "get_input_embeddings")
+            if pretrained:
+                module.get_input_embeddings().requires_grad_(False)
+                self._pretrained.append(module)
+                _fix_lowest_layers(module)
+            weights = [weight for weight in module.parameters() if weight.requires_grad]
+            groups.append({"params": weights, "scale": encoder_rate if pretrained else 1.0})
         self._adam = torch.optim.AdamW(groups, fused=True)
 
     def freeze(self, tasks: Iterable[str]) -> None:
@@ -49,9 +47,8 @@ class Updater:
             for name in ("sites", "roots") if task == "supertags" else (task,):
                 weights = heads_of(self._model).get_submodule(name).parameters()
                 self._still.update(weights)
-            for node in self._model.get_ref("tok2vec").walk():
-                modules = (shim._model for shim in node.shims if isinstance(shim, PyTorchShim))
-                self._still.update(weight for module in modules for weight in module.parameters())
+            for shim in torch_shims(self._model.get_ref("tok2vec")):
+                self._still.update(shim._model.parameters())
 
     def to_bytes(self) -> bytes:
         """The moments of PyTorch's weights. Thinc's are soon estimated again."""
@@ -70,12 +67,16 @@ class Updater:
         """factor: What the optimizer's rate is multiplied by for this step."""
         for weight in self._still:
             weight.grad = None
+        for shim in self._shims:
+            if shim._grad_scaler.found_inf:  # float16 overflowed: skip, and lower the scale
+                shim._model.zero_grad()
+            shim._grad_scaler.update()
         for group in self._adam.param_groups:
             group["lr"] = factor * optimizer.learn_rate * group["scale"]
             group["betas"] = (optimizer.b1, optimizer.b2)
             group["eps"], group["weight_decay"] = optimizer.eps, optimizer.L2
             if optimizer.grad_clip:
-                torch.nn.utils.clip_grad_norm_(group["params"], optimizer.grad_clip, foreach=True)
+                torch.nn.utils.clip_grad_norm_(group["params"], optimizer.grad_clip)
         self._adam.step()
         self._adam.zero_grad()
         for module in self._pretrained:
@@ -83,9 +84,9 @@ class Updater:
         if second := second_scorer_of(self._model):
             second.forget_copies()
         for node in () if self.frozen else self._model.walk():
-            for shim in node.shims:
-                if not isinstance(shim, PyTorchShim):
-                    shim.finish_update(optimizer)
+            for other in node.shims:
+                if not isinstance(other, PyTorchShim):
+                    other.finish_update(optimizer)
             for name in filter(node.has_grad, node.param_names):
                 key = (node.id, name)
                 weights, gradient = node.get_param(name), node.get_grad(name)

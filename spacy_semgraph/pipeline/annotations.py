@@ -42,7 +42,11 @@ def get_graph(doc: Doc, attribute: str = ATTRIBUTE) -> SemGraph | None:
     return None if data is None else _read(data, doc[:])
 
 
-def set_graph(doc: Doc, graph: SemGraph | None, attribute: str = ATTRIBUTE) -> None:
+def set_graph(
+    doc: Doc, graph: SemGraph | dict[str, Any] | None, attribute: str = ATTRIBUTE
+) -> None:
+    if isinstance(graph, dict):  # as ``Doc.from_json`` gives it
+        graph = SemGraph.from_dict(graph)
     if not isinstance(graph, SemGraph | None):
         raise SemGraphError(f"Doc._.{attribute} takes a SemGraph, not a {type(graph).__name__}.")
     key = f"spacy_semgraph.{attribute}"

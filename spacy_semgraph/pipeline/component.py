@@ -12,7 +12,7 @@ from spacy import util
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
-from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.api import Model, Optimizer
 
 from ..datafiles import read_catalog
 from ..errors import ModelError, SemGraphError
@@ -25,6 +25,7 @@ from ..model.parser import (
     second_scorer_of,
     set_heads,
 )
+from ..model.torch_layers import set_dropout
 from ..model.transfer import carry_over
 from ..model.updater import Updater
 from ..parsers.confidence import Calibration
@@ -45,7 +46,7 @@ from .annotations import (
 from .encoding import Limits, Network
 from .formalisms import learn_formalism
 from .learner import Learner
-from .pairs import is_strict
+from .pairs import is_strict, or_corpus
 from .prediction import NOVELTY_ROWS, Predictor, split_sentences
 from .reader import Reader
 from .storage import StoredPipe, read_label_data
@@ -109,6 +110,10 @@ class SemGraphParser(StoredPipe):
         self.rate_factor = 1.0
         self._settle_in(nlp)
         self._reset(None)
+
+    def __setstate__(self, state: Any) -> None:
+        super().__setstate__(state)
+        register_attribute(self.attribute)  # a pickle may be loaded in a new process
 
     def _reset(self, formalism: Formalism | None) -> None:
         super()._reset(formalism)
@@ -301,7 +306,7 @@ class SemGraphParser(StoredPipe):
             self._reader = Reader.like(nlp)
             finish_checkpoints(nlp)
         self._sentences, limits = set(), Limits(self.max_length, self.reader)
-        stream = map(self._note, get_examples())
+        stream = map(self._note, or_corpus(get_examples(), nlp, self.attribute))
         first = list(islice(stream, _CHECKED_ROWS))
         examples = chain(first, stream)
         if labels is not None:
@@ -389,7 +394,7 @@ class SemGraphParser(StoredPipe):
             for doc in (eg.x for eg in examples if get_gold(eg, self.attribute)):
                 words, spaces = [t.text for t in doc], [bool(t.whitespace_) for t in doc]
                 self._sample[doc.text] = {"words": words, "spaces": spaces}
-        set_dropout_rate(self.model, drop)
+        set_dropout(self.model, drop)
         near_misses = 0.0 if self.thesis_only else self.near_misses
         loss = self._training()[0].backpropagate(examples, self.recombination, near_misses)
         losses[self.name] = losses.get(self.name, 0.0) + loss

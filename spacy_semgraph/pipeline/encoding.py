@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..errors import SemGraphError
-from ..model.parser import Output, Words, is_one_piece, listens, overflows
+from ..model.parser import Output, Words, heads_of, is_one_piece, listens, overflows
 from ..program import Anchor
 from ..semgraph import REASONS
 from ..text import Sentence, straighten
@@ -131,9 +131,10 @@ class Network:
         """Yield the index and the output of each sentence, working in batches of like length."""
         if _forked:
             torch.set_num_threads(1)  # a forked process hangs on its parent's thread pool
+        weight = next(heads_of(self.model).parameters())
         for indices in batch_by_length([len(sentence) for sentence, _ in batch]):
             words = self.words(batch[i] for i in indices)
-            with _lock:
+            with _lock, torch.cuda.device_of(weight):  # each new thread starts on the first GPU
                 outputs = self.model.predict(words)
             yield from zip(indices, outputs, strict=True)
 

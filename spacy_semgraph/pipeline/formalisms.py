@@ -52,7 +52,8 @@ def learn_formalism(
     if not any(graph for _, graph in rows):
         raise SemGraphError(
             f"No example has both a program and a text of 1 to {limits.max_length} tokens. Make "
-            "examples with `make_example(nlp, text, program)`, and pass them to `initialize`."
+            "examples with `make_example(nlp, text, program)`, and pass them to `initialize`. "
+            "`spacy assemble` reads them from the file that --paths.train names."
         )
     style = _common_style([graph.style for _, graph in rows if graph])
     name = "graph" if style.notation in GRAPH_NOTATIONS else "tree"

@@ -4,13 +4,14 @@ import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
+from spacy.util import resolve_dot_names
 from spacy.vocab import Vocab
 from srsly import msgpack
 
@@ -25,6 +26,7 @@ from ..text import Background
 from .annotations import (
     OUT_OF_SCOPE,
     get_background,
+    get_gold,
     get_graph,
     make_example,
     read_program,
@@ -221,6 +223,21 @@ def problem_with(doc: Doc, number: int, cause: object) -> Problem:
         file, line = doc.user_data[_ORIGIN]
         return Problem(file, line, str(cause))
     return Problem(f"Example {number} ({doc.text[:60]!r})", None, str(cause))
+
+
+def or_corpus(
+    examples: Iterable[Example], nlp: Language | None, attribute: str
+) -> Iterable[Example]:
+    """The examples, or the config's training rows in place of the one blank example that spaCy
+    makes up when it is given none, as by ``spacy assemble``."""
+    rest = iter(examples)
+    first = list(islice(rest, 2))
+    blank = len(first) == 1 and get_gold(first[0], attribute) is None
+    if nlp is None or not blank or not nlp.config["paths"].get("train"):
+        return chain(first, rest)
+    config = nlp.config.interpolate()
+    (corpus,) = resolve_dot_names(config, [config["training"]["train_corpus"]])
+    return iter(corpus(nlp))
 
 
 def create_reader(

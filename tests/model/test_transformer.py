@@ -5,21 +5,23 @@ import pytest
 import spacy
 import torch
 import toy
-from thinc.api import Adam, use_ops
-from thinc.compat import has_cupy_gpu
+import transformers
+from thinc.api import Adam
 from transformers import AutoModel, AutoTokenizer, BertConfig, DistilBertConfig
 
-from spacy_semgraph import SemGraphError
+from spacy_semgraph import ModelError, SemGraphError
 from spacy_semgraph.model.bert import PackedBert, drop
-from spacy_semgraph.model.transformer import build_transformer
+from spacy_semgraph.model.transformer import PRESET_REVISIONS, build_transformer
+from spacy_semgraph.presets import PRESETS, preset_path
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 TEXTS = ["I cannot  dim the unpronounceable lamp", "", "stop", "don't \u200b let them in " * 3]
+SIZES = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
 
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    """The folders of a small BERT, and of a small encoder of another kind."""
+    """The folders of a small BERT, a causal one, and a small encoder of another kind."""
     shared = {"max_position_embeddings": 64, "initializer_range": 0.1}
     configs = {
         "bert": BertConfig(
@@ -27,6 +29,7 @@ def tiny(tmp_path_factory):
             hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0, **shared,
         ),
         "other": DistilBertConfig(dim=32, n_layers=1, n_heads=2, hidden_dim=64, **shared),
+        "causal": BertConfig(**SIZES, is_decoder=True, **shared),
     }  # fmt: skip
     torch.manual_seed(0)
     folders = {name: str(tmp_path_factory.mktemp(name)) for name in configs}
@@ -41,7 +44,7 @@ def encode(name, texts=TEXTS, **settings):
     return docs, build_transformer(name, **settings).initialize().predict(docs)
 
 
-@pytest.mark.parametrize("kind", ["bert", "other"])
+@pytest.mark.parametrize("kind", ["bert", "other", "causal"])
 def test_a_token_gets_the_mean_of_its_word_pieces(tiny, kind):
     module, tokenizer = (auto.from_pretrained(tiny[kind]) for auto in (AutoModel, AutoTokenizer))
     for doc, vectors in zip(*encode(tiny[kind]), strict=True):
@@ -133,12 +136,99 @@ def test_predictions_follow_training_and_the_precision_is_chosen_on_loading(tiny
     )
 
 
-@pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and CuPy")
-def test_a_gpu_trains_and_parses(tiny, tmp_path):
-    with use_ops("cupy"):
-        nlp = trained(tiny["bert"], 300)
-        assert nlp.get_pipe("semgraph").model.ops.device_type == "gpu"
-        parses = [str(doc._.semgraph) for doc in nlp.pipe(text for text, _ in toy.PAIRS)]
-        nlp.to_disk(tmp_path)
-    assert np.mean([p == gold for p, (_, gold) in zip(parses, toy.PAIRS, strict=True)]) > 0.8
-    assert str(spacy.load(tmp_path)("lock the door")._.semgraph) == "lock(door())"
+def saved(folder, config, **tokenizer):
+    AutoModel.from_config(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(NAME, **tokenizer).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("config", "tokenizer"),
+    [
+        (transformers.GPT2Config(**SIZES), {"pad_token": None}),
+        (transformers.XLNetConfig(d_model=8, n_layer=1, n_head=2, d_head=4, d_inner=8), {}),
+    ],
+    ids=["no padding token", "no limit of length"],
+)
+def test_other_architectures_train_and_are_stored(tmp_path, config, tokenizer):
+    nlp = trained(saved(tmp_path / "encoder", config, **tokenizer), 2)
+    nlp.to_disk(tmp_path / "model")
+    text = "turn on the lamp and " * 5
+    graphs = [own(text)._.semgraph for own in (nlp, spacy.load(tmp_path / "model"))]
+    assert graphs[0].status != "too_long"
+    assert graphs[0].confidence == pytest.approx(graphs[1].confidence)
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        transformers.T5Config(d_model=8, d_kv=4, d_ff=8, num_layers=1, num_heads=2),
+        transformers.ViTConfig(**SIZES),
+    ],
+    ids=["with a decoder", "for images"],
+)
+def test_a_model_that_is_no_encoder_of_text_is_named(tmp_path, config):
+    with pytest.raises(ModelError, match=f"Cannot use .*{tmp_path.name}"):
+        trained(saved(tmp_path, config), 0)
+
+
+def test_positions_that_roberta_keeps_back_are_no_room(tmp_path):
+    config = transformers.RobertaConfig(**SIZES, max_position_embeddings=66)
+    nlp = trained(saved(tmp_path, config, model_max_length=None), 0)
+    fits, over = nlp.pipe(["lamp " * 62, "lamp " * 63])
+    assert fits._.semgraph.status != "too_long" == over._.semgraph.status
+
+
+@pytest.mark.parametrize("rate", [0.0, 0.5])
+def test_attention_has_dropout_in_training(rate):
+    config = BertConfig(**SIZES, hidden_dropout_prob=0.0, attention_probs_dropout_prob=rate)
+    bert = PackedBert(AutoModel.from_config(config), "train")
+    first, second = (bert(np.arange(9), np.array([5, 4])) for _ in range(2))
+    assert torch.equal(first, second) == (rate == 0)
+
+
+def test_drop_reaches_the_transformer_for_one_update(tiny):
+    nlp = trained(tiny["bert"], 0)
+    parser, examples = nlp.get_pipe("semgraph"), [toy.make_example(nlp, *toy.PAIRS[0])]
+
+    def is_steady(drop):
+        parser.update(examples, drop=drop)
+        encoder = parser.model.get_ref("tok2vec")
+        return np.array_equal(*(encoder.begin_update([examples[0].x])[0][0] for _ in range(2)))
+
+    assert [is_steady(drop) for drop in (0.0, 0.9, 0.0)] == [True, False, True]
+
+
+def test_the_presets_pin_their_encoders():
+    configs = (spacy.util.load_config(preset_path(name)) for name in PRESETS if name != "bilstm")
+    encoders = (config["components"]["semgraph"]["model"]["tok2vec"] for config in configs)
+    assert {own["revision"]: own["name"] for own in encoders} == PRESET_REVISIONS
+
+
+@pytest.mark.parametrize(("given", "asked"), [("v2", "v2"), (next(iter(PRESET_REVISIONS)), None)])
+def test_every_file_is_asked_for_at_the_revision(tiny, monkeypatch, given, asked):
+    """A preset's revision does not pass to another encoder."""
+    revisions = {}
+    for auto in (AutoModel, AutoTokenizer, transformers.AutoConfig):
+
+        def spy(name, auto=auto, load=auto.from_pretrained, **options):
+            revisions[auto] = options["revision"]
+            return load(name, **options)
+
+        monkeypatch.setattr(auto, "from_pretrained", spy)
+    build_transformer(tiny["bert"], revision=given).initialize()
+    assert list(revisions.values()) == [asked] * 3
+
+
+def test_loading_draws_no_bar_without_a_terminal(tiny, capsys):
+    build_transformer(tiny["bert"]).initialize()
+    assert "\r" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("encoder", ["bilstm", "bert", "other"])
+def test_arrays_go_to_the_device_of_the_weights(tiny, monkeypatch, encoder):
+    """Thinc's default device is another than theirs, as in a new thread of a GPU's process."""
+    nlp = toy.train(steps=0) if encoder == "bilstm" else trained(tiny[encoder], 0)
+    monkeypatch.setattr("thinc.util.get_torch_default_device", lambda: torch.device("meta"))
+    assert nlp.get_pipe("semgraph").update([toy.make_example(nlp, *toy.PAIRS[0])])["semgraph"] > 0
+    assert nlp("stop the fan")._.semgraph is not None
