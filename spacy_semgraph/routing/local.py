@@ -73,6 +73,7 @@ class LocalModel:
             self.held_back = "its threshold was set on model-written rows alone"
         self._waiting: deque[_Job] = deque()
         self._knows = lru_cache(_TOOL_SETS)(self._compare)
+        parser.warm_up()
         parse_chats(self.nlp, [[{"role": "user", "content": "warm up"}]])
         _worker(os.getpid())
 
