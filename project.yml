@@ -1,19 +1,33 @@
 title: "spacy-semgraph"
 description: >-
-  Train and score a parser on the demo domain or on a public corpus. docs/corpora.md lists
-  the corpora and their splits.
+  Train, score and package a parser: on your own files, the demo domain or a public corpus.
+  docs/training.md explains the variables, and docs/corpora.md lists the corpora.
 
 vars:
+  # Your own files, from this folder or by their full paths. Only `train` is needed.
+  train: ""
+  dev: ""
+  test: ""
+  grammar: ""
+  catalog: ""
+  lang: ""  # a spaCy language code; by default English
+  # What is trained on if `train` is empty.
   corpus: "demo"
   split: "iid"
   data: "assets"  # the folder that holds <corpus>/
-  preset: "small"
+  # For both.
+  name: ""  # of the model and its package; by default "parser", or <corpus>-<split>
+  preset: ""  # by default "small" for English, else "multilingual"
+  steps: 0  # by default they follow the number of rows
   seed: 0
   gpu: -1
+  version: "0.1.0"  # of the package
   runs: "*"  # which runs `reproduce` does, such as "cogs-*"
-  version: "0.1.0"  # of the packaged model
 
 directories: ["corpus", "training", "metrics", "packages"]
+
+workflows:
+  all: ["train", "package"]
 
 commands:
   - name: "convert"
@@ -25,21 +39,19 @@ commands:
     no_skip: true  # the data may lie anywhere, and the demo has none
 
   - name: "train"
-    help: "Convert a split, train a parser on it, and score that on the test rows."
+    help: "Train a parser into training/<name>/model-best, and score it on the test rows if there are any."
     script:
-      - 'python -m spacy_semgraph.corpora convert ${vars.corpus} ${vars.split} "${vars.data}" corpus/${vars.corpus}-${vars.split}'
-      - "python -m spacy_semgraph.corpora train corpus/${vars.corpus}-${vars.split} --output training/${vars.corpus}-${vars.split} --preset ${vars.preset} --seed ${vars.seed} --gpu-id ${vars.gpu}"
-      - "python -m spacy_semgraph.corpora score corpus/${vars.corpus}-${vars.split} training/${vars.corpus}-${vars.split}/model-best --output metrics/${vars.corpus}-${vars.split}.json --gpu-id ${vars.gpu}"
-    deps: ["configs/${vars.preset}.cfg"]
-    outputs: ["training/${vars.corpus}-${vars.split}/model-best", "metrics/${vars.corpus}-${vars.split}.json"]
+      - >-
+        python -m spacy_semgraph.corpora project-train "${vars.name}" ${vars.corpus} ${vars.split} "${vars.data}"
+        --rows "${vars.train}" --dev "${vars.dev}" --test "${vars.test}"
+        --grammar "${vars.grammar}" --catalog "${vars.catalog}" --lang "${vars.lang}"
+        --preset "${vars.preset}" --seed ${vars.seed} --max-steps ${vars.steps} --gpu-id ${vars.gpu}
     no_skip: true
 
   - name: "evaluate"
-    help: "Score the trained parser on the test rows."
+    help: "Score the trained parser on the test rows, into metrics/<name>.json and .html."
     script:
-      - "python -m spacy_semgraph.corpora score corpus/${vars.corpus}-${vars.split} training/${vars.corpus}-${vars.split}/model-best --output metrics/${vars.corpus}-${vars.split}.json --gpu-id ${vars.gpu}"
-    deps: ["training/${vars.corpus}-${vars.split}/model-best", "corpus/${vars.corpus}-${vars.split}/test.spacy"]
-    outputs: ["metrics/${vars.corpus}-${vars.split}.json"]
+      - 'python -m spacy_semgraph.corpora project-evaluate "${vars.name}" ${vars.corpus} ${vars.split} --rows "${vars.train}" --test "${vars.test}" --gpu-id ${vars.gpu}'
     no_skip: true
 
   - name: "reproduce"
@@ -70,8 +82,7 @@ commands:
   - name: "package"
     help: "Build the trained parser into a wheel."
     script:
-      - "python -m spacy package training/${vars.corpus}-${vars.split}/model-best packages --name ${vars.corpus}_${vars.split} --version ${vars.version} --build wheel --force"
-    deps: ["training/${vars.corpus}-${vars.split}/model-best"]
+      - 'python -m spacy_semgraph.corpora project-package "${vars.name}" ${vars.corpus} ${vars.split} ${vars.version} --rows "${vars.train}"'
     outputs_no_cache: ["packages"]
     no_skip: true
 

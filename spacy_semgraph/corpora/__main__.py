@@ -7,10 +7,12 @@ import typer
 from spacy.cli._util import parse_config_overrides
 
 from ..cli.common import OVERRIDES, Gpu, reporting_errors
-from . import results, runs, steps
+from . import project, results, runs, steps
 
 app = typer.Typer(add_completion=False)
 app.command("convert")(reporting_errors(steps.convert))
+for _command in (project.train, project.evaluate, project.package):
+    app.command(f"project-{_command.__name__}")(reporting_errors(_command))
 
 
 @app.command(context_settings=OVERRIDES)

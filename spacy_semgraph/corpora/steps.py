@@ -22,7 +22,7 @@ from ..errors import SemGraphError
 from ..parsers.verdict import at_any_doubt
 from ..pipeline.annotations import OUT_OF_SCOPE
 from ..pipeline.pairs import Pair, read_pairs, write_docs
-from ..presets import PRESETS
+from ..presets import preset_for
 from ..report import render_report
 from ..semgraph import SemGraph
 from ..training.planning import MAX_DEV_ROWS
@@ -87,7 +87,8 @@ def _check_downloads(folder: Path) -> None:
 def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list[str]) -> None:
     """Run `spacy semgraph train` on a converted split, passing other arguments on."""
     command = [sys.executable, "-m", "spacy", "semgraph", "train", str(folder / "train.spacy")]
-    command += ["--lang", (folder / "lang.txt").read_text("utf-8")]
+    lang = (folder / "lang.txt").read_text("utf-8")
+    command += ["--lang", lang]
     command += ["--output", str(output), "--seed", str(seed), "--skip-bad-rows"]
     command += ["--preset", preset] if preset else []
     for flag, file in _OPTIONAL.items():
@@ -102,7 +103,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
         raise typer.Exit(code)
     run = {
         "seed": seed,
-        "preset": preset or PRESETS[0],
+        "preset": preset or preset_for(lang),
         "arguments": flags,
         "training_seconds": round(time.monotonic() - start, 1),
         "resumed": resumed,
