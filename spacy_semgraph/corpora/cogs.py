@@ -59,7 +59,7 @@ def cut_deepest(train: Labelled, dev: Labelled) -> Corpus:
 
 def _recursion(row: Row) -> tuple[int, str]:
     """How often a row embeds in its commonest way, and that way."""
-    return max((len(role.findall(row.program)), kind) for kind, role in _RECURSIONS.items())
+    return max((len(role.findall(str(row.program))), kind) for kind, role in _RECURSIONS.items())
 
 
 def _parse(rows: Labelled) -> Pairs:

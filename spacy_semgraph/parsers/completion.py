@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -56,7 +57,7 @@ def _with_words(
 def _within_doc(program: Term | Net) -> Term | Net:
     """The user's earlier words lie before the doc, and are no anchors."""
     if isinstance(program, Net):
-        nowhere = dict.fromkeys(["start", "end", "start_char", "end_char"])
+        nowhere: dict[str, Any] = dict.fromkeys(["start", "end", "start_char", "end_char"])
         nodes = (replace(n, **nowhere) if (n.start_char or 0) < 0 else n for n in program.nodes)
         return replace(program, nodes=tuple(nodes))
     return _term_within_doc(program)

@@ -22,7 +22,7 @@ def parse_chats(
     now: The time of the chats that have no timestamp. By default, the date in the system message.
     options: Those of ``SemGraphParser.pipe``.
     """
-    parser, stamp = find_parser(nlp), now and now.isoformat()
+    parser, stamp = find_parser(nlp), now.isoformat() if now else None
 
     def to_doc(chat: Any) -> Doc:
         text, background = last_turn(chat, stamp)

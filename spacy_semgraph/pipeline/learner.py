@@ -57,7 +57,8 @@ class Learner:
         of a log is none: it shows a request that is better passed on.
         """
         rows: list[Row | None] = [None] * len(examples)
-        problems, passed_on, named, strict = [], [], [], False
+        problems, passed_on = list[Problem](), list[Problem]()
+        named, strict = [], False
         for i, example in enumerate(examples):
             graph = get_gold(example, self.attribute)
             try:
@@ -110,7 +111,8 @@ class Learner:
         loss, gradients, lessons = self.get_loss(rows[:n_scored], outputs[:n_scored])
         blamed = {i: getattr(row, "blamed", None) for i, row in enumerate(rows) if row}
         d_vectors: dict[int, Any] = {}
-        for head, taught in ((second_scorer_of(model), lessons), (refusal, blamed)):
+        heads: Any = (second_scorer_of(model), lessons), (refusal, blamed)
+        for head, taught in heads:
             if head and taught:
                 own, found = head.learn([outputs[i].vectors for i in taught], [*taught.values()])
                 d_vectors |= {

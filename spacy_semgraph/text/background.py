@@ -39,7 +39,7 @@ class Background:
 
     def __post_init__(self) -> None:
         for name, kind in (("now", date | None), ("asked", str), ("earlier", str)):
-            if not isinstance(value := getattr(self, name), kind):  # type: ignore[arg-type]
+            if not isinstance(value := getattr(self, name), kind):
                 wanted = "a datetime" if name == "now" else "a string"
                 raise SemGraphError(f"{name} must be {wanted}, not {value!r:.80}.")
 

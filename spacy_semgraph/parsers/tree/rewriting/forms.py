@@ -91,7 +91,7 @@ class Day:
             )
 
     def parse(self, leaf: Term) -> date | None:
-        return (found := _strptime(leaf, self.pattern)) and found.date()
+        return found.date() if (found := _strptime(leaf, self.pattern)) else None
 
     def write(self, value: date) -> Term:
         return Term(Kind.STRING, _strftime(value, self.pattern))
@@ -157,7 +157,7 @@ class Clock:
             yield Clock(pattern=self.pattern, first_hour=hour, after=self.after)
 
     def parse(self, leaf: Term) -> time | None:
-        return (found := _strptime(leaf, self.pattern)) and found.time()
+        return found.time() if (found := _strptime(leaf, self.pattern)) else None
 
     def write(self, value: time) -> Term:
         return Term(Kind.STRING, _strftime(value, self.pattern))
@@ -166,12 +166,12 @@ class Clock:
         return bool(self.readings(words, background))
 
     def read(self, words: str, background: Background) -> time | None:
-        usual = (own for own in self.readings(words, background))
-        return min(usual, key=lambda own: (own.hour - self.first_hour) % 24, default=None)
+        options = self.readings(words, background)
+        return min(options, key=lambda own: (own.hour - self.first_hour) % 24, default=None)
 
     def readings(self, words: str, background: Background) -> tuple[time, ...]:
-        if (written := self.parse(Term(Kind.STRING, words))) and words.startswith(("0", "2")):
-            return (written,)
+        if written := _strptime(Term(Kind.STRING, words), "%H:%M:%S"):  # as a code is
+            return (written.time(),)
         moment = None if (found := _clock_readings(words)) else self.moment(words, background)
         return (moment.time().replace(second=0, microsecond=0),) if moment else found
 
@@ -186,7 +186,7 @@ class Clock:
         if not (here := _resolve("datetime", words, now, zone, "future")):
             return None
         there = _resolve("datetime", words, now, "Asia/Kathmandu", "future")
-        return here if there == here else None  # type: ignore[no-any-return]
+        return here if there == here else None
 
 
 @lru_cache(maxsize=2**16)
@@ -266,7 +266,7 @@ def possible_forms(leaf: Term) -> Iterator[Form]:
 
 
 def write_form(form: Form | None) -> dict[str, Any] | None:
-    return form and {"form": type(form).__name__.lower(), **asdict(form)}
+    return {"form": type(form).__name__.lower(), **asdict(form)} if form else None
 
 
 def read_form(data: dict[str, Any] | None) -> Form | None:

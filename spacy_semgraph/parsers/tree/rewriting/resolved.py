@@ -161,27 +161,21 @@ class Resolved:
             days = [i for i, form in forms.items() if isinstance(form, Day)]
             new = [arg for _, arg in args]
             for i in sorted(forms, key=lambda i: bool(getattr(forms[i], "after", None))):
-                form, value = forms[i], None
-                if not isinstance(form, Clock):
-                    value = form.read(said[i], background)
-                elif said[i].count(":") == 2:
-                    value = Clock(pattern="%H:%M:%S").parse(Term(Kind.STRING, said[i]))
-                else:
+                form = forms[i]
+                value: Any = form.read(said[i], background)
+                if isinstance(form, Clock):
+                    day = min(days, key=lambda at: abs(at - i), default=-1)
                     start = _start(form, replace(term, args=tuple(new)))
-                    day = min(days, key=lambda at: abs(at - i), default=None)
-                    value = wording.time_of(form, said[i], said.get(day, ""), start)  # type: ignore[arg-type]
-                    value = value or (start and after_length(start, read(LENGTH, args[i][1])))
-                    moment = form.moment(said[i], background)
-                    if (
-                        moment
-                        and day is not None
-                        and forms[day].read(said[day], background) != moment.date()
-                    ):
-                        value = None
+                    value = wording.time_of(form, said[i], said.get(day, ""), start)
+                    if value is None and start is not None:
+                        value = after_length(start, read(LENGTH, new[i]))
+                    moment = form.moment(said[i], background) if days else None
+                    if moment and forms[day].read(said[day], background) != moment.date():
+                        value = None  # "in two hours" may be tomorrow
                 if value is None:
                     missing.append(args[i][0].key.removesuffix(DAY))
                 else:
-                    own = form.write(value)  # type: ignore[arg-type]
+                    own = forms[i].write(value)
                     new[i] = replace(new[i], kind=own.kind, name=own.name)
             return new
 

@@ -77,7 +77,7 @@ class Reworder:
             return _splice(row, at, at, [(choose(hesitations), True)])
         word, space = words[at]
         cut = self._random.randrange(1, len(word) - 1)
-        first, second = word[cut : cut + 2]
+        first, second = word[cut], word[cut + 1]
         slip = choose([second + first, second, first + first + second, choose(word) + second])
         return _splice(row, at, at + 1, [(word[:cut] + slip + word[cut + 2 :], space)])
 
