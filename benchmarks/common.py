@@ -1,8 +1,10 @@
 """What the benchmarks share. They run in the project's folder, on the models trained there."""
 
+import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import spacy
@@ -11,6 +13,8 @@ from spacy.language import Language
 from spacy_semgraph.pipeline.pairs import Pair, Pairs, read_pairs
 from spacy_semgraph.report import Outcome
 from spacy_semgraph.training.scoring import parse_rows
+
+DATA = Path(os.environ.get("SEMGRAPH_DATA", "assets"))
 
 
 def load(name: str) -> Language:
@@ -30,8 +34,26 @@ def share(flags: list[bool]) -> str:
 
 
 def semgraph(*args: object) -> float:
-    """Run a command, and return the seconds that it took."""
+    """Run a command, and return the seconds that it took. What it says goes to commands.log."""
     start = time.monotonic()
     command = [sys.executable, "-m", "spacy", "semgraph", *map(str, args)]
-    subprocess.run(command, check=True, capture_output=True)
+    done = subprocess.run(command, capture_output=True, text=True)
+    with Path("commands.log").open("a", encoding="utf-8") as log:
+        print(*command[3:], f"\n{done.stderr}{done.stdout}", file=log)
+    if done.returncode:
+        sys.exit(done.stderr)
     return time.monotonic() - start
+
+
+def trained(name: str, *args: object) -> Language:
+    """The model of this name, which is trained with these arguments if it is not there."""
+    if not Path("training", name, "model-best").exists():
+        semgraph("train", *args, "--output", Path("training", name))
+    return load(name)
+
+
+def main(measures: Sequence[Callable[..., None]]) -> None:
+    """Run the measure that the command line names, on the arguments after it, or else all."""
+    for measure in measures:
+        if sys.argv[1:2] in ([], [measure.__name__]):
+            measure(*sys.argv[2:])

@@ -8,7 +8,6 @@ top-reminder_25 converted, and amr/massive-amr in the folder that SEMGRAPH_DATA 
 
 import functools
 import json
-import os
 import random
 import sys
 import tempfile
@@ -16,7 +15,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from common import load, parse, rows, semgraph, share
+from common import DATA, load, parse, rows, semgraph, share
 
 from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import demo
@@ -30,7 +29,7 @@ from spacy_semgraph.semgraph import SemGraph
 from spacy_semgraph.text import find_spelling
 from spacy_semgraph.training.review import apply_grammar
 
-ROOT, DATA = Path(__file__).parents[1], Path(os.environ.get("SEMGRAPH_DATA", "assets"))
+ROOT = Path(__file__).parents[1]
 MODELS = ["demo-iid", "geoquery-iid", "snips-iid", "top-weather_500"]
 SOURCES = [*MODELS, "pizza-iid", "top-reminder_25"]
 OVERLAPPING = {"snips-iid", "top-weather_500"}  # both have questions about the weather

@@ -17,7 +17,9 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -35,11 +37,14 @@ class Echo(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        body = json.dumps({"choices": [{"message": echo(asked["messages"])}]}).encode()
+        body = json.dumps({"choices": [{"message": self.reply(asked["messages"])}]}).encode()
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
+
+    def reply(self, messages: list[dict]) -> dict:
+        return echo(messages)
 
     def log_message(self, *_: object) -> None:
         pass
@@ -90,30 +95,38 @@ def is_whole(line: bytes) -> bool:
         return False
 
 
-def load_server(args: argparse.Namespace, cases: list[tuple], folder: Path) -> bool:
-    upstream = Upstream(("127.0.0.1", 0), Echo)
+@contextmanager
+def serving(model: object, handler: type[Echo], log: Path, *flags: object) -> Iterator[int]:
+    """Gives the port of a server in front of a mock, and prints what it said when it stops."""
+    upstream, said = Upstream(("127.0.0.1", 0), handler), log.with_suffix(".out")
     threading.Thread(target=upstream.serve_forever, daemon=True).start()
-    command = [sys.executable, "-m", "spacy", "semgraph", "serve", args.model, "--port", "0"]
-    command += ["--upstream", f"http://127.0.0.1:{upstream.server_port}", "--log", folder / "log"]
-    command += ["--threshold", args.threshold] if args.threshold else []
-    with (folder / "output").open("w") as output:
-        server = subprocess.Popen(command, stderr=output)
+    command = [sys.executable, "-m", "spacy", "semgraph", "serve", model, "--port", 0, *flags]
+    command += ["--upstream", f"http://127.0.0.1:{upstream.server_port}", "--log", log]
+    with said.open("w") as output:
+        server = subprocess.Popen(list(map(str, command)), stderr=output)
     try:
-        while not (found := re.search(r":(\d+)/v1", (folder / "output").read_text())):
+        while not (found := re.search(r":(\d+)/v1", said.read_text())):
             if server.poll() is not None:
-                sys.exit((folder / "output").read_text())
+                sys.exit(1)
             time.sleep(0.1)
-        port, start = int(found[1]), time.perf_counter()
+        yield int(found[1])
+    finally:
+        server.terminate()
+        server.wait()
+        upstream.shutdown()
+        print(said.read_text(), end="")
+
+
+def load_server(args: argparse.Namespace, cases: list[tuple], folder: Path) -> bool:
+    flags = ["--threshold", args.threshold] if args.threshold else []
+    with serving(args.model, Echo, folder / "log", *flags) as port:
+        start = time.perf_counter()
         with ThreadPoolExecutor(args.clients) as pool:
             runs = pool.map(lambda i: client(port, cases, args.seconds, i), range(args.clients))
             results = [result for run in runs for result in run]
         seconds, connection = time.perf_counter() - start, HTTPConnection("127.0.0.1", port)
         connection.request("GET", "/metrics")
         counts = dict(re.findall(r'event="(\w+)"} (.*)', connection.getresponse().read().decode()))
-    finally:
-        server.terminate()
-        server.wait()
-    print((folder / "output").read_text(), end="")
     print(f"{args.clients} clients: {len(results) / seconds:.1f} requests a second")
     for outcome in ("local", "upstream", "error", "crossed"):
         times = [1e3 * took for own, took in results if own == outcome]

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from ..pipeline.scorer import score_pairs
 from ..report import Outcome, Point, auroc, render_report
 from ..semgraph import SemGraph
 from ..text import sentence_key
+from ..training.planning import is_traffic
 from ..training.runs import stored_rows
 from ..training.scoring import UNCHECKED, find_threshold, parse_rows
 from . import common, outputs
@@ -63,15 +65,16 @@ def evaluate_cli(
     pairs.rows += read_out_of_scope(out_of_scope) if out_of_scope else []
     common.say(*(f"{problem}\n    This row counts as wrong." for problem in pairs.problems))
     nlp = common.load(model, catalog, gpu_id, threshold)
+    older = None if against is None else common.load(against, catalog, gpu_id, threshold)
+    if older is not None and is_traffic(pairs.rows):
+        pairs = _held_out(pairs, [nlp, older])
     outcomes = parse_rows(nlp, pairs)
     for outcome in outcomes if errors else ():
         if outcome.gold is not None and not outcome.right:
             print(_show(outcome, gold=outcome.gold, got=outcome.predicted))
     scores = score_outcomes(outcomes, precision, nlp, pairs.unchecked)
-    if against is not None:
-        scores |= _compare(
-            parse_rows(common.load(against, catalog, gpu_id, threshold), pairs), outcomes
-        )
+    if older is not None:
+        scores |= _compare(parse_rows(older, pairs), outcomes)
     if output is not None:
         outputs.write_file(output, json.dumps(scores, indent=2) + "\n")
     if report is not None:
@@ -80,6 +83,23 @@ def evaluate_cli(
     if max_broken is not None and (scores["broken"] or 0) > max_broken:
         common.say(f"Failed: more than {common.plural(max_broken, 'row')} broken.")
         raise Exit(1)
+
+
+def _held_out(pairs: Pairs, models: list[Language]) -> Pairs:
+    """Of a router's log, the turns that neither model was trained on."""
+    rows = pairs.rows
+    for nlp in models:
+        kept, has_learned = (
+            {row.said for row in stored_rows(nlp, "train")},
+            find_parser(nlp).has_learned,
+        )
+        rows = [row for row in rows if not (row.said in kept if kept else has_learned(row.text))]
+    if not rows:
+        raise SemGraphError("A model was trained on all of this log. Compare them on a later one.")
+    print(
+        f"The models are compared on the {common.plural(len(rows), 'turn')} that both have yet to see."
+    )
+    return replace(pairs, rows=rows)
 
 
 def score_outcomes(

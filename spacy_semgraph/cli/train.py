@@ -80,10 +80,13 @@ def train_cli(
     common.stop_on_bad_rows([pairs, dev_pairs], skip_bad_rows)
     if not any(row.graph for row in pairs.rows):
         raise SemGraphError("No good row is left to train on.")
+    asked = precision is not None
+    if source and not asked:  # the old threshold would not hold for the new confidences
+        precision = find_parser(nlp).cfg.get("precision")
     if precision is not None and (dev_pairs if dev else pairs).unchecked:
         raise SemGraphError(UNCHECKED)
     rows, dev_rows = pairs.rows, dev_pairs.rows
-    if not dev and (not source or precision is not None or is_traffic(rows)):
+    if not dev and (not source or asked or is_traffic(rows)):
         rows, dev_rows = hold_out(rows, seed, more=precision is not None)
     job = runs.Job(
         rows=rows,

@@ -77,7 +77,8 @@ def _list_runs() -> list[Run]:
     found.append(cogs.varied("auxiliary", retrain=False, graph_decoder=arcs))
     found.append(cogs.varied("no_supertags", graph_decoder=arcs, graph_loss=untagged))
     found += [Run("slog", "gen", "bilstm"), *(Run("cfq", f"mcd{n}", "bilstm") for n in (1, 2, 3))]
-    found += [Run("demo", "iid", keeps_rows=True), Run("geoquery", "iid_bare")]
+    found += [Run("demo", "iid", keeps_rows=True), Run("demo", "plain", keeps_rows=True)]
+    found += [Run("geoquery", "iid_bare")]
     found += [Run("geoquery", "german", "multilingual"), *(Run("top", split) for split in TOP)]
     found += [Run("jobs", "iid"), Run("nlmaps", "iid"), Run("mtop", "en")]
     found += [Run("overnight", domain) for domain in ("calendar", "housing")]

@@ -63,6 +63,21 @@ def is_traffic(rows: Sequence[Pair]) -> bool:
     return any(row.provenance.chance is not None for row in rows)
 
 
+def pool(old: Sequence[Pair], new: Sequence[Pair]) -> list[Pair]:
+    """The real dev rows of earlier logs with those of a new one.
+
+    Each log is a fair sample by its own weights, and counts for as many rows as it is worth.
+    """
+    pooled = []
+    for rows in ([row for row in old if not row.provenance.generated][-_MAX_MORE_ROWS:], new):
+        weights = [row.provenance.weight for row in rows]
+        scale = sum(own**2 for own in weights) / (sum(weights) or 1)
+        for row in rows:
+            chance = scale / row.provenance.weight
+            pooled.append(row._replace(provenance=row.provenance._replace(chance=chance)))
+    return pooled
+
+
 def _needs(row: Pair) -> set[tuple[Any, ...]]:
     if (net := row.graph.net) is not None:
         return {(node.concept,) for node in net.nodes} | {(edge.label,) for edge in net.edges}

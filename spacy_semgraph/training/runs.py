@@ -109,6 +109,7 @@ class Run:
             fresh = [row for row in job.dev if row.kind or not parser.has_learned(row.text)]
             point, message = find_threshold(parse_rows(self.nlp, Pairs(fresh)), job.precision)
             parser.threshold = point.threshold if point else 1.0
+            parser.cfg["precision"] = job.precision
             yield message
             if point is None:
                 yield "The threshold is now 1, so the model passes everything on until you set one."
@@ -170,7 +171,8 @@ def resume(job: Job, nlp: Language) -> tuple[Run, list[str]]:
     stored = stored_rows(nlp, "train")
     old, new = planning.merge(stored, job.rows)
     trained = {row.said for row in job.rows}
-    dev = job.dev or [row for row in stored_rows(nlp, "dev") if row.said not in trained]
+    dev = [row for row in stored_rows(nlp, "dev") if row.said not in trained]
+    dev = planning.pool(dev, job.dev) if planning.is_traffic(job.dev) else job.dev or dev
     job = replace(job, rows=old + new, dev=dev)
     programs = [term_of(row) for row in job.rows if row.graph.term]
     forgotten = parser.formalism.untaught(row.graph for row in job.rows)

@@ -41,7 +41,8 @@ def converse(nlp: Language, questions: Iterable[str]) -> Iterator[str]:
             try:
                 answer = show_answer(graph.execute(functions))
             except SemGraphError as error:
-                answer = str(error)
+                words = ", ".join(repr(span.text) for span in graph.unused_spans)
+                answer = str(error) + (words and f"\nIt can do nothing with {words}.")
             answer = answer.replace("\n", "\n" + " " * len("Question: "))
             yield f"Question: {question}\nProgram:  {graph or '(none)'}\nAnswer:   {answer}\n"
 
