@@ -11,7 +11,7 @@ from typer import Exit, Option
 
 from ..errors import SemGraphError
 from ..pipeline.component import find_parser
-from ..pipeline.pairs import read_out_of_scope
+from ..pipeline.pairs import Pairs, read_out_of_scope
 from ..pipeline.scorer import score_pairs
 from ..report import Outcome, Point, auroc, render_report
 from ..semgraph import SemGraph
