@@ -7,8 +7,8 @@ from ..errors import SemGraphError
 from .corpus import Corpus
 
 _MODULES = (
-    *("cfq", "clevr", "cogs", "demo", "geoquery", "jobs", "mtop", "nlmaps", "overnight"),
-    *("pizza", "scan", "slog", "snips", "top"),
+    *("amr", "cfq", "clevr", "cogs", "demo", "geoquery", "jobs", "mtop", "nlmaps"),
+    *("overnight", "pizza", "scan", "slog", "snips", "top"),
 )
 
 

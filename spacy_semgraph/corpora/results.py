@@ -176,9 +176,20 @@ def _suite(metrics: _Metrics) -> _Rows:
     ]
 
 
+def _amr(metrics: _Metrics) -> _Rows:
+    rows = [["Run", "Training rows", "Smatch", "Copying the nearest", "Exact match", *_ABOUT]]
+    for name, size in (("amr-massive", "1,183"), ("amr-qald", "408")):
+        cells = ((name, keys) for keys in (["smatch"], ["smatch_of_nearest"], _EXACT))
+        rows.append([f"`{name}`", size, *metrics.row("", cells)[1:]])
+    return rows
+
+
 _TABLES: dict[str, Callable[[_Metrics], _Rows]] = {
     table.__name__.lstrip("_"): table
-    for table in (_scan, _clevr, _geoquery, _cogs, _supertags, _cfq, _slog, _applications, _suite)
+    for table in (
+        *(_scan, _clevr, _geoquery, _cogs, _supertags, _cfq, _slog, _amr),
+        *(_applications, _suite),
+    )
 }
 
 

@@ -83,6 +83,7 @@ def _list_runs() -> list[Run]:
     found += [Run("jobs", "iid"), Run("nlmaps", "iid"), Run("mtop", "en")]
     found += [Run("overnight", domain) for domain in ("calendar", "housing")]
     found += [Run("mtop", lang, "multilingual") for lang in ("de", "hi", "th")]
+    found += [Run("amr", "massive"), Run("amr", "qald")]
     return [*found, Run("pizza", "iid"), Run("snips", "iid")]
 
 

@@ -27,7 +27,7 @@ from ..report import render_report
 from ..semgraph import SemGraph
 from ..training.planning import MAX_DEV_ROWS
 from ..training.scoring import parse_pairs, parse_rows
-from . import load_corpus
+from . import amr, load_corpus
 from .scoring import KEY_FILE, AnswerKey
 from .supertags import score_supertags
 
@@ -149,6 +149,8 @@ def score(
             case: score_supertags(nlp, list(compress(pairs.rows, (c == case for c in key.cases))))
             for case in sorted(more["cases"].keys() - grouped)
         }
+    if key.corpus == "amr":
+        more |= amr.score(outcomes, read_pairs(folder / "train.spacy").rows)
     _show(more)
     record = (model if (model / "model-best").is_dir() else model.parent) / RECORD
     run = json.loads(record.read_bytes()) if record.is_file() else {}
@@ -162,6 +164,9 @@ def score(
 def _show(scores: dict[str, Any]) -> None:
     if "denotation" in scores:
         print(f"Denotation accuracy: {scores['denotation']:.1%}.")
+    if "smatch" in scores:
+        copying = f"Copying the nearest training graph: {scores['smatch_of_nearest']:.1%}."
+        print(f"Smatch: {scores['smatch']:.1%}. {copying}")
     parts = scores.get("cases", {}) | scores.get("groups", {})
     if "answers_only" in scores:
         parts["answers_only"] = scores["answers_only"]

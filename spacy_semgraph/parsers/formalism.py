@@ -107,7 +107,7 @@ class Formalism(Protocol):
 
     @property
     def grammar(self) -> Grammar:
-        """Raises an error if there is none, as all that takes catalogs does."""
+        """Raises an error if there is none."""
 
     @property
     def written(self) -> bool:

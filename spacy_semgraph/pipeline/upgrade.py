@@ -60,9 +60,14 @@ def _tree(old: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _graph(old: Mapping[str, Any]) -> dict[str, Any]:
+    sites, roots = (old[side] | {"loose": False} for side in ("sites", "roots"))
     return {
         "formalism": "graph",
-        "labels": sorted({label for bag in Side.from_dict(old["sites"]).bags for label in bag}),
+        "labels": sorted({label for bag in Side.from_dict(sites).bags for label in bag}),
+        "sites": sites,
+        "roots": roots,
+        "spellings": None,
+        **{table: [] for table in ("name_sorts", "places", "catalog")},
         "conjunctions": list(map(hashed, old["conjunctions"])),
         "names": Lemmas.of(old["names"], variables=False).to_dict(),
         "lemmas": Lemmas.of(old["lemmas"], variables=True).to_dict(),

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+from ..parsers.graph.lemmas import stem_of
 from ..pipeline.pairs import Pair
 from ..text import is_spelled_in, sentence_key
 
@@ -80,7 +81,9 @@ def pool(old: Sequence[Pair], new: Sequence[Pair]) -> list[Pair]:
 
 def _needs(row: Pair) -> set[tuple[Any, ...]]:
     if (net := row.graph.net) is not None:
-        return {(node.concept,) for node in net.nodes} | {(edge.label,) for edge in net.edges}
+        said = sentence_key(row.text)  # a concept that the text spells is read from it
+        unsaid = (n for n in net.nodes if sentence_key(stem_of(n.concept)) not in said)
+        return {(node.concept,) for node in unsaid} | {(edge.label,) for edge in net.edges}
     terms = list(row.graph.term.walk()) if row.graph.term else []
     coded = not row.background  # or its values may be resolved, or be those of the call before
     needed = (t for t in terms if not t.is_leaf or (coded and not is_spelled_in(t, row.text)))

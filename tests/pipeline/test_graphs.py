@@ -92,10 +92,20 @@ def test_options_of_a_call(nlp):
     excluded = parse(exclude=["push"], threshold=0)
     (other,) = excluded.alternatives
     assert excluded.status == "rejected" and "push" not in [node.concept for node in other.nodes]
-    with pytest.raises(SemGraphError, match="general graphs"):
-        parse(k=2)
-    with pytest.raises(SemGraphError, match="general graphs"):
-        nlp.get_pipe("semgraph").add_catalog("name", ["Ada"])
+    several = parse(k=3, threshold=0).alternatives
+    assert several[0] == parse() and len(set(several)) == 3
+    assert [graph.status for graph in several] == ["optimal", "feasible", "feasible"]
+
+
+def test_without_roles_for_slots_a_catalog_names_the_kind_of_constant(nlp):
+    def parse(name):
+        options = {"catalogs": {"symbol": {"Mary Ann": "Mary", "Ada": "Augusta"}}, "threshold": 0}
+        return nlp(f"{name} tried to push .", component_cfg={"semgraph": options})._.semgraph
+
+    assert nlp.get_pipe("semgraph").slots == ("symbol",)
+    assert str(parse("Ada")) == control("Augusta", "push")[1]
+    assert {node.concept for node in parse("Mary Ann").nodes} == {"Mary", "try", "push"}
+    assert parse("Chen").unresolved == (("symbol", "Chen", ()),)
 
 
 def test_mastered_tasks_are_frozen_with_the_encoder(copy):

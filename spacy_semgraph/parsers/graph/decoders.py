@@ -7,6 +7,7 @@ import numpy as np
 from .matching import match
 from .problem import Choices, GraphProblem, GraphSolution, Link, Supertags, count_overlaps
 from .settings import GRAPHS
+from .spanning import decode_spanning
 
 
 def decode_supertags(
@@ -19,6 +20,8 @@ def decode_supertags(
     shortcuts: Whether to do without SCIP where the argmax and a matching are enough.
     """
     deadline = time.monotonic() + seconds
+    if problem.loose:
+        return decode_spanning(problem, best_supertags(problem), deadline)
     supertags, optimal = choose_supertags(problem, deadline, shortcuts)
     if supertags is None:
         return None

@@ -1,12 +1,14 @@
 """General graphs, as a ``Formalism``."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import ClassVar, NoReturn, Self
 
 from ...errors import SemGraphError
 from ...notations import Style
 from ...semgraph import SemGraph
-from ...text import Entry, Phrases, Sentence
+from ...text import Phrases, Sentence, find_slot
+from ..call_catalogs import index_names
 from ..formalism import Given, Methods, Rows, Scored
 from ..patterns import Filler
 from ..request import Request
@@ -17,48 +19,50 @@ from .lemmas import stem_of
 from .oracle import decode_graph_oracle
 from .parsing import GraphParser
 from .recombination import GraphRecombiner
+from .sketch import TOP_LOOP
 from .supervision import GraphSupervision
-
-_NO_GRAMMAR = "A parser of general graphs has no grammar and no catalog."
 
 
 class GraphFormalism(GraphInventory):
     name: ClassVar[str] = "graph"
     written = False
-    slot_names: tuple[str, ...] = ()
 
     @property
     def grammar(self) -> NoReturn:
-        raise SemGraphError(_NO_GRAMMAR)
+        raise SemGraphError("A parser of general graphs has no grammar.")
 
     @property
     def concept_names(self) -> tuple[str, ...]:
         return tuple(sorted(self.concepts))
 
     def describe(self) -> str:
-        relaxed = ", ".join(sorted(self.sites.relaxed | self.roots.relaxed))
+        roots = {} if self.transform.loose else self.roots.relaxed
+        relaxed = ", ".join(sorted(self.sites.relaxed | roots))
+        sets = f"{self.sizes.sites:,} sets of sites, {self.sizes.roots:,} sets of roots."
         return (
             f"General graphs. Positions to a word: {self.n_positions}.\n"
-            f"Labels: {', '.join(self.labels) or 'none'}\n"
-            f"Supertags: {self.sizes.sites:,} sets of sites, {self.sizes.roots:,} sets of roots."
+            f"Labels: {', '.join(x for x in self.labels if x != TOP_LOOP) or 'none'}\n"
+            f"Slots: {', '.join(self.slot_names) or 'none'}\n"
+            f"Supertags: {'none, as the graphs are loose.' if self.transform.loose else sets}"
         ) + (relaxed and f"\nRelaxed valency: {relaxed}")
 
     def relearn(self, rows: Rows, style: Style, given: Given) -> Self:
-        return self.learn(rows, style, given)
+        given = replace(given, entries=[*self.catalog, *given.entries])
+        return self.learn(rows, style, given, self.transform)
 
     def untaught(self, graphs: Iterable[SemGraph]) -> set[str]:
-        missing = set(map(stem_of, self.concepts))
+        missing = {stem_of(part) for concept in self.concepts for part in concept.split()}
         for graph in graphs:
-            missing -= {*(stem_of(n.concept) for n in graph.nodes), *(e.label for e in graph.edges)}
+            missing -= {stem_of(part) for node in graph.nodes for part in node.concept.split()}
+            missing -= {edge.label for edge in graph.edges}
         return missing
 
-    def with_entries(self, entries: Iterable[Entry]) -> NoReturn:
-        raise SemGraphError(_NO_GRAMMAR)
-
     def prepare(self, request: Request, catalogs: Mapping[str, Phrases]) -> Request:
-        if catalogs or request.k > 1:
-            raise SemGraphError("A parser of general graphs takes no catalogs and no k above 1.")
-        return request
+        if not catalogs:
+            return request
+        names = index_names(self, catalogs)
+        closed = frozenset(find_slot(slot, self.slot_names) for slot in catalogs)
+        return replace(request, names=names, closed=closed)
 
     def propose(
         self,

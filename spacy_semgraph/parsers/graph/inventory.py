@@ -2,48 +2,37 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from ...errors import SemGraphError
 from ...notations import Style
-from ...text import Sentence, Tidier
-from ..affinity import Table, estimate_affinities
+from ...program import Kind
+from ...text import Catalog, Entry, Sentence, Tidier, conceal, find_slot, read_number
+from ..affinity import Table
 from ..formalism import Given, Rows
-from ..known_words import KnownWords, count_known_words
+from ..known_words import KnownWords
 from ..positions import count_positions, has_room
-from .lemmas import Lemmas, split_sense
+from .placements import Lexicon, Placement, Tag
 from .problem import Shape, components, count_overlaps
 from .scores import GraphSizes
 from .settings import GRAPHS
-from .sketch import Sketch, Vertex
+from .sketch import MORE, TOP_LOOP, Sketch
+from .slots import Place, places_of
 from .supertags import Bag, Side, list_bags
 from .transforms import Transform
+from .values import name_concept
+from .word_statistics import find_telling_words, learn_affinities, learn_known_words
 
 
-class Tag(NamedTuple):
-    """What a position can hold. The name of an open tag follows the stem of its word."""
-
-    sort: str
-    name: str
-    is_open: bool
-
-
-class Placement(NamedTuple):
-    """The tag of a gold vertex, and the words that it may stand on: none for any."""
-
-    tag: Tag
-    words: tuple[int, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class GraphInventory:
     """Tags, labels and supertags, with the way from a program to them and back.
 
-    lemmas: For constants, and for variables.
+    places: Where constants were copied, if slots go by role.
     usual: For each familiar tag, by its number, the labels of its sites and of its roots.
     """
 
@@ -51,7 +40,7 @@ class GraphInventory:
     transform: Transform
     tidier: Tidier
     n_positions: int
-    lemmas: tuple[Lemmas, Lemmas]
+    lexicon: Lexicon
     tags: dict[Tag, int]
     labels: dict[str, int]
     sites: Side
@@ -60,23 +49,35 @@ class GraphInventory:
     shape: Shape
     affinities: Table
     known_words: KnownWords
+    places: list[Place]
+    catalog: Catalog = field(default_factory=Catalog)
 
     @classmethod
-    def learn(cls, given_rows: Rows, style: Style, given: Given) -> Self:
-        if given.grammar is not None or given.entries:
-            raise SemGraphError(
-                f"Programs in {style.notation} take neither a grammar nor a catalog."
-            )
-        tidier = Tidier(frozenset() if given.tidy else None)
-        rows = [(tidier(sentence), gold.net) for sentence, gold in given_rows if gold.net]
+    def learn(
+        cls, given_rows: Rows, style: Style, given: Given, old: Transform | None = None
+    ) -> Self:
+        """old: That of a trained network, whose kind of sketch is kept."""
+        if given.grammar is not None:
+            raise SemGraphError(f"Programs in {style.notation} take no grammar.")
+        rows = [(sentence, gold.net) for sentence, gold in given_rows if gold.net]
+        telling = find_telling_words(rows if style.notation == "penman" else ())
+        tidier = Tidier(telling if given.tidy else None)
+        rows = [(tidier(sentence), net) for sentence, net in rows]
         transform = Transform.learn(style.notation, rows)
-        pairs = [(sentence, transform.forward(net, sentence)) for sentence, net in rows]
-        lemmas = Lemmas.learn(pairs, False), Lemmas.learn(pairs, True)
+        if old is not None:
+            transform = replace(transform, spans=old.spans, loose=old.loose)
+        catalog = Catalog(given.entries)
+        pairs = [(sentence, transform.forward(net, sentence, catalog)) for sentence, net in rows]
+        lexicon = Lexicon.learn(pairs, transform.spans)
+        places: set[Place] = set()
         counts: Counter[Tag] = Counter()
         seen: tuple[Counter[tuple[Tag, Bag]], ...] = Counter(), Counter()
         sample = []
         for number, (sentence, sketch) in enumerate(pairs):
-            placements = [_read(vertex, sentence, lemmas) for vertex in sketch.vertices]
+            placements = lexicon.placements(sentence, sketch)
+            for i, (tag, _) in enumerate(placements if transform.spans else ()):
+                if tag.is_value:
+                    places.update(places_of(i, *sketch))
             tags = [placement.tag for placement in placements]
             counts.update(tags)
             for counter, bags in zip(seen, list_bags(sketch), strict=True):
@@ -89,51 +90,52 @@ class GraphInventory:
         numbers = {tag: i for i, tag in enumerate(sorted(counts))}
         # A modifier that points back at its head adds a root to whatever that head has.
         mutual = {label for _, sketch in pairs for label in _mutual_labels(sketch)}
-        sites = Side.learn(_by_sort(seen[0]))
+        if transform.loose:
+            sites, roots = (Side.learn_loose(_by_sort(own)) for own in seen)
+        else:
+            sites, roots = Side.learn(_by_sort(seen[0])), Side.learn(_by_sort(seen[1]), mutual)
+        placed = [(sentence, own) for sentence, _, own in sample]
         inventory = cls(
             style=style,
             transform=transform,
             tidier=tidier,
-            n_positions=transform.n_levels,
-            lemmas=lemmas,
+            n_positions=GRAPHS.loose_positions if transform.loose else transform.n_levels,
+            lexicon=lexicon,
             tags=numbers,
             labels={x: i for i, x in enumerate(sorted({x for bag in sites.bags for x in bag}))},
             sites=sites,
-            roots=Side.learn(_by_sort(seen[1]), mutual),
+            roots=roots,
             usual={
                 number: (_labels_of(tag, seen[0]), _labels_of(tag, seen[1]))
                 for tag, number in numbers.items()
-                if counts[tag] >= GRAPHS.familiar
+                if counts[tag] >= GRAPHS.familiar and not transform.loose
             },
             shape=Shape(
-                loops=any(arc.head == arc.child for _, own in pairs for arc in own.arcs),
+                loops=any(h == c and x != TOP_LOOP for _, own in pairs for h, c, x in own.arcs),
                 mutual=bool(mutual),
                 parts=any(_has_parts(sketch) for _, sketch in pairs),
                 crossing=_may_cross((sketch, placements) for _, sketch, placements in sample),
             ),
-            affinities=estimate_affinities(
-                Counter((tuple(free_words(s, own)), tuple(_closed(own))) for s, _, own in sample)
-            ),
-            known_words=count_known_words(
-                [(set(free_words(s, own)), set(_closed(own))) for s, _, own in sample]
-            ),
+            affinities=learn_affinities(placed, transform.loose),
+            known_words=learn_known_words(placed),
+            places=sorted(places),
         )
 
         def fits(row: tuple[Sentence, Sketch, list[Placement]], count: int) -> bool:
             return has_room(replace(inventory, n_positions=count).allowed_positions(row[0], row[2]))
 
         count = count_positions(sample, fits, inventory.n_positions, given)
-        return replace(inventory, n_positions=count)
+        return replace(inventory, n_positions=count).with_entries(given.entries)
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "style": self.style.to_dict(),
             "unequal": sorted(self.transform.unequal),
             "conjunctions": sorted(self.transform.conjunctions),
+            "name_sorts": sorted(self.transform.names),
             "tidier": self.tidier.to_dict(),
             "n_positions": self.n_positions,
-            "names": self.lemmas[0].to_dict(),
-            "lemmas": self.lemmas[1].to_dict(),
+            **self.lexicon.to_dict(),
             "tags": [list(tag) for tag in self.tags],
             "labels": list(self.labels),
             "sites": self.sites.to_dict(),
@@ -142,6 +144,8 @@ class GraphInventory:
             "shape": self.shape._asdict(),
             "affinities": self.affinities,
             "known_words": self.known_words,
+            "places": [list(place) for place in self.places],
+            "catalog": [list(conceal(entry)) for entry in self.catalog],
         }
 
     @classmethod
@@ -150,11 +154,16 @@ class GraphInventory:
         return cls(
             style=style,
             transform=Transform(
-                style.notation, frozenset(data["unequal"]), frozenset(data["conjunctions"])
+                style.notation,
+                unequal=frozenset(data["unequal"]),
+                conjunctions=frozenset(data["conjunctions"]),
+                spans=data["spellings"] is not None,
+                names=frozenset(data["name_sorts"]),
+                loose=data["sites"]["loose"],
             ),
             tidier=Tidier.from_dict(data["tidier"]),
             n_positions=data["n_positions"],
-            lemmas=(Lemmas.from_dict(data["names"]), Lemmas.from_dict(data["lemmas"])),
+            lexicon=Lexicon.from_dict(data),
             tags={Tag(*tag): i for i, tag in enumerate(data["tags"])},
             labels={label: i for i, label in enumerate(data["labels"])},
             sites=Side.from_dict(data["sites"]),
@@ -163,7 +172,39 @@ class GraphInventory:
             shape=Shape(**data["shape"]),
             affinities=data["affinities"],
             known_words=data["known_words"],
+            places=[Place(*place) for place in data["places"]],
+            catalog=Catalog(data["catalog"]),
         )
+
+    @cached_property
+    def slots(self) -> dict[str, list[Place]]:
+        """The places that each slot stands for."""
+        by_sort = (Place(tag.sort) for tag in self.tags if tag.is_value)
+        slots = defaultdict(list)
+        for place in self.places if self.transform.spans else by_sort:
+            for slot in place.slots if self.transform.spans or place.sort in set(Kind) else ():
+                slots[slot].append(place)
+        return dict(sorted(slots.items()))
+
+    @property
+    def slot_names(self) -> tuple[str, ...]:
+        return tuple(self.slots)
+
+    def with_entries(self, entries: Iterable[Entry]) -> Self:
+        """A copy whose catalog has these entries too."""
+        return replace(self, catalog=Catalog([*self.catalog, *self.checked_entries(entries)]))
+
+    def checked_entries(self, entries: Iterable[Entry]) -> list[Entry]:
+        """The entries with their slots' full names, if those can have their values."""
+        names = self.slot_names
+        entries = [(find_slot(slot, names), phrase, value) for slot, phrase, value in entries]
+        numeric = {s for s in names if all(p.sort == Kind.NUMBER.value for p in self.slots[s])}
+        for slot, phrase, value in entries:
+            if slot in numeric and read_number(value or phrase, "en") is None:
+                raise SemGraphError(
+                    f"A catalog gives {slot!r} the value {value or phrase!r}, which is no number."
+                )
+        return entries
 
     @cached_property
     def tag_list(self) -> list[Tag]:
@@ -171,7 +212,8 @@ class GraphInventory:
 
     @property
     def sizes(self) -> GraphSizes:
-        return GraphSizes(self.n_positions, **{k: len(own) for k, own in self.classes.items()})
+        counts = {kind: len(own) for kind, own in self.classes.items()}
+        return GraphSizes(self.n_positions, **counts, loose=self.transform.loose)
 
     @property
     def classes(self) -> dict[str, list[Hashable]]:
@@ -183,12 +225,13 @@ class GraphInventory:
         """The concepts that were seen: each stem, and each stem with any sense that was."""
         closed = (name for tag in self.tags if not tag.is_open for name in tag.name.split())
         senses = {"", *(tag.name for tag in self.tags if tag.is_open)}
-        names, stems = (own.named for own in self.lemmas)
-        return frozenset([*closed, *names, *(stem + sense for stem in stems for sense in senses)])
+        names, stems = self.lexicon.names.named, self.lexicon.stems.named
+        inflected = (stem + sense for stem in stems for sense in senses)
+        return frozenset([*closed, *names, *inflected, *map(name_concept, self.transform.names)])
 
     def knows(self, concept: str) -> bool:
         """Whether a concept was seen. Names that are only copied are held as hashes."""
-        return concept in self.concepts or self.lemmas[0].knows(concept)
+        return concept in self.concepts or self.lexicon.names.knows(concept)
 
     @cached_property
     def sides(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -203,50 +246,15 @@ class GraphInventory:
             sides.append((allowed, side.bounds(list(self.labels))))
         return sides
 
-    def placements(self, sentence: Sentence, sketch: Sketch) -> list[Placement]:
-        return [_read(vertex, sentence, self.lemmas) for vertex in sketch.vertices]
-
-    def vertex(self, tag: Tag, sentence: Sentence, word: int) -> Vertex:
-        vertex = Vertex(tag.sort, tag.name, word)
-        stem = self.lemmas[vertex.is_variable](sentence.words[word]) if tag.is_open else ""
-        taught = vertex.is_variable and self.lemmas[1].knows(stem)
-        return vertex._replace(concept=stem + tag.name, copied=tag.is_open and not taught)
-
     def allowed_positions(self, sentence: Sentence, placements: Sequence[Placement]) -> np.ndarray:
         """Where each vertex may stand. Shape (vertices, positions)."""
         allowed = np.zeros((len(placements), len(sentence), self.n_positions), dtype=bool)
-        step = min(self.n_positions, self.transform.n_levels)
+        further = {words[0] for tag, words in placements if tag.sort == MORE}
+        free = [word for word in range(len(sentence)) if word not in further]
         for row, (tag, words) in zip(allowed, placements, strict=True):
-            row[list(words) or slice(None), self.transform.level(tag.sort) % step :: step] = True
+            levels = self.transform.levels(tag.sort, self.n_positions)
+            row[np.ix_(words or free, levels)] = True
         return allowed.reshape(len(placements), len(sentence) * self.n_positions)
-
-
-def free_words(sentence: Sentence, placements: Sequence[Placement]) -> list[str]:
-    """The words' keys, with one mark for all that give open concepts."""
-    taken = {word for tag, words in placements if tag.is_open for word in words}
-    return ["<>" if word in taken else key for word, key in enumerate(sentence.keys)]
-
-
-def tag_name(tag: Tag) -> str:
-    return f"{tag.sort} {tag.name}"
-
-
-def _closed(placements: Sequence[Placement]) -> list[str]:
-    return [tag_name(tag) for tag, _ in placements if not tag.is_open]
-
-
-def _read(vertex: Vertex, sentence: Sentence, lemmas: tuple[Lemmas, Lemmas]) -> Placement:
-    stem, sense = split_sense(vertex)
-    given = () if vertex.word is None else (vertex.word,)
-    seen, words = lemmas[vertex.is_variable].seen, sentence.words
-    spelling = tuple(
-        word
-        for word in given or range(len(words))
-        if (seen(words[word]) or words[word]) == stem and any(map(str.isalnum, stem))
-    )
-    if spelling:
-        return Placement(Tag(vertex.sort, sense, True), spelling)
-    return Placement(Tag(vertex.sort, vertex.concept, False), given)
 
 
 def _by_sort(seen: Counter[tuple[Tag, Bag]]) -> Counter[tuple[str, Bag]]:
@@ -266,7 +274,8 @@ def _mutual_labels(sketch: Sketch) -> list[str]:
 
 
 def _has_parts(sketch: Sketch) -> bool:
-    return len(components(len(sketch.vertices), (arc[:2] for arc in sketch.arcs))) > 1
+    parts = components(len(sketch.vertices), (arc[:2] for arc in sketch.arcs))
+    return len(parts) > 1 + sum(vertex.sort == MORE for vertex in sketch.vertices)
 
 
 def _may_cross(rows: Iterable[tuple[Sketch, list[Placement]]]) -> bool:

@@ -48,11 +48,13 @@ class Lemmas:
 
     stems: By the hash of the word. A constant that is its word is only ever copied, and has "".
     rules: By the hash of an ending, the rules of the words that have it, the commonest first.
+    by_form: Whether the ends of the known stems settle a last letter, as for "erupt" and "erupte".
     """
 
     stems: dict[str, str]
     rules: dict[str, list[_Rule]]
     variables: bool
+    by_form: bool = False
 
     @classmethod
     def learn(cls, rows: Iterable[tuple[Sentence, Sketch]], variables: bool) -> Lemmas:
@@ -64,6 +66,11 @@ class Lemmas:
                     counts[sentence.words[vertex.word], stem] += 1
                 else:
                     counts.update((w, stem) for w in sentence.words if _spells(w, stem, variables))
+        return cls.of_commonest(counts, variables)
+
+    @classmethod
+    def of_commonest(cls, counts: Counter[tuple[str, str]], variables: bool) -> Lemmas:
+        """counts: How often each word has each stem."""
         rarest_first = sorted(counts, key=lambda pair: (counts[pair], pair))
         return cls.of(dict(rarest_first), variables)
 
@@ -86,12 +93,13 @@ class Lemmas:
 
     def to_dict(self) -> dict[str, Any]:
         rules = {ending: list(map(list, own)) for ending, own in self.rules.items()}
-        return {"stems": self.stems, "rules": rules, "variables": self.variables}
+        flags = {"variables": self.variables, "by_form": self.by_form}
+        return {"stems": self.stems, "rules": rules, **flags}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Lemmas:
         rules = {ending: [_Rule(*rule) for rule in own] for ending, own in data["rules"].items()}
-        return cls(data["stems"], rules, data["variables"])
+        return cls(data["stems"], rules, data["variables"], data["by_form"])
 
     def seen(self, word: str) -> str | None:
         """The stem of a word that the rows have."""
@@ -108,7 +116,20 @@ class Lemmas:
         rules = (rule for _, ending in _endings(word) for rule in self.rules.get(ending, ()))
         options = [r(word) for r in rules if word.lower().endswith(r.cut) and word != r.cut]
         options.append(word.lower() if self.variables else word)
-        return next(filter(self.knows, options), options[0])
+        return next(filter(self.knows, options), None) or self._likeliest(options, word.lower())
+
+    def _likeliest(self, options: list[str], word: str) -> str:
+        first = options[0]
+        for other in (other for other in options if self.by_form and word not in (first, other)):
+            short, long = sorted((first, other), key=len)
+            if long[:-1] == short:
+                ends = self._ends[long[-3:]], self._ends[short[-2:]]
+                return long if ends[0] > ends[1] else short
+        return first
+
+    @cached_property
+    def _ends(self) -> Counter[str]:
+        return Counter(stem[-size:] for stem in self.named for size in (2, 3))
 
     @cached_property
     def named(self) -> frozenset[str]:
@@ -127,4 +148,5 @@ def _spells(word: str, stem: str, inflected: bool) -> bool:
     word, stem = word.lower(), stem.lower()
     if word == stem:
         return any(map(str.isalnum, word))
-    return inflected and len(stem) > 3 and word.startswith(stem[: max(4, len(stem) - 1)])
+    shared = max(3 if len(word) <= len(stem) + 2 else 4, len(stem) - 1)
+    return inflected and len(stem) >= shared and word.startswith(stem[:shared])

@@ -1,25 +1,30 @@
-"""From the scores of a sentence to a general graph: concepts, supertags, then arcs."""
+"""From the scores of a sentence to general graphs: concepts, supertags, then arcs."""
 
+import heapq
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
 
-from ...program import Kind, Net
+from ...program import Net
 from ...semgraph import SemGraph
-from ...text import Sentence, read_number
 from ..confidence import Doubts, Evidence
 from ..known_words import read_signs
 from ..request import Request
 from ..softmax import log_sum_exp
 from ..verdict import Candidate, Proposal, is_printable
-from .inventory import GraphInventory, tag_name
-from .lemmas import split_sense
-from .problem import Choices, GraphDecoder, GraphProblem, GraphSolution
+from .catalogs import Mentions
+from .concepts import Reading, Tagging, choose_tags, is_among, possible, read_tags
+from .inventory import GraphInventory
+from .problem import Choices, GraphDecoder, GraphProblem, GraphSolution, Link
 from .scores import GraphScores
-from .sketch import Arc, Sketch, Vertex
+from .settings import GRAPHS
+from .sketch import TOP_LOOP, Arc, Sketch
+from .word_statistics import tag_name
 
 # Most content words are concepts here, and word statistics come from a sample of the rows.
 _SIGNS = ("unused", "unseen_stop_words", "unseen_numbers")
@@ -37,92 +42,172 @@ class GraphParser:
         self, request: Request, scores: GraphScores, vectors: np.ndarray
     ) -> Proposal | None:
         """The best graph is found with nothing excluded, to tell what the text asks for."""
-        best = self._search(request, scores, vectors, frozenset())
-        if best is None or not best.barred:
-            return Proposal(best, [best]) if best else None
-        allowed = self._search(request, scores, vectors, request.exclude)
-        return Proposal(best, [allowed]) if allowed else None
+        found = _Search(self, request, scores, vectors, frozenset()).candidates()
+        if (best := next(found, None)) is None:
+            return None
+        if best.barred:
+            found = _Search(self, request, scores, vectors, request.exclude).candidates()
+        first = [] if best.barred or best.unresolved else [best]
+        allowed = (other for other in found if not (other.barred or other.unresolved))
+        return Proposal(best, [*first, *islice(allowed, request.k - len(first))])
 
-    def _search(
-        self, request: Request, scores: GraphScores, vectors: np.ndarray, exclude: frozenset[str]
-    ) -> Candidate | None:
-        """If the best concepts make no graph, the least likely ones are given up in turn."""
-        concepts = self._possible(request.sentence, scores.concepts, exclude)
-        best = concepts.max(axis=1)
-        ranked = np.argsort(-best, kind="stable")[: max(1, int((best > 0).sum()))]
-        deadline = time.monotonic() + self.seconds
-        for count in range(len(ranked), 0, -1) if best.max() > -np.inf else ():
-            positions = np.sort(ranked[:count])
-            tags = concepts[positions].argmax(axis=1)
-            problem = pose(scores, positions, tags, self.inventory)
-            solution = self.decoder(problem, deadline - time.monotonic())
-            if solution is not None:
-                solution = solution._replace(optimal=solution.optimal and count == len(ranked))
-                doubts = _doubts(scores, positions, tags, problem, solution)
-                if found := self._candidate(request, tags, problem, solution, doubts, vectors):
-                    return found
-        return None
 
-    def _possible(
-        self, sentence: Sentence, concepts: np.ndarray, exclude: frozenset[str]
-    ) -> np.ndarray:
-        """Rule out the excluded concepts, and numbers on words that are none."""
-        inventory = self.inventory
-        by_word = concepts.reshape(len(sentence), inventory.n_positions, -1).copy()
-        for tag, number in inventory.tags.items():
-            numeric = tag.is_open and tag.sort == Kind.NUMBER.value
-            for word in range(len(sentence)) if exclude or numeric else ():
-                vertex = inventory.vertex(tag, sentence, word)
-                odd = numeric and read_number(vertex.concept, sentence.lang) != vertex.concept
-                if odd or _is_among(vertex, exclude):
-                    by_word[word, :, number] = -np.inf
-        return by_word.reshape(concepts.shape)
+class _Plan(NamedTuple):
+    """What to decode: the tags, and the arcs between positions that are ruled out."""
+
+    tagging: Tagging
+    banned: frozenset[Link] = frozenset()
+
+
+class _Found(NamedTuple):
+    """arcs, links: The scores of the arcs among its positions, and those that it has."""
+
+    candidate: Candidate
+    net: Net
+    plan: _Plan
+    positions: list[int]
+    arcs: np.ndarray
+    links: list[Link]
+
+
+class _Search:
+    """The graphs for one request, with some concepts excluded."""
+
+    def __init__(
+        self,
+        parser: GraphParser,
+        request: Request,
+        scores: GraphScores,
+        vectors: np.ndarray,
+        exclude: frozenset[str],
+    ) -> None:
+        self._inventory = inventory = parser.inventory
+        self._decoder, self._request, self._vectors = parser.decoder, request, vectors
+        self._mentions = Mentions(request, inventory, scores)
+        self._scores = self._mentions.scores
+        self._concepts = possible(self._scores.concepts, request.sentence, inventory, exclude)
+        for at in self._mentions.phrases:  # a number may be said any way
+            self._concepts[at] = self._scores.concepts[at]
+        self._deadline = time.monotonic() + parser.seconds
+
+    def candidates(self) -> Iterator[Candidate]:
+        """If the best concepts make no graph, the least likely ones are given up in turn.
+
+        Those that go for lack of time are ``missing``, and then no other graph follows.
+        """
+        tags = list(choose_tags(self._concepts, self._inventory).items())
+        lost: list[str] = []
+        for size in range(len(tags), 0, -1):
+            if found := self._decode(_Plan(dict(tags[:size]))):
+                proved = found.candidate.proved and size == len(tags)
+                yield replace(found.candidate, proved=proved, missing=tuple(reversed(lost)))
+                yield from () if lost else self._others(found)
+                return
+            if time.monotonic() >= self._deadline:
+                at, tag = tags[size - 1]
+                word = at // self._inventory.n_positions
+                vertex = self._inventory.lexicon.vertex(
+                    self._inventory.tag_list[tag], self._request.sentence, word
+                )
+                lost.append(vertex.concept or self._request.sentence.words[word])
+
+    def _others(self, best: _Found) -> Iterator[Candidate]:
+        """A best-first search from the best graph, in steps of one tag or one arc."""
+        queue: list[tuple[float, int, _Plan | _Found]] = []
+        order, seen, tried = count(), {best.net}, set[object]()
+        tries = GRAPHS.tries * self._request.k
+
+        def expand(found: _Found) -> None:
+            for cost, plan in self._changes(found):
+                total = found.candidate.evidence.doubts.total + cost
+                heapq.heappush(queue, (total, next(order), plan))
+
+        expand(best)
+        while queue:
+            *_, item = heapq.heappop(queue)
+            if isinstance(item, _Found):
+                if item.net not in seen:
+                    seen.add(item.net)
+                    yield replace(item.candidate, proved=False)
+                expand(item)
+            elif len(tried) < tries and time.monotonic() < self._deadline:
+                key = frozenset(item.tagging.items()), item.banned
+                if key not in tried and (found := self._decode(item)):
+                    total = found.candidate.evidence.doubts.total
+                    heapq.heappush(queue, (total, next(order), found))
+                tried.add(key)
+
+    def _changes(self, found: _Found) -> Iterator[tuple[float, _Plan]]:
+        """Each with about what it costs: a position's next best tag or none, or an arc less."""
+        tagging, banned = found.plan
+        for at, row in enumerate(np.pad(self._concepts, ((0, 0), (0, 1)))):
+            none = len(row) - 1
+            own = tagging.get(at, none)
+            for tag in np.argsort(-row)[: self._request.k + 1].tolist():
+                if tag != own and row[tag] > -np.inf and at not in self._mentions.phrases:
+                    changed = {p: t for p, t in (tagging | {at: tag}).items() if t != none}
+                    yield abs(float(row[own] - row[tag])), _Plan(changed, banned)
+        for head, child, label in found.links:
+            link = found.positions[head], found.positions[child], label
+            yield _margin(found.arcs, (head, child, label)), _Plan(tagging, banned | {link})
+
+    def _decode(self, plan: _Plan) -> _Found | None:
+        inventory, sentence = self._inventory, self._request.sentence
+        phrases = self._mentions.phrases
+        reading = read_tags(plan.tagging, self._concepts, sentence, inventory, phrases)
+        if not reading.vertices:
+            return None
+        positions = reading.positions.tolist()
+        problem = pose(self._scores, reading.positions, reading.tags, inventory)
+        arcs = problem.arcs.copy()
+        for head, child, label in plan.banned:
+            if head in positions and child in positions:
+                arcs[positions.index(head), positions.index(child), label] = -np.inf
+        top = _take_top(arcs, reading, inventory)
+        solution = self._decoder(problem._replace(arcs=arcs), self._deadline - time.monotonic())
+        if solution is None:
+            return None
+        solution = solution._replace(links=top + solution.links)
+        doubts = _doubts(self._scores.concepts, plan.tagging, reading, problem, solution)
+        found = self._candidate(reading, solution, doubts)
+        return found and _Found(*found, plan, positions, problem.arcs, solution.links)
 
     def _candidate(
-        self,
-        request: Request,
-        tags: np.ndarray,
-        problem: GraphProblem,
-        solution: GraphSolution,
-        doubts: Doubts,
-        vectors: np.ndarray,
-    ) -> Candidate | None:
-        inventory, sentence, words = self.inventory, request.sentence, problem.words.tolist()
-        chosen, labels = [inventory.tag_list[tag] for tag in tags], list(inventory.labels)
-        vertices = tuple(
-            inventory.vertex(tag, sentence, word)._replace(doubt=doubt)
-            for tag, word, doubt in zip(chosen, words, doubts.nodes.tolist(), strict=True)
-        )
+        self, reading: Reading, solution: GraphSolution, doubts: Doubts
+    ) -> tuple[Candidate, Net] | None:
+        inventory, request, labels = self._inventory, self._request, list(self._inventory.labels)
+        chosen = [inventory.tag_list[tag] for tag in reading.tags]
         arcs = tuple(Arc(head, child, labels[label]) for head, child, label in solution.links)
-        net = inventory.transform.backward(Sketch(vertices, arcs), sentence)
-        if not net.nodes or not is_printable(SemGraph(None, inventory.style, net=net)):
+        vertices, unresolved = self._mentions.resolve(reading.vertices, arcs)
+        both = zip(vertices, doubts.nodes.tolist(), strict=True)
+        sketch = Sketch(tuple(vertex._replace(doubt=doubt) for vertex, doubt in both), arcs)
+        net = inventory.transform.backward(sketch, request.sentence)
+        if net.fault() or not is_printable(SemGraph(None, inventory.style, net=net)):
             return None
-        copied = {w: v for w, v, tag in zip(words, vertices, chosen, strict=True) if tag.is_open}
+        opened = [vertex for vertex, tag in zip(vertices, chosen, strict=True) if tag.is_open]
+        copied = {word: vertex for vertex in opened for word in vertex.words}
+        words = [word for vertex in vertices for word in vertex.words]
         signs, unused = read_signs(
-            sentence,
+            request.sentence,
             set(map(tag_name, chosen)),
             inventory.known_words,
             used=words,
             valued=words,
             copied=copied,
         )
-        n_new = sum(not inventory.knows(vertex.concept) for vertex in copied.values())
+        n_new = sum(not inventory.knows(v.concept) for word, v in copied.items() if word == v.word)
         doubts = doubts._replace(nodes=np.array([node.confidence for node in net.nodes]))
         signs = {name: signs[name] for name in _SIGNS}
         signs["new_concepts"] = sum(vertex.copied and vertex.is_variable for vertex in vertices)
         return Candidate(
             build=partial(_with_confidence, net),
-            evidence=Evidence(doubts, signs, vectors, copied.keys(), n_new),
+            evidence=Evidence(doubts, signs, self._vectors, copied.keys(), n_new),
             parts=[(node.concept, None) for node in net.nodes],
             proved=solution.optimal,
             unused_spans=unused,
-            barred=any(_is_among(vertex, request.exclude) for vertex in vertices),
-        )
-
-
-def _is_among(vertex: Vertex, concepts: frozenset[str]) -> bool:
-    name = vertex.concept
-    return not concepts.isdisjoint([name, split_sense(vertex)[0], *name.split(" ")])
+            unresolved=unresolved,
+            barred=any(is_among(vertex, request.exclude) for vertex in vertices),
+        ), net
 
 
 def pose(
@@ -135,20 +220,43 @@ def pose(
     )
     arcs = scores.arcs[positions[:, None], positions].astype(float)
     if not inventory.shape.loops:
-        arcs[np.diag_indices(len(positions))] = -np.inf
-    return GraphProblem(sites, roots, arcs, positions // inventory.n_positions, inventory.shape)
+        loops = np.arange(arcs.shape[2]) != inventory.labels.get(TOP_LOOP)
+        arcs[np.eye(len(positions), dtype=bool)[:, :, None] & loops] = -np.inf
+    words, loose = positions // inventory.n_positions, inventory.transform.loose
+    return GraphProblem(sites, roots, arcs, words, inventory.shape, loose)
+
+
+def _take_top(arcs: np.ndarray, reading: Reading, inventory: GraphInventory) -> list[Link]:
+    """In a loose graph, the best loop that marks a top. The others are ruled out."""
+    if (label := inventory.labels.get(TOP_LOOP)) is None:
+        return []
+    variables = [vertex.is_variable for vertex in reading.vertices]
+    scores = np.where(variables, arcs[..., label].diagonal(), -np.inf)
+    arcs[..., label], top = -np.inf, int(scores.argmax())
+    return [(top, top, label)] if scores[top] > -np.inf else []
+
+
+def _margin(arcs: np.ndarray, link: Link) -> float:
+    """About how far an arc leads: no arc, another to its child, or its label to another child."""
+    head, child, label = link
+    others = arcs.copy()
+    others[link] = -np.inf
+    rival = max(others[:, child].max(), others[head, :, label].max())
+    return float(abs(arcs[link] - max(rival, min(0.0, arcs[link] - 1))))
 
 
 def _doubts(
-    scores: GraphScores,
-    positions: np.ndarray,
-    tags: np.ndarray,
+    scores: np.ndarray,
+    tagging: Tagging,
+    reading: Reading,
     problem: GraphProblem,
     solution: GraphSolution,
 ) -> Doubts:
     """The surprise of each choice under its softmax. An arc counts against its child."""
-    concepts = np.logaddexp(0, log_sum_exp(scores.concepts))[:, 0]
-    concepts[positions] -= scores.concepts[positions, tags]
+    positions = reading.positions
+    tagged = tagging | dict(zip(positions.tolist(), reading.tags.tolist(), strict=True))
+    concepts = np.logaddexp(0, log_sum_exp(scores))[:, 0]
+    concepts[list(tagged)] -= scores[list(tagged), list(tagged.values())]
     nodes = concepts[positions] + np.logaddexp(0, log_sum_exp(problem.arcs)).sum(axis=(0, 2))
     for head, child, label in solution.links:
         nodes[child] -= problem.arcs[head, child, label]

@@ -52,6 +52,7 @@ class GraphProblem(NamedTuple):
 
     arcs: Scores less that of no arc (φ). Shape (vertices, vertices, labels).
     words: Where each vertex stands.
+    loose: Whether each vertex has one bag on each side, which requires no arc.
     """
 
     sites: Choices
@@ -59,6 +60,7 @@ class GraphProblem(NamedTuple):
     arcs: np.ndarray
     words: np.ndarray
     shape: Shape
+    loose: bool = False
 
 
 class Supertags(NamedTuple):

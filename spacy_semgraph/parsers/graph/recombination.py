@@ -1,4 +1,4 @@
-"""Make up graph rows: graft a modifier from another row, and disguise words."""
+"""Make up graph rows: graft a modifier from another row, change values, and disguise words."""
 
 import random
 from collections import defaultdict
@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...errors import SemGraphError
-from ...text import Sentence
+from ...text import Sentence, Word, is_concealed
 from .inventory import GraphInventory
 from .settings import GRAPHS
-from .sketch import Arc, Sketch, Vertex
+from .sketch import MORE, Arc, Sketch, Vertex
+from .slots import Place, places_of
 from .supertags import Bag, list_bags
 from .targets import GraphRow, guess_words, make_row
+from .values import with_further_words
 
 _MIDDLES = ("ab", "el", "ig", "om", "ur", "yx", "ost", "and")
 _HEAD = -1
@@ -34,15 +36,49 @@ class GraphRecombiner:
         self._random = random.Random(random.getrandbits(32))
         self._pieces: dict[tuple[str, ...], list[_Piece]] = defaultdict(list)
         self._sites: dict[tuple[str, ...], set[Bag]] = defaultdict(set)
+        self._values: dict[Place, list[list[Word]]] = defaultdict(list)
+        for slot, phrase, _ in inventory.catalog:
+            for place in () if is_concealed(phrase) else inventory.slots.get(slot, ()):
+                self._values[place].append([(word, True) for word in phrase.split()])
 
     def vary(self, row: GraphRow, chance: float) -> GraphRow:
-        """With this chance, the row with a piece grafted on, if one fits."""
-        if chance and any(row.placements[arc.head].tag.is_open for arc in row.sketch.arcs):
+        """With this chance, the row with a piece grafted on, if one fits, and other values."""
+        transform = self._inventory.transform
+        values = [i for i, (tag, _) in enumerate(row.placements) if tag.is_value]
+        for index in values if chance and transform.spans else ():
+            row = self._change_value(row, index, chance)
+        heads = (row.placements[arc.head].tag.is_open for arc in row.sketch.arcs)
+        if chance and not transform.loose and any(heads):
             words = guess_words(row, self._inventory)
             grafted = self._random.random() < chance and self._graft(row, words)
             self._remember(row, words)
             row = grafted or row
         return self._disguise(row, GRAPHS.disguised * chance)
+
+    def _change_value(self, row: GraphRow, index: int, chance: float) -> GraphRow:
+        """With this chance, a copied constant becomes another that was seen in its place."""
+        (vertices, arcs), sentence = row.sketch, row.sentence
+        first, last = vertices[index].span
+        words = list(sentence.spaced_words)
+        values = self._values[places_of(index, vertices, arcs)[0]]
+        if words[first : last + 1] not in values:
+            values.insert(self._random.randint(0, len(values)), words[first : last + 1])
+            del values[GRAPHS.values :]
+        *new, (end, _) = self._random.choice(values)
+        words[first : last + 1] = [*new, (end, words[last][1])]
+        if self._random.random() >= chance or len(words) > self._max_length:
+            return row
+        sentence, shift = Sentence.of_words(words, sentence.lang), len(words) - len(sentence)
+        moved = [
+            v._replace(word=v.word + shift) if v.word and v.word > last else v for v in vertices
+        ]
+        tag = row.placements[index].tag
+        moved[index] = self._inventory.lexicon.vertex(tag, sentence, first, len(new) + 1)
+        moved = with_further_words([v for v in moved if v.sort != MORE])  # which come last
+        try:
+            return make_row(sentence, Sketch(tuple(moved), arcs), self._inventory)
+        except SemGraphError:
+            return row
 
     def _remember(self, row: GraphRow, words: Sequence[int]) -> None:
         sites = list_bags(row.sketch)[0]
@@ -83,7 +119,8 @@ class GraphRecombiner:
     def _disguise(self, row: GraphRow, chance: float) -> GraphRow:
         """Change the middle of some open words, so that the network learns to read new ones."""
         words = list(row.sentence.words)
-        for word in {word for tag, own in row.placements if tag.is_open for word in own}:
+        opened = (own for tag, own in row.placements if tag.is_open or tag.sort == MORE)
+        for word in {word for own in opened for word in own}:
             old = words[word]
             if len(old) > 3 and old.isalpha() and self._random.random() < chance:
                 words[word] = old[0] + self._random.choice(_MIDDLES) + old[-2:]
@@ -109,7 +146,9 @@ def _piece_after(row: GraphRow, words: Sequence[int], head: int) -> _Piece | Non
     below = [c for h, c, _ in arcs if h == head and words[c] >= start]
     for vertex in below:
         below += [c for h, c, _ in arcs if h == vertex and c != head and c not in below]
-    end = max((words[vertex] + 1 for vertex in below), default=start)
+    end = max(
+        (words[vertex] + row.sketch.vertices[vertex].length for vertex in below), default=start
+    )
     if not below or set(below) != {v for v, word in enumerate(words) if start <= word < end}:
         return None
     places = {head: _HEAD} | {vertex: i for i, vertex in enumerate(below)}

@@ -20,13 +20,17 @@ class GraphScores(NamedTuple):
 
 
 class GraphSizes(NamedTuple):
-    """How many positions a word has, and how many there are of each thing to score."""
+    """How many positions a word has, and how many there are of each thing to score.
+
+    loose: Whether the graphs are loose. No supertags then tie the arcs to the concepts.
+    """
 
     positions: int
     tags: int
     labels: int
     sites: int
     roots: int
+    loose: bool = False
 
     def shapes(self, n_words: int) -> list[tuple[int, ...]]:
         n = n_words * self.positions

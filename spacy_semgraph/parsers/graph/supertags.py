@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,10 +36,12 @@ class Side:
     by_sort: The bags of each sort of vertex.
     relaxed: The labels whose valency is relaxed, each with the least count that was seen.
         A bag holds such a label once, for that count or any higher.
+    loose: Whether each sort has one bag, of all the labels that it may have. None is required.
     """
 
     by_sort: dict[str, list[Bag]]
     relaxed: dict[str, int]
+    loose: bool = False
 
     @classmethod
     def learn(cls, seen: Counter[tuple[str, Bag]], added: Collection[str] = ()) -> Side:
@@ -62,17 +64,33 @@ class Side:
             side.by_sort.setdefault(sort, []).append(bag)
         return side
 
+    @classmethod
+    def learn_loose(cls, seen: Counter[tuple[str, Bag]]) -> Side:
+        uses, repeats, labels = Counter[str](), Counter[str](), defaultdict[str, set[str]](set)
+        for (sort, bag), count in seen.items():
+            labels[sort].update(bag)
+            for label in set(bag):
+                uses[label] += count
+                repeats[label] += count * (bag.count(label) > 1)
+        relaxed = {x: 0 for x in sorted(uses) if repeats[x] >= GRAPHS.repeats * uses[x]}
+        return cls({sort: [tuple(sorted(labels[sort]))] for sort in sorted(labels)}, relaxed, True)
+
     def to_dict(self) -> dict[str, Any]:
-        return {"by_sort": self.by_sort, "relaxed": self.relaxed}
+        return {"by_sort": self.by_sort, "relaxed": self.relaxed, "loose": self.loose}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Side:
         by_sort = {sort: list(map(tuple, bags)) for sort, bags in data["by_sort"].items()}
-        return cls(by_sort, data["relaxed"])
+        return cls(by_sort, data["relaxed"], data["loose"])
 
     def relax(self, labels: Iterable[str]) -> Bag:
         bag = sorted(labels)
         return tuple(x for i, x in enumerate(bag) if x not in self.relaxed or x not in bag[:i])
+
+    def bag_of(self, sort: str, labels: Bag) -> Bag:
+        """The bag that stands for these labels."""
+        fits = self.loose and set(labels) <= set(self.by_sort[sort][0])
+        return self.by_sort[sort][0] if fits else self.relax(labels)
 
     @cached_property
     def bags(self) -> dict[Bag, int]:
@@ -85,4 +103,4 @@ class Side:
         counts = np.array([[bag.count(x) for x in labels] for bag in self.bags], dtype=int)
         least = np.array([self.relaxed.get(label, 1) for label in labels], dtype=int)
         most = np.array([MANY if label in self.relaxed else 1 for label in labels], dtype=int)
-        return np.stack([counts * least, counts * most])
+        return np.stack([counts * least * (not self.loose), counts * most])

@@ -52,14 +52,15 @@ class GraphSupervision:
             tasks = {task for task in tasks if right[task]}
             if not tasks:
                 break
-        return tasks
+        # Those of loose graphs are no task, and must not stop the encoder by themselves.
+        return set() if self.inventory.transform.loose and tasks == {"supertags"} else tasks
 
 
 def sketch_of(graph: SemGraph, sentence: Sentence, inventory: GraphInventory) -> Sketch:
     if graph.net is None or graph.style.notation != inventory.style.notation:
         notations = graph.style.notation, inventory.style.notation
         raise SemGraphError("The program is in {}, and the rest are in {}.".format(*notations))
-    return inventory.transform.forward(graph.net, sentence)
+    return inventory.transform.forward(graph.net, sentence, inventory.catalog)
 
 
 def _picks(logits: np.ndarray, places: tuple[np.ndarray, ...], classes: np.ndarray) -> bool:

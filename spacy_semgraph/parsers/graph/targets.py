@@ -10,11 +10,13 @@ from ...text import Sentence, hashed
 from ..anchoring.graphs import GraphAnchorer, GraphAnchoringProblem, anchor_junction_tree
 from ..positions import check_room
 from ..settings import LEARNING
-from .inventory import GraphInventory, Placement, free_words, tag_name
+from .inventory import GraphInventory
+from .placements import Placement
 from .scores import GraphScores
 from .settings import GRAPHS
 from .sketch import Sketch
 from .supertags import list_bags
+from .word_statistics import anchor_words, tag_name
 
 
 class GraphRow(NamedTuple):
@@ -41,12 +43,15 @@ class GraphTarget(NamedTuple):
 
 def make_row(sentence: Sentence, sketch: Sketch, inventory: GraphInventory) -> GraphRow:
     """What to learn from a graph, or an error that says why it cannot be learned."""
-    placements = inventory.placements(sentence, sketch)
+    placements = inventory.lexicon.placements(sentence, sketch)
     for tag in (tag for tag, _ in placements if tag not in inventory.tags):
         raise SemGraphError(f"No training row has a concept like {tag.name or tag.sort!r}.")
     if placements:
         check_room(inventory.allowed_positions(sentence, placements), len(sentence))
-    sites, roots = list_bags(sketch)
+    sites, roots = (
+        map(side.bag_of, (tag.sort for tag, _ in placements), bags)
+        for side, bags in zip((inventory.sites, inventory.roots), list_bags(sketch), strict=True)
+    )
     labels = _number(inventory.labels, (arc.label for arc in sketch.arcs), "the label")
     ends = np.array([arc[:2] for arc in sketch.arcs], dtype=np.int64).reshape(-1, 2)
     return GraphRow(
@@ -54,8 +59,8 @@ def make_row(sentence: Sentence, sketch: Sketch, inventory: GraphInventory) -> G
         sketch,
         placements,
         _number(inventory.tags, (tag for tag, _ in placements), "the concept"),
-        _number(inventory.sites.bags, map(inventory.sites.relax, sites), "a node with the roles"),
-        _number(inventory.roots.bags, map(inventory.roots.relax, roots), "a node in the roles"),
+        _number(inventory.sites.bags, sites, "a node with the roles"),
+        _number(inventory.roots.bags, roots, "a node in the roles"),
         np.column_stack([ends, labels]),
     )
 
@@ -71,7 +76,10 @@ def find_graph_target(
     scores: GraphScores, row: GraphRow, inventory: GraphInventory, anchorer: GraphAnchorer
 ) -> GraphTarget:
     """The anchoring that the scores of concepts and arcs, and the affinities, like best."""
-    positions = _place(row, inventory, scores.concepts.T[row.tags], scores.arcs, anchorer)
+    arcs = scores.arcs
+    if inventory.transform.loose:  # many concepts have no word, and keep near to their neighbours
+        arcs = arcs - GRAPHS.loose_length_cost * np.sqrt(_lengths(row, inventory))
+    positions = _place(row, inventory, scores.concepts.T[row.tags], arcs, anchorer)
     links = np.column_stack([positions[row.links[:, :2]], row.links[:, 2]])
     return GraphTarget(positions, row.tags, row.sites, row.roots, links)
 
@@ -80,11 +88,17 @@ def guess_words(row: GraphRow, inventory: GraphInventory) -> list[int]:
     """The word of each vertex, going by the affinities and by short arcs alone."""
     if all(len(words) == 1 for _, words in row.placements):
         return [words[0] for _, words in row.placements]
-    k = inventory.n_positions
-    words = np.arange(k * len(row.sentence)) // k
-    arcs = -GRAPHS.anchor_length_cost * abs(words[:, None, None] - words[:, None])
+    arcs = -GRAPHS.anchor_length_cost * _lengths(row, inventory)
     unlabelled = row._replace(links=row.links * [1, 1, 0])
-    return list(_place(unlabelled, inventory, 0.0, arcs, anchor_junction_tree) // k)
+    return list(
+        _place(unlabelled, inventory, 0.0, arcs, anchor_junction_tree) // inventory.n_positions
+    )
+
+
+def _lengths(row: GraphRow, inventory: GraphInventory) -> np.ndarray:
+    """Of each arc, in words. Shape (heads, children, 1)."""
+    words = np.arange(len(row.sentence)).repeat(inventory.n_positions)
+    return np.asarray(abs(words[:, None, None] - words[:, None]))
 
 
 def _place(
@@ -97,16 +111,14 @@ def _place(
     if not row.placements:
         return np.zeros(0, dtype=np.int64)
     k = inventory.n_positions
-    tables = [
-        inventory.affinities.get(hashed(w), {}) for w in free_words(row.sentence, row.placements)
-    ]
+    words = anchor_words(row.sentence, row.placements, inventory.transform.loose)
+    tables = [inventory.affinities.get(hashed(word), {}) for word in words]
     names = (tag_name(tag) for tag, _ in row.placements)
     prior = np.array([[table.get(name, 0.0) for table in tables] for name in names])
-    nodes = (
-        concepts
-        + prior.repeat(k, axis=1)
-        - LEARNING.upper_position_cost * (np.arange(len(arcs)) % k)
-    )
+    costs = np.full((len(prior), 1), LEARNING.upper_position_cost)
+    if inventory.transform.loose:  # a word's own concept goes before those that it only implies
+        costs[[bool(words) for _, words in row.placements]] = GRAPHS.own_position_cost
+    nodes = concepts + prior.repeat(k, axis=1) - costs * (np.arange(len(arcs)) % k)
     nodes[~inventory.allowed_positions(row.sentence, row.placements)] = -np.inf
     positions = anchorer(
         GraphAnchoringProblem(row.links, nodes, arcs).narrowed(GRAPHS.anchor_margin)

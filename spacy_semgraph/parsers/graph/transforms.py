@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...program import Anchor, Edge, Kind, Net, Node
-from ...text import Sentence
-from .sketch import Arc, Sketch, Vertex, keep
+from ...text import Catalog, Sentence
+from .settings import GRAPHS
+from .sketch import MORE, TOP, TOP_LOOP, Arc, Sketch, Vertex, keep
+from .supertags import list_bags
 from .triples import group_triples, is_predicate, learn_conjunctions, multiply_triples
+from .values import fold_names, learn_names, place_values, unfold_names
 
-_TOP = "top"
 _BINDER = "LAMBDA"
 _UNEQUAL = "!="
 
@@ -22,14 +24,25 @@ class Transform:
 
     unequal: In SPARQL, the predicates that always come with a filter on their two ends.
     conjunctions: In SPARQL, the hashes of the words that join the constants of a list.
+    spans: Whether a constant may have several words, as it may in PENMAN.
+    names: The sorts of vertex that stand for a variable and its strings.
+    loose: Whether the nodes have too many sets of roles for supertags to list, as in real text.
     """
 
     notation: str
     unequal: frozenset[str] = frozenset()
     conjunctions: frozenset[str] = frozenset()
+    spans: bool = False
+    names: frozenset[str] = frozenset()
+    loose: bool = False
 
     @classmethod
     def learn(cls, notation: str, rows: Sequence[tuple[Sentence, Net]]) -> Transform:
+        if notation == "penman":
+            plain = cls(notation)
+            names = learn_names((sentence, plain.forward(net, sentence)) for sentence, net in rows)
+            tight = cls(notation, spans=True, names=names)
+            return replace(tight, loose=_is_loose([tight.forward(net, s) for s, net in rows]))
         if notation != "sparql":
             return cls(notation)
         always: dict[str, bool] = {}
@@ -45,10 +58,15 @@ class Transform:
         """How many kinds of position a word has. "Who" may be both a term and a predicate."""
         return 2 if self.notation == "sparql" else 1
 
-    def level(self, sort: str) -> int:
-        return int(is_predicate(sort))
+    def levels(self, sort: str, n_positions: int) -> list[int]:
+        """Which of a word's positions a sort may take."""
+        if self.loose and n_positions > 1:  # the second is kept for constants
+            variable = Vertex(sort, "").is_variable
+            return [i for i in range(n_positions) if (i != 1 if variable else i % 2)]
+        step = min(n_positions, self.n_levels)
+        return list(range(is_predicate(sort) % step, n_positions, step))
 
-    def forward(self, net: Net, sentence: Sentence) -> Sketch:
+    def forward(self, net: Net, sentence: Sentence, catalog: Catalog | None = None) -> Sketch:
         vertices = [_to_vertex(node, sentence) for node in net.nodes]
         arcs = [Arc(edge.head, edge.child, edge.label) for edge in net.edges]
         if self.notation == "sparql":
@@ -57,9 +75,15 @@ class Transform:
             )
         elif self.notation == "cogs":
             vertices, arcs = _fold_binders(vertices, arcs)
+        elif net.top is not None and self.loose:
+            arcs.append(Arc(net.top, net.top, TOP_LOOP))
         elif net.top is not None and _sources(len(vertices), arcs) != [net.top]:
-            arcs.append(Arc(len(vertices), net.top, _TOP))
-            vertices.append(Vertex(_TOP, ""))
+            arcs.append(Arc(len(vertices), net.top, TOP))
+            vertices.append(Vertex(TOP, ""))
+        if self.spans:
+            unplaced = tuple(vertex._replace(word=None) for vertex in vertices)
+            vertices, arcs = fold_names(Sketch(unplaced, tuple(arcs)), self.names)
+            vertices = place_values(vertices, sentence, catalog or Catalog())
         # Parallel arcs become one with a joint label, so only those seen can be predicted.
         labels = defaultdict(list)
         for head, child, label in arcs:
@@ -77,13 +101,21 @@ class Transform:
         elif self.notation == "cogs":
             vertices, arcs = _unfold_binders(vertices, arcs)
         else:
-            vertices, arcs, top = _find_top(vertices, arcs)
+            vertices, arcs, top = _find_top(*unfold_names(vertices, arcs))
         nodes = tuple(_to_node(vertex, sentence) for vertex in vertices)
         return Net(nodes, tuple(Edge(*arc) for arc in arcs), top)
 
     def _unfiltered(self, arcs: list[Arc]) -> list[Arc]:
         implied = Counter(arc._replace(label=_UNEQUAL) for arc in arcs if arc.label in self.unequal)
         return list((Counter(arcs) - implied).elements())
+
+
+def _is_loose(sketches: Sequence[Sketch]) -> bool:
+    """Good and Turing: rows with sites that no other has tell how many new rows will have such."""
+    bags = [set(list_bags(sketch)[0]) for sketch in sketches]
+    counts = Counter(bag for own in bags for bag in own)
+    lone = sum(any(counts[bag] == 1 for bag in own) for own in bags)
+    return lone >= max(GRAPHS.loose_rows, GRAPHS.loose_share * len(bags))
 
 
 def _to_vertex(node: Node, sentence: Sentence) -> Vertex:
@@ -94,7 +126,7 @@ def _to_vertex(node: Node, sentence: Sentence) -> Vertex:
 
 
 def _to_node(vertex: Vertex, sentence: Sentence) -> Node:
-    kind, word = Kind(vertex.sort), vertex.word
+    kind = Kind(vertex.sort)
     return Node(
         concept=vertex.concept,
         kind=kind,
@@ -102,7 +134,7 @@ def _to_node(vertex: Vertex, sentence: Sentence) -> Node:
         literal_kind=None if vertex.is_variable else kind,
         confidence=vertex.doubt,
         copied=vertex.copied,
-        **({} if word is None else sentence.anchor((word, word))._asdict()),
+        **(sentence.anchor(vertex.span)._asdict() if vertex.words else {}),
     )
 
 
@@ -112,9 +144,9 @@ def _sources(n_vertices: int, arcs: Sequence[Arc]) -> list[int]:
 
 def _find_top(vertices: list[Vertex], arcs: list[Arc]) -> tuple[list[Vertex], list[Arc], int]:
     """The variable that a marker points at, or else the first without a head."""
-    kept = [i for i, vertex in enumerate(vertices) if vertex.sort != _TOP]
-    marked = [kept.index(c) for h, c, _ in arcs if h not in kept and c in kept]
-    vertices, arcs = keep(vertices, arcs, kept)
+    kept = [i for i, vertex in enumerate(vertices) if vertex.sort not in (TOP, MORE)]
+    marked = [kept.index(c) for h, c, x in arcs if (h not in kept or x == TOP_LOOP) and c in kept]
+    vertices, arcs = keep(vertices, (arc for arc in arcs if arc.label != TOP_LOOP), kept)
     options = [*marked, *_sources(len(kept), arcs), *range(len(kept))]
     return vertices, arcs, next((i for i in options if vertices[i].is_variable), 0)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import ClassVar, Self
 
 from ...notations import Style
 from ...semgraph import SemGraph
-from ...text import Catalog, Phrases, Sentence, list_entries
+from ...text import Phrases, Sentence
+from ..call_catalogs import index_names
 from ..formalism import Given, Methods, Rows, Scored
 from ..patterns import Filler
 from ..request import Request
@@ -53,7 +53,7 @@ class TreeFormalism(Inventory):
     def prepare(self, request: Request, catalogs: Mapping[str, Phrases]) -> Request:
         if not catalogs:
             return request
-        names = _names(self, catalogs)
+        names = index_names(self, catalogs)
         closed = frozenset(map(self.rules.catalog_key, catalogs))
         return replace(request, names=names, closed=closed)
 
@@ -78,37 +78,3 @@ class TreeFormalism(Inventory):
     def supervision(self, methods: Methods, max_length: int, filler: Filler) -> TreeSupervision:
         makers = Recombiner(self, max_length), Reworder(self, max_length, filler)
         return TreeSupervision(self, methods, *makers, self.newcomers)
-
-
-def _names(inventory: Inventory, catalogs: Mapping[str, Phrases]) -> Catalog:
-    """Lists and mappings of strings are checked and indexed once, and then only compared."""
-    usual = isinstance(catalogs, Mapping) and all(map(_is_plain, catalogs.values()))
-    if not usual:
-        return _build(inventory, catalogs)
-    return _index(
-        inventory,
-        tuple(
-            (slot, tuple(own), tuple(own.values()) if isinstance(own, dict) else None)
-            for slot, own in catalogs.items()
-        ),
-    )
-
-
-def _is_plain(phrases: Phrases) -> bool:
-    if not isinstance(phrases, list | tuple | set | frozenset | dict):
-        return False
-    values = phrases.values() if isinstance(phrases, dict) else ()
-    return {*map(type, phrases), *map(type, values)} <= {str}
-
-
-@lru_cache(maxsize=8)
-def _index(inventory: Inventory, frozen: tuple[tuple[str, tuple, tuple | None], ...]) -> Catalog:
-    catalogs: dict[str, Phrases] = {
-        slot: phrases if values is None else dict(zip(phrases, values, strict=True))
-        for slot, phrases, values in frozen
-    }
-    return _build(inventory, catalogs)
-
-
-def _build(inventory: Inventory, catalogs: Mapping[str, Phrases]) -> Catalog:
-    return Catalog(inventory.checked_entries(list_entries(catalogs)), typos=True)

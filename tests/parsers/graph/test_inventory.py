@@ -1,16 +1,25 @@
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import pytest
+import toy_amr
 
 from spacy_semgraph import SemGraph
 from spacy_semgraph.notations import anchor_cogs
+from spacy_semgraph.parsers.confidence import Calibration
 from spacy_semgraph.parsers.formalism import Given
+from spacy_semgraph.parsers.graph.decoders import decode_supertags
 from spacy_semgraph.parsers.graph.inventory import GraphInventory
 from spacy_semgraph.parsers.graph.lemmas import Lemmas
 from spacy_semgraph.parsers.graph.oracle import decode_graph_oracle
+from spacy_semgraph.parsers.graph.parsing import GraphParser
 from spacy_semgraph.parsers.graph.recombination import GraphRecombiner
+from spacy_semgraph.parsers.graph.scores import GraphScores
 from spacy_semgraph.parsers.graph.supertags import MANY, Side
 from spacy_semgraph.parsers.graph.targets import make_row
+from spacy_semgraph.parsers.request import Request
+from spacy_semgraph.parsers.verdict import accept
 from spacy_semgraph.text import Sentence, hashed
 
 
@@ -20,11 +29,11 @@ def read(text, program):
     return Sentence.of_words([(word, True) for word in text.split()], "en"), net
 
 
-def learn(*pairs):
+def learn(*pairs, entries=()):
     rows = [read(*pair) for pair in pairs]
     style = SemGraph.from_text(pairs[0][1]).style
     graphs = [(sentence, SemGraph(None, style, net=net)) for sentence, net in rows]
-    return GraphInventory.learn(graphs, style, Given()), rows
+    return GraphInventory.learn(graphs, style, Given(entries=entries)), rows
 
 
 ASK = "SELECT count ( * ) WHERE { %s }"
@@ -50,6 +59,10 @@ COORDINATED = (
         ("robot", "LAMBDA a . robot ( a )"),
         ("Ada washes herself", "(w / wash-01 :ARG0 (a / Ada) :ARG1 a)"),
         ("the robot that fell", "(r / robot :ARG1-of (f / fall-01))"),
+        ("Port Louis", '(c / city :name (n / name :op1 "Port" :op2 "Louis"))'),
+        ("Danish and Dutch", '(a / and :op1 "Denmark" :op2 "Dutch")'),
+        ("go to new haven", '(g / go-02 :ARG4 "New Haven" :time "0:00")'),
+        ("twenty five and 25", "(s / sum :op1 25 :op2 25)"),
         ("self love", "(l / love :ARG0 l :polarity - :quant 2)"),
     ],
 )
@@ -143,3 +156,83 @@ def test_a_modifier_is_grafted_onto_the_same_words_elsewhere():
         "see": 5,
         "Ada": 6,
     }
+
+
+def test_the_form_of_the_known_stems_settles_a_last_letter():
+    stems = {"created": "create", "located": "locate", "voted": "vote", "adopt": "adopt"}
+    lemmas = Lemmas.of(stems | {"kicked": "kick", "picked": "pick"}, variables=True)
+    by_form = replace(lemmas, by_form=True)
+    assert [lemmas("erupted"), by_form("erupted"), by_form("donated")] == [
+        "erupte",
+        "erupt",
+        "donate",
+    ]
+
+
+def test_only_graphs_with_many_sets_of_roles_are_loose():
+    loose, rows = learn(*toy_amr.PAIRS)
+    tight, _ = learn(*(toy_amr.command("city", name) for name in toy_amr.NAMES["city"] * 8))
+    assert (loose.transform.loose, tight.transform.loose) == (True, False)
+    assert (loose.tidier.kept, tight.tidier.kept) == ({"please"}, set())
+    new = toy_amr.command("city", "Las Palmas Gran Canaria")
+    for inventory, (sentence, net) in [(tight, read(*new)), *((loose, row) for row in rows[::6])]:
+        gold = SemGraph(None, inventory.style, net=net)
+        assert decode_graph_oracle(sentence, gold, inventory) == gold
+
+
+def test_a_catalog_shows_which_words_say_a_code():
+    pair = "fly to new haven", '(f / fly-01 :destination "HVN")'
+    entries = [("destination", "New Haven", "HVN"), ("destination", "Oslo", "OSL")]
+    inventory, _ = learn(pair, entries=entries)
+    assert inventory.slot_names == ("destination", "fly-01.destination")
+    sentence, net = read("fly to oslo", '(f / fly-01 :destination "OSL")')
+    (_, value) = inventory.transform.forward(net, sentence, inventory.catalog).vertices
+    assert value.span == (2, 2)
+
+
+def test_a_value_is_changed_for_another_of_its_slot():
+    pairs = [
+        toy_amr.command(k, name, "three times") for k in toy_amr.NAMES for name in toy_amr.NAMES[k]
+    ]
+    inventory, rows = learn(*pairs, entries=[("city.name", "Ho Chi Minh", "")])
+    recombiner, made = GraphRecombiner(inventory, 20), set()
+    for sentence, net in rows * 10:
+        row = make_row(sentence, inventory.transform.forward(net, sentence), inventory)
+        row = recombiner._change_value(
+            row, [tag.is_value for tag, _ in row.placements].index(True), 1.0
+        )
+        made.add(
+            (row.sentence.text.strip(), inventory.transform.backward(row.sketch, row.sentence))
+        )
+    extra = toy_amr.command("city", "Ho Chi Minh", "three times")
+    assert made == {(text, read(text, program)[1]) for text, program in [*pairs, extra]}
+
+
+def test_a_graph_that_lost_concepts_when_time_ran_out_is_incomplete():
+    program = "(v / see :ARG0 (a / cat) :ARG1 (b / dog))"
+    inventory, _ = learn(("cat see dog", program))
+    request = Request(read("cat see dog like boy", program)[0])
+    scores = GraphScores(*map(np.zeros, inventory.sizes.shapes(5)))
+    scores.concepts[:, 0] = [9, 9, 9, 8, 7]
+    # The best supertags have two sites for ARG0 and one root, so only SCIP can join all five.
+    both = ("ARG0", "ARG1")
+    for word, bags in enumerate(
+        [((), both[:1]), (both, ()), ((), both[1:]), (both, ()), ((), both[1:])]
+    ):
+        scores.sites[word, inventory.sites.bags[bags[0]]] = 5
+        scores.roots[word, inventory.roots.bags[bags[1]]] = 5
+
+    def parse(seconds):
+        found = GraphParser(inventory, decode_supertags, seconds).propose(
+            request, scores, np.zeros(0)
+        )
+        return accept(found, Calibration(), request, inventory.style)
+
+    whole, hurried = parse(60), parse(0)
+    assert (whole.status, len(whole.nodes)) == ("optimal", 5)
+    assert (hurried.status, bool(hurried), hurried.missing) == (
+        "incomplete",
+        False,
+        ("like", "boy"),
+    )
+    assert hurried.alternatives == (SemGraph.from_penman(program),)
