@@ -14,6 +14,7 @@ from ....notations.cursor import commands_of, program_of
 from ....program import Kind, Term
 from ....text import Sentence, Span
 from ..learned.gold import spelled_spans, words_of
+from ..settings import RESOLVING
 from . import follow_ups
 from .defaults import Defaults, fill, learn_defaults
 from .follow_ups import DROPPED, EDIT, FollowUps
@@ -88,9 +89,9 @@ class Chain:
         for sentence, program, previous in split:
             if last := follow_ups.call_before(program, previous):
                 old = chain._old(program, last, chain._said(sentence, program, previous)[1])
-                turns.append((sentence, program.name, old.kept, bool(old.lost)))
+                turns.append((sentence, program.name, old.kept))
                 votes[old.kept] += found.names(sentence, program.name) and any(old)
-        found = replace(found, keeps=votes[True] > votes[False])
+        found = replace(found, keeps=votes[True] > RESOLVING.always * max(votes.total(), 3))
         edited: dict[str, set[str]] = {own[1]: set() for own in turns if found.is_edit(*own)}
         for _, program, _ in split:
             for call in commands_of(program):
@@ -142,7 +143,7 @@ class Chain:
         spans, said = self._said(sentence, program, previous)
         last = follow_ups.call_before(program, previous)
         old = last and self._old(program, last, said)
-        edits = old and self.follow_ups.is_edit(sentence, program.name, old.kept, bool(old.lost))
+        edits = old and self.follow_ups.is_edit(sentence, program.name, old.kept)
         same = keywords(last) if last and edits else {}
 
         def rewrite(place: Place, term: Term, holder: Term) -> Term:
@@ -174,7 +175,7 @@ class Chain:
             return Restored(program)
         previous, calls, old = self._split(sentence, program)[1], [], set[int]()
         for call in commands_of(program):
-            if (whole := follow_ups.apply(call, previous, self.follow_ups.edited)) is None:
+            if (whole := follow_ups.apply(call, previous, self.follow_ups, call is program)) is None:
                 return Restored(None)
             calls.append(fill(whole[0], self.defaults))
             kept = (*whole[1], *calls[-1].args[len(whole[0].args) :])

@@ -1,7 +1,7 @@
 """A follow-up is learned as an edit of the call before: the arguments that it sets or drops."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ....notations.cursor import commands_of
@@ -22,7 +22,7 @@ class FollowUps:
 
     edited: The functions that some row edits, each with the keywords that rows give it.
     cues: For each function, the hashes of the words by which first turns ask for it.
-    keeps: Whether a turn that has such a word still tends to keep the old arguments.
+    keeps: Whether even a turn with such a word nearly always keeps the old arguments.
     """
 
     edited: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -49,9 +49,9 @@ class FollowUps:
         """Whether the words ask for the function, as those of a fragment do not."""
         return not set(sentence.hashes).isdisjoint(self.cues.get(function, ()))
 
-    def is_edit(self, sentence: Sentence, function: str, kept: bool, lost: bool) -> bool:
-        """kept, lost: Whether the call keeps an old argument unsaid, and whether it lacks one."""
-        return kept or not self.names(sentence, function) or (self.keeps and not lost)
+    def is_edit(self, sentence: Sentence, function: str, kept: bool) -> bool:
+        """kept: Whether the call keeps an old argument unsaid."""
+        return kept or self.keeps or not self.names(sentence, function)
 
 
 def call_before(call: Term, previous: Term | None) -> Term | None:
@@ -70,10 +70,15 @@ def copy_of(arg: Term, previous: Term | None) -> Term | None:
 
 
 def apply(
-    call: Term, previous: Term | None, edited: Mapping[str, Collection[str]]
+    call: Term, previous: Term | None, known: FollowUps, alone: bool
 ) -> tuple[Term, list[Term]] | None:
-    """The whole call and its arguments that are old, or None if the call before does not fit."""
-    last = commands_of(previous)[-1] if previous else None
+    """The whole call and its arguments that are old, or None if the call before does not fit.
+
+    alone: Whether it is its turn's only call.
+    """
+    last, edited = commands_of(previous)[-1] if previous else None, known.edited
+    if alone and known.keeps and call.name in edited and call_before(call, previous):
+        call = replace(call, name=EDIT)
     old, args, taken = keywords(last) if last else {}, [], []
     for arg in call.args:
         if arg.kind is Kind.SYMBOL and arg.name.startswith(COPY):
