@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from common import DATA, load, main, parse, rows, share, trained
+from spacy.language import Language
 
 from spacy_semgraph import SemGraph
 from spacy_semgraph.datafiles import ReadOptions
@@ -45,32 +46,30 @@ def hard(*names: str) -> None:
         print(f"  answered at {PRECISION:.0%} precision, set on these rows, {answered}")
 
 
+def clinc_rows(domain: str, part: str) -> list[Pair]:
+    """Every third intent is out of scope."""
+    files = (DATA / "clinc" / name for name in ("data_small.json", "domains.json"))
+    data, intents = (json.loads(file.read_bytes()) for file in files)
+    left_out = sorted(intents[domain])[2::3]
+    return [
+        Pair(text, OUT_OF_SCOPE if own in left_out else SemGraph.from_funql(f"{own}()"), "", 0)
+        for text, own in data[part]
+        if own in intents[domain]
+    ]
+
+
+def clinc_model(domain: str) -> Language:
+    """It has no rows to refuse, in training or among its dev rows."""
+    with tempfile.TemporaryDirectory() as folder:
+        train, dev = (Path(folder, f"{part}.jsonl") for part in ("train", "val"))
+        for path in (train, dev):
+            path.write_text(json_lines(row for row in clinc_rows(domain, path.stem) if row.graph))
+        return trained(f"clinc-{domain}", train, "--dev", dev)
+
+
 def clinc(*domains: str) -> None:
-    """Every third intent is left out of training, which has no rows to refuse."""
-    data, intents = (
-        json.loads((DATA / "clinc" / name).read_bytes())
-        for name in ("data_small.json", "domains.json")
-    )
     for domain in domains or ("banking", "credit_cards", "travel"):
-        left_out = sorted(intents[domain])[2::3]
-        train, dev, test = (
-            [
-                Pair(
-                    text,
-                    OUT_OF_SCOPE if own in left_out else SemGraph.from_funql(f"{own}()"),
-                    "",
-                    0,
-                )
-                for text, own in data[part]
-                if own in intents[domain]
-            ]
-            for part in ("train", "val", "test")
-        )
-        with tempfile.TemporaryDirectory() as folder:
-            for part, own in (("train", train), ("dev", dev)):
-                Path(folder, f"{part}.jsonl").write_text(json_lines(r for r in own if r.graph))
-            files = Path(folder, "train.jsonl"), "--dev", Path(folder, "dev.jsonl")
-            found = parse(trained(f"clinc-{domain}", *files), test)
+        found = parse(clinc_model(domain), clinc_rows(domain, "test"))
         right = [o.confidence for o in found if o.gold and o.right]
         least, others = np.quantile(right, 0.05, method="lower"), [o for o in found if not o.gold]
         print(f"{domain}: right {share([o.right for o in found if o.gold])}; of the left-out,")

@@ -39,8 +39,13 @@ class PackedBert:
             )
             self._layers.append((*products, mixer.LayerNorm, layer.output.LayerNorm))
 
-    def __call__(self, pieces: np.ndarray, lengths: np.ndarray) -> torch.Tensor:
-        """The vector of each word piece. lengths: How many belong to each sentence."""
+    def __call__(
+        self, pieces: np.ndarray, lengths: np.ndarray
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The vector of each word piece, halfway up and at the top.
+
+        lengths: How many belong to each sentence.
+        """
         tables, config = self._tables, self._config
         real = np.arange(lengths.max()) < lengths[:, None]
         ids, places = _round_up(pieces), _round_up(np.nonzero(real)[1])
@@ -52,11 +57,13 @@ class PackedBert:
             if self._learns
             else partial(_attend, lengths, n_heads)
         )
+        states = [hidden]
         for to_heads, from_heads, widen, narrow, first_norm, second_norm in self._layers:
             attended = attend(to_heads(hidden).float())
             hidden = first_norm(self._drop(from_heads(attended).float()).add_(hidden))
             hidden = second_norm(self._drop(narrow(widen(hidden)).float()).add_(hidden))
-        return hidden[: len(pieces)]
+            states.append(hidden)
+        return states[len(self._layers) // 2][: len(pieces)], hidden[: len(pieces)]
 
     def _drop(self, rows: torch.Tensor) -> torch.Tensor:
         return drop(rows, self._tables.dropout.p) if self._learns else rows

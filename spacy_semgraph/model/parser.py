@@ -17,7 +17,7 @@ from .heads import Heads
 from .refusal import Refusal
 from .sequence import SequenceScorer
 from .torch_layers import pad, wrap
-from .transformer import room
+from .transformer import GIST, room
 
 _HEADS: dict[str, Callable[..., torch.nn.Module]] = {"tree": Heads, "graph": GraphHeads}
 """By formalism. Each has its ``sizes``, the type of its ``scores``, and ``by_class``: the weights
@@ -37,10 +37,14 @@ class Words(NamedTuple):
 
 
 class Output(NamedTuple):
-    """The scores of some words, and their vectors. Shape of those: (words, width)."""
+    """The scores of some words, and their vectors. Shape of those: (words, width).
+
+    gist: The sentence's mean vector, from halfway up the encoder if that gives one.
+    """
 
     scores: Any  # the formalism's own arrays
     vectors: np.ndarray
+    gist: np.ndarray | None = None
 
 
 def build_parser(
@@ -109,6 +113,8 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
     # Sentences may share a doc. In training, a listener needs the batch just as it was given.
     keys = list(range(len(batch))) if is_train else [id(doc) for doc, *_ in batch]
     docs = dict(zip(keys, (doc for doc, *_ in batch), strict=True))
+    for doc in () if is_train or listens(model) else docs.values():
+        doc.user_data[GIST] = None
     encoded, backprop_tokens = tok2vec(list(docs.values()), is_train)
     by_key = dict(zip(docs, encoded, strict=True))
     rows = [by_key[key][tokens] for key, (_, tokens, _) in zip(keys, batch, strict=True)]
@@ -120,7 +126,9 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
     outputs = []
     for i, row in enumerate(rows[:n_scored]):
         own = (array[i][cut] for array, cut in zip(padded, cuts[i], strict=True))
-        outputs.append(Output(module.scores(*own), row))
+        gist = batch[i].doc.user_data.get(GIST)
+        gist = row.mean(axis=0) if gist is None and not is_train else gist
+        outputs.append(Output(module.scores(*own), row, gist))
     outputs += (Output(None, row) for row in rows[n_scored:])
 
     def backprop(d_scores: list[Any], d_vectors: Mapping[int, Any] | None = None) -> list[Doc]:

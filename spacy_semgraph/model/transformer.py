@@ -21,6 +21,7 @@ from .bert import PackedBert, is_plain_bert
 from .linear import cpu_has_bfloat16
 
 PRECISIONS = ("float32", "int8")
+GIST = "spacy_semgraph.gist"  # a doc with this key gets its mean vector halfway up the encoder
 LOCAL_ENCODER = "(a local folder)"  # what a saved model has in place of its encoder's path
 PRESET_REVISIONS = {
     "1110a243fdf4706b3f48f1d95db1a4f5529b4d41": "sentence-transformers/all-MiniLM-L6-v2",
@@ -142,9 +143,16 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     encoder: Any = model.layers[0]
     pieces, lengths, members, firsts = _split(encoder, docs)
     with torch.set_grad_enabled(is_train):
-        hidden = _encode(encoder.transformer, pieces, lengths, model.attrs["settings"], is_train)
-        bags = (torch.from_numpy(array).to(hidden.device) for array in (members, firsts))
-        vectors = functional.embedding_bag(next(bags), hidden, next(bags))
+        settings = model.attrs["settings"]
+        halfway, hidden = _encode(encoder.transformer, pieces, lengths, settings, is_train)
+        bags, starts = (torch.from_numpy(array).to(hidden.device) for array in (members, firsts))
+        vectors = functional.embedding_bag(bags, hidden, starts)
+    ends = np.cumsum([len(doc) for doc in docs]).tolist()
+    if not is_train and GIST in docs[0].user_data:
+        by_doc = starts[[end - len(doc) for doc, end in zip(docs, ends, strict=True)]]
+        gists = functional.embedding_bag(bags, halfway, by_doc).cpu().numpy()
+        for doc, gist in zip(docs, gists, strict=True):
+            doc.user_data[GIST] = gist
 
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
         forget_copies(encoder.transformer)  # any component's optimizer may be next
@@ -153,7 +161,6 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         return docs
 
     flat: Any = torch2xp(vectors.detach())
-    ends = np.cumsum([len(doc) for doc in docs]).tolist()
     return [flat[end - len(doc) : end] for doc, end in zip(docs, ends, strict=True)], backprop
 
 
@@ -184,7 +191,8 @@ def _split(encoder: Any, docs: list[Doc]) -> tuple[np.ndarray, ...]:
 
 def _encode(
     module: Any, pieces: np.ndarray, lengths: np.ndarray, settings: _Settings, is_train: bool
-) -> torch.Tensor:
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The vector of each word piece, halfway up and at the top."""
     first = module.get_input_embeddings().weight
     if first.is_cuda:
         half = settings.mixed and torch.cuda.is_bf16_supported(including_emulation=False)
@@ -204,4 +212,6 @@ def _encode(
     if module.training != is_train:
         module.train(is_train)
     with torch.autocast(first.device.type, torch.bfloat16, enabled=half):
-        return module(input_ids=ids, attention_mask=mask.long()).last_hidden_state[mask].float()
+        found = module(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True)
+    halfway = found.hidden_states[(len(found.hidden_states) - 1) // 2]
+    return halfway[mask].float(), found.last_hidden_state[mask].float()

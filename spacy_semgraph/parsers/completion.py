@@ -12,9 +12,11 @@ from ..text import Sentence
 from .verdict import Candidate, Proposal
 
 
-def complete(proposal: Proposal, sentence: Sentence, blame: np.ndarray | None) -> Proposal:
+def complete(
+    proposal: Proposal, sentence: Sentence, gist: np.ndarray | None, blame: np.ndarray | None
+) -> Proposal:
     """blame: The refusal's score for each word, if the model has learned to refuse."""
-    signs, blamed = {"respelled": float(len(sentence.meant))}, []
+    signs, blamed = {}, []
     if blame is not None:
         signs["refusal"] = float(np.logaddexp.reduce(blame))
         if signs["refusal"] > 0:  # the words that would nearly be enough on their own
@@ -26,10 +28,14 @@ def complete(proposal: Proposal, sentence: Sentence, blame: np.ndarray | None) -
             return _within_doc(program) if sentence.offset < 0 else program
 
         unused = _with_words(candidate.unused_spans, blamed, sentence)
+        (name, value), *others = candidate.parts
+        label = "" if others or (name and value) else name or (value.name if value else "")
         return replace(
             candidate,
             build=build,
-            evidence=candidate.evidence._replace(signs={**candidate.evidence.signs, **signs}),
+            evidence=candidate.evidence._replace(
+                signs={**candidate.evidence.signs, **signs}, gist=gist, label=label
+            ),
             unused_spans=tuple(span for span in unused if span.start_char >= 0),
         )
 

@@ -9,40 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .novelty import Labels, Novelty
 from .settings import FITTING
 from .trust import USUAL_TRUST
+from .weights import FOR_LABELS, FOR_PROGRAMS, NODE_WEIGHTS, RARE, fit_nodes, fit_weights
 
-WEIGHTS = {
-    "bias": 3.0,
-    "surprise": -0.24,
-    "confusion": -0.2,
-    "unused": -1.1,
-    "guessed_rarity": -1.8,
-    "unseen_first_word": -1.5,
-    "unseen_stop_words": -0.55,
-    "unseen_numbers": -7.0,
-    "lost_negations": -5.0,
-    "no_known_word": -0.85,
-    "no_telling_word": -1.4,
-    "only_new_values": -0.6,
-    "misspelt_names": -2.0,
-    "partial_names": -1.0,
-    "new_concepts": -0.75,
-    "far": -1.7,
-    "lead_in": -0.3,
-    "negations_in_lead_in": -0.5,
-    "refusing": -0.5,
-}
-"""What each sign adds to the log-odds that a parse is right, until rows adjust them.
+WEIGHTS = FOR_PROGRAMS | RARE
+"""Until rows adjust them. A sign that is not listed has a weight only in some stored models."""
 
-The signs come from ``Calibration.signs``, ``known_words.read_signs`` and each formalism's parser.
-One that is not listed here has a weight only in some stored models.
-"""
-
-# In some domains these signs are common. Their weights hold for this share of rows, and grow
-# with the surprise of the sign where fewer rows have it.
-_BY_SHARE, _SHARE = ("no_known_word", "no_telling_word"), 0.1
-_NODE_WEIGHTS = (1.5, -0.6)
+_RELATIVE = ("weakness", "unlike_label")  # counted in the standard deviations of right dev parses
 
 
 class Doubts(NamedTuple):
@@ -62,16 +37,17 @@ class Evidence(NamedTuple):
     signs: What its words show, by the names of ``WEIGHTS``.
     vectors: Of its words. Shape (words, width).
     copied: The words that its values are copied from.
-    n_new: How many of those values no training row has.
     start: The first word after a lead-in.
+    gist, label: For ``Labels``. The label is the program's name, if that is all of it.
     """
 
     doubts: Doubts
     signs: Mapping[str, float]
     vectors: np.ndarray
     copied: Collection[int] = ()
-    n_new: int = 0
     start: int = 0
+    gist: np.ndarray | None = None
+    label: str = ""
 
 
 class DevParse(NamedTuple):
@@ -81,39 +57,7 @@ class DevParse(NamedTuple):
     right: bool
     right_nodes: Sequence[bool]
     in_scope: bool = True
-
-
-class Novelty(NamedTuple):
-    """The log of the mean squared Mahalanobis distance of words from those of the training rows."""
-
-    mean: np.ndarray
-    whitening: np.ndarray
-
-    @classmethod
-    def fit(cls, sentences: Sequence[np.ndarray]) -> Novelty:
-        words = np.concatenate(sentences)
-        covariance = np.cov(words.T, bias=True)
-        covariance += (FITTING.shrinkage * np.diag(covariance).mean() + 1e-6) * np.eye(
-            len(covariance)
-        )
-        return cls._of(words.mean(axis=0), covariance)
-
-    @classmethod
-    def _of(cls, mean: np.ndarray, covariance: np.ndarray) -> Novelty:
-        whitening = np.linalg.inv(np.linalg.cholesky(covariance)).T
-        return cls(mean.astype("float32"), whitening.astype("float32", order="C"))
-
-    def widened(self, sentences: Sequence[np.ndarray]) -> Novelty:
-        """These sentences become usual too, and none that was usual gets farther."""
-        words = np.concatenate(sentences).astype(float) - self.mean
-        root = np.linalg.inv(self.whitening.astype(float))
-        return self._of(self.mean, root.T @ root + words.T @ words / len(words))
-
-    def __call__(self, vectors: np.ndarray) -> float:
-        from .kernels import mean_square
-
-        centred = np.ascontiguousarray(vectors - self.mean, dtype=np.float32)
-        return math.log(1e-6 + mean_square(centred, self.whitening))
+    made_up: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,17 +65,17 @@ class Calibration:
     """Logistic models of a graph and of a node being right.
 
     graph: The weight of each sign. One that is not listed weighs nothing.
-    usual_novelty: The mean and the standard deviation for sentences in scope.
+    usual: For some signs, the mean and the standard deviation in scope.
     margin: How many such deviations above that mean a sentence begins to be far.
-    with_values: Whether copied words count toward the novelty. A value may be anything, so they
-        do only if the dev rows have shown how far new ones lie.
+    with_values: Whether copied words count toward the novelty.
     trust: The second scorer's share of a program's score.
     """
 
     graph: Mapping[str, float] = field(default_factory=WEIGHTS.copy)
-    node: tuple[float, ...] = _NODE_WEIGHTS
+    node: tuple[float, ...] = NODE_WEIGHTS
     novelty: Novelty | None = None
-    usual_novelty: tuple[float, float] = (0.0, 1.0)
+    labels: Labels | None = None
+    usual: Mapping[str, Sequence[float]] = field(default_factory=dict)
     margin: float = 0.5
     with_values: bool = False
     trust: float = USUAL_TRUST
@@ -139,22 +83,19 @@ class Calibration:
     @classmethod
     def fit(cls, dev: Sequence[DevParse], training: Sequence[Evidence]) -> Calibration:
         """Either may be empty. With few dev rows, the result stays near the defaults."""
-        found = [parse.evidence for parse in dev]
         usual = [parse.evidence for parse in dev if parse.in_scope]
         vectors = [evidence.vectors for evidence in training]
         start = cls._fit_novelty(usual, vectors) if len(vectors) > 1 else cls()
-        weights = WEIGHTS.copy()
-        for name in _BY_SHARE:
-            share = max(_share(name, usual), _share(name, training))
-            weights[name] *= math.log(share) / math.log(_SHARE)
-        start = replace(start, graph=weights)
-        if not dev:
+        start = start._for_labels([parse.evidence for parse in dev if parse.right], training)
+        if not (real := [parse for parse in dev if not parse.made_up]):
             return start
-        scale, shift = _fit_scale(list(map(start.log_odds, found)), [parse.right for parse in dev])
-        graph = {name: scale * own + shift * (name == "bias") for name, own in weights.items()}
-        right = [right for parse in dev for right in parse.right_nodes]
-        nodes = np.concatenate([_node_features(evidence.doubts) for evidence in found])
-        return replace(start, graph=graph, node=_fit_nodes(nodes, right))
+        signs = [start.signs(parse.evidence) for parse in dev]
+        marks = [parse.right for parse in dev], [parse.made_up for parse in dev]
+        right = [right for parse in real for right in parse.right_nodes]
+        nodes = np.concatenate([_node_features(parse.evidence.doubts) for parse in real])
+        return replace(
+            start, graph=fit_weights(start.graph, signs, *marks), node=fit_nodes(nodes, right)
+        )
 
     def after_training(self, rows: Sequence[Evidence]) -> Calibration:
         """The best to be had without dev rows, once the network has learned these sentences."""
@@ -168,34 +109,45 @@ class Calibration:
         """A few dev rows may all lie close. So one half of the training rows, as seen from the
         other, gives a first estimate of what is usual.
         """
-        novelty, with_values = (
-            Novelty.fit(training),
-            sum(e.n_new for e in dev) >= FITTING.new_values,
-        )
-        from_half = Novelty.fit(training[::2])
+        novelty, from_half = Novelty.fit(training), Novelty.fit(training[::2])
         halved = np.array([from_half(vectors) for vectors in training[1::2]])
-        mean = max(halved.mean(), math.log(len(novelty.mean)) + FITTING.least_novelty)
+        mean = max(halved.mean(), math.log(len(novelty.whitening)) + FITTING.least_novelty)
         variance = max(halved.std(), FITTING.least_spread) ** 2
-        seen = np.array([novelty(_counted(evidence, with_values)) for evidence in dev])
+        seen = np.array([novelty(_counted(evidence, False)) for evidence in dev])
         weight = len(seen) + FITTING.prior_rows
         mean = (seen.sum() + FITTING.prior_rows * mean) / weight
         variance = (((seen - mean) ** 2).sum() + FITTING.prior_rows * variance) / weight
-        usual = float(mean), math.sqrt(variance)
-        return cls(novelty=novelty, usual_novelty=usual, with_values=with_values)
+        return cls(novelty=novelty, usual={"distance": (float(mean), math.sqrt(variance))})
+
+    def _for_labels(self, right: Sequence[Evidence], training: Sequence[Evidence]) -> Calibration:
+        """Where programs are bare labels, most words are idle, and other signs tell more."""
+        gists = [own.gist for own in training if own.label and own.gist is not None]
+        if len(right) < FITTING.labelled_rows or not 0 < len(gists) == len(training):
+            return self
+        own = replace(self, labels=Labels.fit(gists, [own.label for own in training]))
+        table = np.array(
+            [[own.signs(evidence).get(name, 0.0) for name in _RELATIVE] for evidence in right]
+        )
+        spreads = zip(table.mean(axis=0).tolist(), (table.std(axis=0) + 1e-3).tolist(), strict=True)
+        usual = {**self.usual, **dict(zip(_RELATIVE, spreads, strict=True))}
+        return replace(own, graph=FOR_LABELS | {"refused": RARE["refused"]}, usual=usual)
 
     def signs(self, evidence: Evidence) -> dict[str, float]:
-        doubts, distance, (mean, spread) = evidence.doubts, 0.0, self.usual_novelty
+        doubts, signs = evidence.doubts, dict(evidence.signs)
         if self.novelty is not None:
-            distance = (self.novelty(_counted(evidence, self.with_values)) - mean) / spread
-        return {
-            **evidence.signs,
+            signs["distance"] = self.novelty(_counted(evidence, self.with_values))
+        if self.labels is not None and evidence.gist is not None:
+            signs["unlike_label"] = self.labels(evidence.gist, evidence.label)
+        for name in self.usual.keys() & signs.keys():
+            signs[name] = (signs[name] - self.usual[name][0]) / self.usual[name][1]
+        return signs | {
             "bias": 1.0,
-            "refusing": max(0.0, evidence.signs.get("refusal", -9.0) + 4),
+            "refused": float(np.logaddexp(0, signs.get("refusal", -math.inf))),
+            "log_unused": math.log1p(signs.get("unused", 0.0)),
             "surprise": math.log(max(doubts.total, 0) + 1e-4),
             "surprise_with_splits": math.log(max(doubts.total + doubts.split, 0) + 1e-4),
             "confusion": max(0.0, doubts.total - FITTING.confused),
-            "distance": distance,
-            "far": max(0.0, distance - self.margin),
+            "far": max(0.0, signs.get("distance", 0.0) - self.margin),
         }
 
     def log_odds(self, evidence: Evidence) -> float:
@@ -211,7 +163,10 @@ class Calibration:
         return list(_sigmoid(_node_features(doubts) @ np.array(self.node)).tolist())
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"novelty": self.novelty and list(self.novelty)}
+        return vars(self) | {
+            "novelty": self.novelty and list(self.novelty),
+            "labels": self.labels and list(self.labels),
+        }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Calibration:
@@ -219,16 +174,14 @@ class Calibration:
             graph=dict(data["graph"]),
             node=tuple(data["node"]),
             novelty=Novelty(*map(np.array, data["novelty"])) if data["novelty"] else None,
-            usual_novelty=tuple(data["usual_novelty"]),
+            labels=Labels(labels[0], *map(np.array, labels[1:]))
+            if (labels := data["labels"])
+            else None,
+            usual=data["usual"],
             margin=data["margin"],
             with_values=data["with_values"],
             trust=data["trust"],
         )
-
-
-def _share(sign: str, rows: Sequence[Evidence]) -> float:
-    count = sum(evidence.signs.get(sign, 0.0) for evidence in rows)
-    return (count + FITTING.prior_rows * _SHARE) / (len(rows) + FITTING.prior_rows)
 
 
 def _counted(evidence: Evidence, with_values: bool) -> np.ndarray:
@@ -247,37 +200,3 @@ def _node_features(doubts: Doubts) -> np.ndarray:
 
 def _sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.asarray(np.exp(-np.logaddexp(0, -logits)))
-
-
-def _misfit(log_odds: np.ndarray, right: Sequence[bool]) -> float:
-    return float(np.logaddexp(0, np.where(right, -log_odds, log_odds)).sum())
-
-
-def _fit_scale(log_odds: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
-    """Dev rows are in scope, so they cannot show what the signs of a request that is not should
-    cost. They set how sure the parser may be. Only many errors move the point of even odds.
-    """
-    from scipy.optimize import minimize
-
-    def cost(fitted: np.ndarray) -> float:
-        scale, shift = fitted
-        prior = (
-            FITTING.prior_strength * (scale - 1) ** 2 / 2
-            - (1 + FITTING.tolerance * len(right)) * shift
-        )
-        return float(_misfit(scale * np.array(log_odds) + shift, right) + prior)
-
-    scale, shift = minimize(cost, np.array([1.0, 0.0]), bounds=[FITTING.scales, (None, 0)]).x
-    return float(scale), float(shift)
-
-
-def _fit_nodes(features: np.ndarray, right: Sequence[bool]) -> tuple[float, ...]:
-    """The most probable weights under a normal prior. More doubt never raises the confidence."""
-    from scipy.optimize import minimize
-
-    prior, strengths = np.array(_NODE_WEIGHTS), np.array([0.25, FITTING.prior_strength])
-
-    def cost(weights: np.ndarray) -> float:
-        return _misfit(features @ weights, right) + float(strengths @ (weights - prior) ** 2 / 2)
-
-    return tuple(map(float, minimize(cost, prior, bounds=[(None, None), (None, prior[1] / 3)]).x))

@@ -1,9 +1,7 @@
 """Find the words of a sentence that seem to matter, and that its program leaves out."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Collection, Sequence
 
 from ..program import UnusedSpan
 from ..text import Sentence, Span, hashed, holds_numeral, read_number, word_lists
@@ -44,13 +42,13 @@ def read_signs(
     used: Collection[int] = (),
     valued: Collection[int] = (),
     copied: Collection[int] = (),
-    rarities: Mapping[int, float] = MappingProxyType({}),
+    anchors: Collection[int] = (),
 ) -> tuple[dict[str, float], tuple[UnusedSpan, ...]]:
     """What the words say against a program, and the spans that it leaves out.
 
     used: The words that its nodes account for.
     valued, copied: Those of its values, and of the values that are read and not chosen.
-    rarities: For each word that nodes stand on, how rare their concepts are in training, in nats.
+    anchors: Those that nodes stand on, however doubtfully.
     """
     unused, spans = find_unused(sentence, used, concepts, known_words), []
     for span in join_unused(sentence, unused, used):
@@ -58,7 +56,7 @@ def read_signs(
         spans.append(UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char))
     lists, keys = word_lists(sentence.lang), sentence.keys
     start = end_of_lead_in(sentence, used)
-    lead_in, unused = [i for i in unused if i < start], [i for i in unused if i >= start]
+    unused = [i for i in unused if i >= start]
     free = [i for i in range(len(sentence)) if i not in copied]
     numbers = sum(_is_numeric(sentence, i) for i in free if sentence.hashes[i] not in known_words)
     free = [i for i in free if i >= start]
@@ -68,18 +66,12 @@ def read_signs(
     unseen = [i for i in content if i in unknown and i not in valued]
     signs = {
         "unused": len(unused),
-        "lead_in": math.log1p(len(lead_in)),
-        "negations_in_lead_in": sum(keys[i] in lists.negations for i in lead_in),
         "unseen": len(unseen),
-        "unseen_first_word": start in unseen,
-        "guessed": sum(i in rarities for i in unseen),
-        "guessed_rarity": sum(rarities.get(i, 0.0) for i in unseen),
+        "guessed": sum(i in anchors for i in unseen),
         "unseen_stop_words": sum(i in unknown and i not in content for i in words),
         "unseen_numbers": numbers,
-        "unseen_names": sum(i > 0 and sentence.words[i].istitle() for i in unknown),
+        "unseen_names": sum(i > start and sentence.words[i].istitle() for i in unknown),
         "lost_negations": sum(keys[i] in lists.negations for i in {*unknown, *unused}),
-        "no_known_word": all(i in unknown for i in content),
-        "no_telling_word": not any(known_words.get(sentence.hashes[i]) for i in words),
     }
     return {name: float(value) for name, value in signs.items()}, tuple(spans)
 

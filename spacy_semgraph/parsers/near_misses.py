@@ -61,8 +61,8 @@ class NearMisses:
             *[self._with_clause, self._opposite, self._other_word, self._misplaced_word] * 2,
         ]
 
-    def count(self, sentence: Sentence, gold: SemGraph) -> None:
-        """Take note of a row that has a program."""
+    def count(self, sentence: Sentence, gold: SemGraph, drawn_on: bool = True) -> None:
+        """Take note of a row that has a program. drawn_on: Whether to make any from it."""
         if sentence.text in self._texts or len(self._texts) >= REFUSING.rows:
             return
         self._count_chat(sentence, gold)
@@ -92,7 +92,7 @@ class NearMisses:
         for key in {key for i, key in enumerate(sentence.keys) if i not in in_values}:
             if key.isalpha() and key not in stop_words:
                 self._with_word[key].update(["", *concepts])
-        if not sentence.background.follows:
+        if drawn_on and not sentence.background.follows:
             self._rows.append(_Row(sentence, concepts, in_values))
 
     def _count_chat(self, sentence: Sentence, gold: SemGraph) -> None:

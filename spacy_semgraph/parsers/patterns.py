@@ -18,8 +18,13 @@ class Filler:
     vocabulary: The encoder's common words. No list of ours could be as varied.
     """
 
-    def __init__(self, known_words: KnownWords, vocabulary: Sequence[str] = ()) -> None:
-        self.known_words, self.random = known_words, random.Random(random.random())
+    def __init__(
+        self, known_words: KnownWords, vocabulary: Sequence[str] = (), seed: int | None = None
+    ) -> None:
+        self.known_words, self.random = (
+            known_words,
+            random.Random(random.random() if seed is None else seed),
+        )
         self._vocabulary = {"verbed": [word for word in vocabulary if word.endswith("ed")]}
         self._vocabulary["noun"] = self._vocabulary["adjective"] = list(vocabulary)
         self._met: set[str] = set()

@@ -28,20 +28,28 @@ class Affinity:
 
 @dataclass(frozen=True, kw_only=True)
 class Fitting:
-    """For the confidence. The weights of its signs are in ``confidence``, and are stored."""
+    """For the confidence. The weights of its signs are in ``weights``, and are stored."""
 
     sure: float = 0.7  # a node in more doubt does not account for its word
     confused: float = 15.0  # the surprise past which its logarithm understates it
     prior_strength: float = 4.0  # how firmly a fitted weight is held to its default
     scales: tuple[float, ...] = (0.25, 2.5)  # how far dev rows may scale the log-odds
     tolerance: float = 0.1  # by how much dev rows may be overrated before all is shifted
-    shrinkage: float = 0.1  # of the word vectors' covariance toward a sphere
-    prior_rows: int = 5  # what a first estimate of a share or a novelty is worth
+    shrinkage: float = 0.3  # of the word vectors' covariance toward a sphere
+    prior_rows: int = 5  # what a first estimate of the novelty is worth
     least_novelty: float = -0.5  # the least first estimate of the usual one, less log(width)
     least_spread: float = 0.3  # and of its standard deviation
     usual_weights: tuple[float, ...] = (0.45, 0.3)  # of the two scorers, until dev rows say more
     flukes: float = 0.01  # the share of rows on which the scorers are sure and wrong
-    new_values: int = 20  # so many in the dev rows show how far a new value may lie
+    centres: int = 256  # the most clusters of words
+    words_per_centre: int = 16  # and the fewest words for each, so that none gives a row away
+    near_misses: int = 100  # the most that are made from the dev rows
+    made_up: float = 0.3  # what each counts for, against a real row
+    least_factors: tuple[float, ...] = (
+        0.5,
+        0.1,
+    )  # how far a fitted weight may shrink, and a rare one
+    labelled_rows: int = 20  # so many right dev parses show what is usual for bare labels
 
 
 @dataclass(frozen=True, kw_only=True)

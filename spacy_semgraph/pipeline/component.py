@@ -43,11 +43,12 @@ from .annotations import (
     set_graph,
     set_sentence_graphs,
 )
+from .calibrating import NOVELTY_ROWS, describe, fit_calibration
 from .encoding import Limits, Network
 from .formalisms import learn_formalism
 from .learner import Learner
 from .pairs import is_strict, or_corpus
-from .prediction import NOVELTY_ROWS, Predictor, split_sentences
+from .prediction import Predictor, split_sentences
 from .reader import Reader
 from .storage import StoredPipe, read_label_data
 
@@ -218,7 +219,7 @@ class SemGraphParser(StoredPipe):
         doc = Doc(self.reader.vocab, words=["a"])
         self._predictor.parse([doc[:]], Request(), self.calibration)
         if novelty := self.calibration.novelty:
-            novelty(novelty.mean[None])
+            novelty(novelty.whitening[:1])
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         return self._predict(list(docs), self._request())
@@ -269,8 +270,8 @@ class SemGraphParser(StoredPipe):
         train: The training examples, to tell by them what a sentence in scope is like.
         """
         golds = [(eg.x, gold) for eg in dev if (gold := get_gold(eg, self.attribute)) is not None]
-        docs = [eg.x for eg in train if get_gold(eg, self.attribute)]
-        self._calibration = self._predictor.fit_calibration(golds, docs)
+        rows = [(eg.x, gold) for eg in train if (gold := get_gold(eg, self.attribute))]
+        self._calibration = fit_calibration(self._predictor, golds, rows)
         self._sample, self._adapted = {}, None
 
     @property
@@ -278,7 +279,7 @@ class SemGraphParser(StoredPipe):
         """It follows the rows that were trained on since ``calibrate`` was last called."""
         if self._sample and self._adapted is None:
             docs = [Doc(self.reader.vocab, **tokens) for tokens in self._sample.values()]
-            rows = self._predictor.describe(docs)
+            rows = describe(self._predictor, [(doc, None) for doc in docs])
             self._adapted = self._calibration.after_training(rows)
         return self._adapted or self._calibration
 

@@ -149,7 +149,7 @@ class Learner:
     ) -> tuple[float, list[Any], dict[int, Any]]:
         """The first scorer's loss and gradients, and the second's lessons by their row's index."""
         total, gradients, lessons = 0.0, [], {}
-        for i, (row, (scores, _)) in enumerate(zip(rows, outputs, strict=True)):
+        for i, (row, (scores, *_)) in enumerate(zip(rows, outputs, strict=True)):
             if row is None or isinstance(row, Refused):
                 gradients.append(scores._make(map(np.zeros_like, scores)))
                 continue

@@ -25,8 +25,12 @@ def upgrade(parts: Mapping[str, Any], version: int) -> dict[str, Any]:
         bias, surprise, unused, distance = parts["calibration"]["graph"]
         weights = {"bias": bias, "surprise_with_splits": surprise, "distance": distance}
         weights |= {"unused": unused - 0.7, "unseen": -0.5, "guessed": -2.0, "far": -1.5}
+        novelty = parts["calibration"]["novelty"]
         new["calibration"] = parts["calibration"] | {
             "graph": weights,
+            "novelty": novelty and [(novelty[0] @ novelty[1])[:, None], novelty[1]],  # one centre
+            "labels": None,
+            "usual": {"distance": parts["calibration"]["usual_novelty"]},
             "margin": 1.0,
             "trust": 0.0,
             "with_values": True,

@@ -11,8 +11,8 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.vocab import create_vocab
 
+from ..pipeline.calibrating import sample_for_novelty
 from ..pipeline.component import SemGraphParser
-from ..pipeline.prediction import sample_for_novelty
 
 _MOST_ROWS = 50_000  # a training corpus may be a stream without end
 

@@ -16,9 +16,9 @@ from thinc.api import Config, fix_random_seed, set_gpu_allocator
 from ..errors import DataError, SemGraphError
 from ..grammar import Grammar, mend
 from ..pipeline import folder
+from ..pipeline.calibrating import sample_for_novelty
 from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pair, Pairs, pack_docs, read_pairs, to_example
-from ..pipeline.prediction import sample_for_novelty
 from ..presets import preset_path
 from . import checkpoints, loop, planning
 from .finishing import calibrate

@@ -70,7 +70,7 @@ def test_the_gradients_are_those_of_the_plain_forward_pass(tiny, mode, tolerance
     weights = [w for name, w in module.encoder.named_parameters() if "key.bias" not in name]
     rows = torch.from_numpy(pieces).split(lengths.tolist())
     plain = torch.cat([module(row[None]).last_hidden_state[0] for row in rows])
-    packed = PackedBert(module, mode)(pieces, lengths)
+    _, packed = PackedBert(module, mode)(pieces, lengths)
     both = (torch.autograd.grad(hidden, weights, slopes) for hidden in (plain, packed))
     for expected, found in zip(*both, strict=True):
         assert (expected - found).norm() < tolerance * expected.norm()

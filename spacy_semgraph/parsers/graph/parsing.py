@@ -195,13 +195,12 @@ class _Search:
             valued=words,
             copied=copied,
         )
-        n_new = sum(not inventory.knows(v.concept) for word, v in copied.items() if word == v.word)
         doubts = doubts._replace(nodes=np.array([node.confidence for node in net.nodes]))
         signs = {name: signs[name] for name in _SIGNS}
         signs["new_concepts"] = sum(vertex.copied and vertex.is_variable for vertex in vertices)
         return Candidate(
             build=partial(_with_confidence, net),
-            evidence=Evidence(doubts, signs, self._vectors, copied.keys(), n_new),
+            evidence=Evidence(doubts, signs, self._vectors, copied.keys()),
             parts=[(node.concept, None) for node in net.nodes],
             proved=solution.optimal,
             unused_spans=unused,

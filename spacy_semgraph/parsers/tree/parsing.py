@@ -1,7 +1,5 @@
 """From the scores of a sentence to the trees that may be its program."""
 
-import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -9,7 +7,6 @@ from itertools import compress
 import numpy as np
 
 from ...program import Term
-from ...text import hashed, match_key
 from ..confidence import Doubts, Evidence
 from ..formalism import Methods, Scored
 from ..known_words import end_of_lead_in, read_signs
@@ -147,7 +144,6 @@ class Parser:
         tree, chain = ranked.tree, self.inventory.chain
         sentence, doubts = chart.sentence, chart.doubts(tree)
         program, unresolvable, read = chain.backward(sentence, ranked.program)
-        first_surprise = doubts.total
         if ranked.doubts is not None:
             nodes = (1 - trust) * doubts.nodes + trust * ranked.doubts.nodes
             total = (1 - trust) * doubts.total + trust * ranked.doubts.total
@@ -155,18 +151,12 @@ class Parser:
         tags = [chart.tag(choice.candidate) for choice in tree]
         words = [chart.words(choice.candidate) for choice in tree]
         fillings = fillings_of(chart, tree)
-        valued, used, copied, n_new = set(read), set(read), set(read), 0
+        valued, used, copied = set(read), set(read), set(read)
         for own, filling, doubt in zip(words, fillings, doubts.nodes, strict=True):
             valued.update(own if filling else ())
             used.update(own if filling or doubt < FITTING.sure else ())
             if filling and filling.source in (Source.SPAN, Source.CATALOG):
                 copied.update(own)
-                seen = self.inventory.slots.by_name[filling.slot].seen
-                is_new = hashed(match_key(sentence.surface(filling.span))) not in seen
-                n_new += is_new and read.isdisjoint(own)
-        rarities: dict[int, float] = defaultdict(float)
-        for tag, own in zip(tags, words, strict=True):
-            rarities[own.start] += self.inventory.rarity(tag.name)
         signs, unused = read_signs(
             sentence,
             set(map(concept_name, tags)),
@@ -174,17 +164,13 @@ class Parser:
             used=used,
             valued=valued,
             copied=copied,
-            rarities=rarities,
+            anchors={own.start for own in words},
         )
         values = list(filter(None, fillings))
-        signs["only_new_values"] = float(n_new == len(values) > 0)
+        strengths = chart.scores.concepts[:, chart.tags[[choice.candidate for choice in tree]]]
+        signs["weakness"] = -float(strengths.max(axis=0).min())
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
-        if any(own.listed_in and own.source is Source.CATALOG for own in values):
-            # A name that the caller listed tells as much as a word of the rows does.
-            signs |= dict.fromkeys(["only_new_values", "no_known_word", "no_telling_word"], 0.0)
         if ranked.doubts is not None:
-            signs["first_surprise"] = math.log(max(first_surprise, 0) + 1e-2)
-            signs["second_surprise"] = math.log(ranked.doubts.total + 1e-2)
             signs["rivalry"] = rivalry(program, field)
         unsaid = (public_slot(own.slot) for own in values if own.source is Source.NOWHERE)
         missing = (*(slot.removesuffix(DAY) for slot in unsaid), *unresolvable)
@@ -198,9 +184,7 @@ class Parser:
 
         return Candidate(
             build=build,
-            evidence=Evidence(
-                doubts, signs, vectors, copied, n_new, end_of_lead_in(sentence, used)
-            ),
+            evidence=Evidence(doubts, signs, vectors, copied, end_of_lead_in(sentence, used)),
             parts=[
                 (_public_name(chart, choice), f.value if f and read.isdisjoint(own) else None)
                 for choice, f, own in zip(tree, fillings, words, strict=True)

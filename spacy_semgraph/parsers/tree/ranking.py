@@ -44,12 +44,12 @@ def softened(found: Sequence[Ranked]) -> list[float]:
 
 
 def rivalry(program: Term | None, field: Sequence[tuple[Term, float]]) -> float:
-    """The log-odds of the other programs against this one, within the margin of the search."""
+    """The log-odds of the other programs against this one, counted from the search's margin."""
     own, others = (
         np.logaddexp.reduce([score for other, score in field if (other == program) is same])
         for same in (True, False)
     )
-    return float(np.clip(others - own, -RANKING.margin, RANKING.margin))
+    return float(np.clip(others - own + RANKING.margin, 0, 2 * RANKING.margin))
 
 
 def unranked(chart: Chart, tree: Sequence[Choice], proved: bool) -> Ranked:

@@ -1,6 +1,5 @@
 """Everything that a parser learns from its training rows, apart from the weights."""
 
-import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -212,14 +211,6 @@ class Inventory:
     def sample_phrases(self, slot: str) -> list[str]:
         """Ways to say a value, if the slot's are resolved."""
         return self.chain.resolved.sample_phrases(public_slot(slot))
-
-    def rarity(self, concept: str) -> float:
-        """How much rarer in training than the commonest a concept is, in nats."""
-        return math.log(self._most_uses / self.uses.get(concept, 1))
-
-    @cached_property
-    def _most_uses(self) -> int:
-        return max(self.uses.values())
 
     @cached_property
     def concept_names(self) -> tuple[str, ...]:

@@ -175,7 +175,9 @@ class Chain:
             return Restored(program)
         previous, calls, old = self._split(sentence, program)[1], [], set[int]()
         for call in commands_of(program):
-            if (whole := follow_ups.apply(call, previous, self.follow_ups, call is program)) is None:
+            if (
+                whole := follow_ups.apply(call, previous, self.follow_ups, call is program)
+            ) is None:
                 return Restored(None)
             calls.append(fill(whole[0], self.defaults))
             kept = (*whole[1], *calls[-1].args[len(whole[0].args) :])

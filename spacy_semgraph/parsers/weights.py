@@ -1,0 +1,93 @@
+"""What each sign adds to the log-odds that a parse is right, and how dev rows adjust that."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from .settings import FITTING
+
+FOR_PROGRAMS = {
+    "bias": 2.13,
+    "surprise": -0.25,
+    "rivalry": -0.28,
+    "log_unused": -1.35,
+    "unseen_stop_words": -0.49,
+    "unseen_names": -1.04,
+    "distance": -0.42,
+}
+FOR_LABELS = {"bias": 3.07, "weakness": -0.7, "unlike_label": -1.53}
+"""benchmarks/weights.py fits both on the dev rows of several corpora, with rows to refuse."""
+
+RARE = {
+    "refused": -0.8,
+    "unseen_numbers": -3.0,
+    "lost_negations": -3.0,
+    "misspelt_names": -2.0,
+    "partial_names": -1.0,
+    "new_concepts": -0.75,
+    "confusion": -0.1,
+}
+"""Signs of a wrong answer that too few of those rows show to fit them. They start from these."""
+
+NODE_WEIGHTS = (1.5, -0.6)
+
+
+def fit_weights(
+    start: Mapping[str, float],
+    signs: Sequence[Mapping[str, float]],
+    right: Sequence[bool],
+    made_up: Sequence[bool],
+) -> dict[str, float]:
+    """Adjust the weights against each other, and then set how sure the parser may be.
+
+    Dev rows are mostly in scope, and would have it answer anything. So a weight keeps some of
+    its size, and only many errors move the point of even odds.
+    """
+    from scipy.optimize import minimize
+
+    names = [name for name in start if name != "bias"]
+    terms = np.array([[start[name] * own.get(name, 0.0) for name in names] for own in signs])
+    counts, sides = np.where(made_up, FITTING.made_up, 1.0), np.where(right, 1.0, -1.0)
+    firmness = np.array([FITTING.prior_strength * (0.5 if n in RARE else 2) for n in names])
+
+    def cost(fitted: np.ndarray) -> float:
+        factors, bias = fitted[:-1], fitted[-1]
+        misfit = counts @ np.logaddexp(0, -sides * (terms @ factors + bias))
+        return float(misfit + firmness @ (factors - 1) ** 2 / 2 + (bias - start["bias"]) ** 2 / 2)
+
+    least = [(FITTING.least_factors[name in RARE], None) for name in names]
+    first = np.append(np.ones(len(names)), start["bias"])
+    factors = minimize(cost, first, bounds=[*least, (None, None)]).x[:-1]
+    real = ~np.array(made_up)
+    scale, shift = _fit_scale((terms @ factors + start["bias"])[real], np.array(right)[real])
+    fitted = {n: float(scale * own * start[n]) for n, own in zip(names, factors, strict=True)}
+    return {"bias": scale * start["bias"] + shift, **fitted}
+
+
+def _misfit(log_odds: np.ndarray, right: Sequence[bool] | np.ndarray) -> float:
+    return float(np.logaddexp(0, np.where(right, -log_odds, log_odds)).sum())
+
+
+def _fit_scale(log_odds: np.ndarray, right: np.ndarray) -> tuple[float, float]:
+    from scipy.optimize import minimize
+
+    def cost(fitted: np.ndarray) -> float:
+        scale, shift = fitted
+        prior = FITTING.prior_strength * (scale - 1) ** 2 / 2
+        prior -= (1 + FITTING.tolerance * len(right)) * shift
+        return float(_misfit(scale * log_odds + shift, right) + prior)
+
+    scale, shift = minimize(cost, np.array([1.0, 0.0]), bounds=[FITTING.scales, (None, 0)]).x
+    return float(scale), float(shift)
+
+
+def fit_nodes(features: np.ndarray, right: Sequence[bool]) -> tuple[float, ...]:
+    """The most probable weights under a normal prior. More doubt never raises the confidence."""
+    from scipy.optimize import minimize
+
+    prior, strengths = np.array(NODE_WEIGHTS), np.array([0.25, FITTING.prior_strength])
+
+    def cost(weights: np.ndarray) -> float:
+        return _misfit(features @ weights, right) + float(strengths @ (weights - prior) ** 2 / 2)
+
+    return tuple(map(float, minimize(cost, prior, bounds=[(None, None), (None, prior[1] / 3)]).x))
