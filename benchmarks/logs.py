@@ -2,8 +2,8 @@
 
     python benchmarks/logs.py [MEASURE [NAME]...]
 
-The folder that SEMGRAPH_DATA names must hold sgd/ and planner/. `generated` needs generated/NAME.jsonl,
-which `spacy semgraph generate` writes from sgd/NAME/tools.json.
+The folder that SEMGRAPH_DATA names must hold sgd/ and planner/. `generated` needs
+generated/NAME.jsonl, which `spacy semgraph generate` writes from sgd/NAME/tools.json.
 """
 
 import gzip

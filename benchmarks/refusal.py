@@ -2,7 +2,7 @@
 
     python benchmarks/refusal.py [MEASURE [NAME]...]
 
-`hard` needs demo-plain and demo-iid trained, and `ranking` and `thresholds` the runs that they name.
+`hard` needs demo-plain and demo-iid trained, and `ranking` and `thresholds` their runs.
 The folder that SEMGRAPH_DATA names must hold tracker/hard.tsv and clinc/.
 """
 
@@ -73,9 +73,8 @@ def clinc(*domains: str) -> None:
         right = [o.confidence for o in found if o.gold and o.right]
         least, others = np.quantile(right, 0.05, method="lower"), [o for o in found if not o.gold]
         print(f"{domain}: right {share([o.right for o in found if o.gold])}; of the left-out,")
-        print(
-            f"  rejected where 95% of those are kept {share([o.confidence < least for o in others])},"
-        )
+        rejected = share([o.confidence < least for o in others])
+        print(f"  rejected where 95% of those are kept {rejected},")
         print(f"  and by default {share([not o.answered for o in others])}; sure {_sure(found)}")
 
 

@@ -21,7 +21,7 @@ V1 = Path(__file__).parent / "stored" / "v1"
 
 NOTATIONS = ["funql", "python", "calls", "sexpr", "top", "penman", "cogs", "sparql"]
 SIGNATURES = {
-    spacy_semgraph: {"make_example": "nlp text program"},
+    spacy_semgraph: {"make_example": "nlp text program", "parse_chats": "nlp chats now options"},
     value_types: {"resolve": "type_name words context", "Context": "now timezone prefer"},
     SemGraph: {
         **{f"from_{notation}": "text grammar" for notation in NOTATIONS},
@@ -54,11 +54,13 @@ SIGNATURES = {
         "extend": "self examples grammar catalog",
     },
 }
-READING = "text-column program-column delimiter encoding sheet programs notation"
+READING = (
+    "text-column program-column delimiter encoding sheet programs notation empty-is-out-of-scope"
+)
 FLAGS = {
     "train": "output dev grammar catalog out-of-scope from preset lang seed gpu-id keep-rows "
-    f"skip-bad-rows {READING}",
-    "parse": "format threshold catalog gpu-id",
+    f"skip-bad-rows precision {READING}",
+    "parse": "format chats threshold catalog gpu-id",
     "parse-corpus": "output text-column workers threads batch-size threshold address",
     "evaluate": "output errors report against max-broken precision threshold out-of-scope catalog "
     f"gpu-id {READING}",
@@ -91,7 +93,7 @@ REGISTERED = {
         "GraphLoss": "supertags",
     },
     "scorers": {"Scorer": ""},
-    "readers": {"Pairs": "path skip_bad_rows"},
+    "readers": {"Pairs": "path skip_bad_rows empty_is_out_of_scope"},
     "batchers": {"Batcher": "size window"},
     "callbacks": {"LinearDecay": "warmup_steps", "Finish": "before"},
     "tokenizers": {"Tokenizer": ""},
@@ -109,6 +111,7 @@ def documented(names):
 def test_the_exported_names():
     errors = "SemGraph Program Grammar Data Model FormatVersion NoParse Execution"
     others = {"make_example", "SemGraph", "Node", "Edge", "Grammar", "SemGraphParser", "Router"}
+    others.add("parse_chats")
     assert set(spacy_semgraph.__all__) == others | {f"{name}Error" for name in errors.split()}
     assert set(value_types.__all__) == {
         "Context",
@@ -151,10 +154,11 @@ def test_the_settings(home):
     settings = (
         "attribute sentences threshold max_length time_budget encoder_rate recombination "
         "model decoder anchorer loss scorer graph_decoder graph_anchorer graph_loss freezing "
-        "thesis_only"
+        "thesis_only thresholds near_misses"
     )
     assert set(home.get_factory_meta("semgraph").default_config) == set(settings.split())
     initialize, call = "labels grammar catalog positions tidy", "catalogs exclude k threshold"
+    call += " now timezone previous asked earlier"
     assert parameters(SemGraphParser.initialize) == f"self get_examples nlp {initialize}"
     assert parameters(SemGraphParser.pipe) == f"self stream batch_size {call}"
     assert documented(f"{settings} {initialize} {call}".split())

@@ -96,9 +96,7 @@ def _held_out(pairs: Pairs, models: list[Language]) -> Pairs:
         rows = [row for row in rows if not (row.said in kept if kept else has_learned(row.text))]
     if not rows:
         raise SemGraphError("A model was trained on all of this log. Compare them on a later one.")
-    print(
-        f"The models are compared on the {common.plural(len(rows), 'turn')} that both have yet to see."
-    )
+    print(f"Comparing on the {common.plural(len(rows), 'turn')} that neither model has learned.")
     return replace(pairs, rows=rows)
 
 

@@ -10,9 +10,10 @@ from typer import Exit, Option
 
 from .. import generation
 from ..errors import SemGraphError
-from ..generation import Domain, Harvest, Request, Sample, Weakness
+from ..generation import Domain, Harvest, Request, Weakness
 from ..pipeline.component import find_parser
 from ..pipeline.folder import find_rows
+from ..pipeline.pairs import Pair
 from ..program import Kind
 from . import common, outputs
 from .common import plural, say
@@ -92,7 +93,7 @@ def generate_cli(
             )
 
 
-def _weakness(name: str, samples: Sequence[Sample]) -> Weakness:
+def _weakness(name: str, samples: Sequence[Pair]) -> Weakness:
     """With no rows given, the parser's dev rows serve, and no prompt quotes them."""
     nlp = common.load(name, None, -1)
     tried = samples

@@ -5,5 +5,5 @@ from .domain import Domain
 from .endpoint import Journal, ask
 from .harvest import Harvest
 from .prompts import style_of, write_requests
-from .samples import Sample, read_samples
+from .samples import read_samples
 from .weakness import Weakness, find_weakness

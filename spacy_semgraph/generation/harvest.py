@@ -11,13 +11,13 @@ from ..datafiles.chats import Call
 from ..errors import GrammarError, ProgramError
 from ..grammar import Derivation
 from ..notations import Style, write
+from ..pipeline.pairs import Pair
 from ..program import Kind, Term
 from ..semgraph import SemGraph
 from ..text import UNSPACED, sentence_key
 from .batch import Reply
 from .domain import NULL, Domain, is_required, show_json
 from .replies import Draft, read_drafts
-from .samples import Sample
 from .support import unsaid
 from .turns import Turn, calls_text, to_messages
 
@@ -42,7 +42,7 @@ class Harvest:
     instances: For each cause, one text that had it.
     """
 
-    def __init__(self, domain: Domain, style: Style, samples: Sequence[Sample] = ()) -> None:
+    def __init__(self, domain: Domain, style: Style, samples: Sequence[Pair] = ()) -> None:
         self._domain, self._style = domain, style
         self.rows: list[dict[str, Any]] = []
         self.rejects, self.shortened = Counter[str](), Counter[str]()
@@ -51,7 +51,9 @@ class Harvest:
         self.concepts = Counter[str]()
         self.answered: dict[str, Reply] = {}
         self._meanings: dict[tuple[str, ...], object] = {
-            (sentence_key(s.text),): self._meaning(s.graph.term) for s in samples if not s.follows
+            (sentence_key(s.text),): self._meaning(s.graph.term)
+            for s in samples
+            if not s.background.follows
         }
 
     def add(self, replies: Iterable[Reply]) -> None:

@@ -9,11 +9,11 @@ from importlib.resources import files
 from string import Template
 
 from ..notations import Style, common_style, write
+from ..pipeline.pairs import Pair
 from ..program import Kind
 from .batch import Request, request_id
 from .domain import Domain, show_json
 from .plan import Task, make_plan, usual_count
-from .samples import Sample
 from .weakness import Weakness, parts_of
 
 _SCHEMA_CHARACTERS = 12_000
@@ -27,7 +27,7 @@ _MISSED = "The parser got these wrong. Make many of yours hard in the same ways,
 
 def write_requests(
     domain: Domain,
-    samples: Sequence[Sample] = (),
+    samples: Sequence[Pair] = (),
     weakness: Weakness | None = None,
     *,
     count: int | None = None,
@@ -92,7 +92,7 @@ def _calendar(today: date) -> str:
     )
 
 
-def style_of(domain: Domain, samples: Sequence[Sample]) -> Style:
+def style_of(domain: Domain, samples: Sequence[Pair]) -> Style:
     """How pairs are written: as the user's are, or else in a notation that fits the grammar."""
     if styles := [sample.graph.style for sample in samples if sample.graph]:
         return common_style(styles)
@@ -101,7 +101,7 @@ def style_of(domain: Domain, samples: Sequence[Sample]) -> Style:
     return Style("python" if keywords and all(map(str.isidentifier, names)) else "funql")
 
 
-def _syntax(domain: Domain, samples: Sequence[Sample]) -> str:
+def _syntax(domain: Domain, samples: Sequence[Pair]) -> str:
     style = style_of(domain, samples)
     if style.notation == "top":  # it spells out a sentence's words, so only real rows can show it
         return "(see the real rows below)"
@@ -111,7 +111,7 @@ def _syntax(domain: Domain, samples: Sequence[Sample]) -> str:
 
 def _shown(
     title: str,
-    samples: Sequence[tuple[Sample, set[str]]],
+    samples: Sequence[tuple[Pair, set[str]]],
     task: Task,
     domain: Domain,
     rng: random.Random,
@@ -120,7 +120,7 @@ def _shown(
     fitting = [sample for sample, parts in samples if not parts.isdisjoint(task.concepts)]
     lines = []
     for sample in rng.sample(fitting, min(_SAMPLES, len(fitting))):
-        later = " (later in a chat; the whole call is shown)" * sample.follows
+        later = " (later in a chat; the whole call is shown)" * sample.background.follows
         lines.append(f"U{later}: {' '.join(sample.text.split())}")
         term = sample.graph.term
         if term is None or not domain.tools:

@@ -7,12 +7,10 @@ from dataclasses import dataclass, field
 from spacy.language import Language
 
 from ..errors import SemGraphError
-from ..pipeline.annotations import get_graph
-from ..pipeline.chats import parse_chats
-from ..pipeline.component import find_parser
+from ..pipeline.pairs import Pair
 from ..program import Kind, Term
 from ..semgraph import SemGraph
-from .samples import Sample
+from ..training.scoring import parse_pairs
 
 NO_PROGRAM = ""
 """The part that stands for requests that should be refused."""
@@ -28,22 +26,17 @@ class Weakness:
     """
 
     rates: dict[str, float] = field(default_factory=dict)
-    misses: list[Sample] = field(default_factory=list)
+    misses: list[Pair] = field(default_factory=list)
 
     def weight(self, part: str) -> float:
         return 1 + _BOOST * self.rates.get(part, 0.0)
 
 
-def find_weakness(nlp: Language, samples: Sequence[Sample]) -> Weakness:
-    """Parse the samples at the parser's own threshold. All are turns of chats, or none is."""
+def find_weakness(nlp: Language, samples: Sequence[Pair]) -> Weakness:
+    """Parse the samples at the parser's own threshold."""
     if not samples:
         raise SemGraphError("There are no rows to try the parser on.")
-    graphs: Sequence[SemGraph | None]
-    if samples[0].chat:
-        graphs = parse_chats(nlp, [sample.chat for sample in samples])
-    else:
-        attribute = find_parser(nlp).attribute
-        graphs = [get_graph(doc, attribute) for doc in nlp.pipe(s.text for s in samples)]
+    graphs = parse_pairs(nlp, samples)
     seen, missed, misses = Counter[str](), Counter[str](), []
     for sample, graph in zip(samples, graphs, strict=True):
         # To refuse a good request is no reason for more near misses.

@@ -11,12 +11,12 @@ import toy
 from spacy_semgraph import SemGraph
 from spacy_semgraph.generation import (
     Domain,
-    Sample,
     Weakness,
     find_weakness,
     read_samples,
     write_requests,
 )
+from spacy_semgraph.pipeline.pairs import Pair
 
 KEY = "sk-not-a-real-key-123"
 SHIP = {
@@ -185,7 +185,7 @@ def test_a_parser_gets_more_where_it_is_weak(run, home_path):
     assert "U: turn on the lamp" in even and "got these wrong" not in even
     assert "got these wrong" in weak and weak.count("Uses lock") > 1.5 * even.count("Uses lock")
     home.get_pipe("semgraph").threshold = 1.0
-    refused = Sample("zork blip", SemGraph.from_text("lock(door())"))
+    refused = Pair("zork blip", SemGraph.from_text("lock(door())"), "", 0)
     assert find_weakness(home, [refused]).rates == {"door": 0.5, "lock": 0.5}
     Path("log.jsonl").write_text(
         json.dumps({"messages": [{"role": r, "content": "unlock the door"} for r in ROLES]})
