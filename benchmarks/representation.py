@@ -14,7 +14,7 @@ from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.formalisms import learn_formalism
 from spacy_semgraph.pipeline.pairs import to_example
-from spacy_semgraph.pipeline.reader import Reader, to_sentence
+from spacy_semgraph.pipeline.reader import Reader
 from spacy_semgraph.presets import default_settings
 from spacy_semgraph.training import review
 
@@ -47,8 +47,7 @@ def measure(name: str, data: Path) -> None:
     )
     every = int(step[0]) if step else 1
     rows = rows[::every]
-    sentences = (to_sentence(nlp.make_doc(row.text)) for row in rows)
-    lost = list(review.find_unreachable(zip(rows, sentences, strict=True), inventory))
+    lost = list(review.find_unreachable(rows, inventory, limits, nlp))
     total = len(rows) + len(corpus.train.problems[::every])
     print(
         f"{name}: {len(rows) - len(lost)} of {total} ({(len(rows) - len(lost)) / total:.1%}), "

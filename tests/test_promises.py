@@ -54,9 +54,8 @@ SIGNATURES = {
         "extend": "self examples grammar catalog",
     },
 }
-READING = (
-    "text-column program-column delimiter encoding sheet programs notation empty-is-out-of-scope"
-)
+READING = "text-column program-column delimiter encoding sheet programs notation"
+READING += " empty-is-out-of-scope"
 FLAGS = {
     "train": "output dev grammar catalog out-of-scope from preset lang seed gpu-id keep-rows "
     f"skip-bad-rows precision {READING}",

@@ -27,7 +27,7 @@ def score_supertags(nlp: Language, pairs: Sequence[Pair]) -> dict[str, float]:
     docs = [nlp.make_doc(pair.text) for pair in pairs]
     batch = [(inventory.tidier(parser.reader(doc)), doc) for doc in docs]
     marks: dict[str, list[np.ndarray]] = {"program": [], "argmax": []}
-    for index, (scores, _) in parser.network.score(batch):
+    for index, (scores, *_) in parser.network.score(batch):
         sentence = batch[index][0]
         sketch = sketch_of(pairs[index].graph, sentence, inventory)
         for own in marks.values():

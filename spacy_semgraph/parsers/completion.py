@@ -11,6 +11,8 @@ from ..program import Net, Term, UnusedSpan
 from ..text import Sentence
 from .verdict import Candidate, Proposal
 
+_BLAMELESS = -30.0  # the score of a name that the application has listed
+
 
 def complete(
     proposal: Proposal, sentence: Sentence, gist: np.ndarray | None, blame: np.ndarray | None
@@ -18,6 +20,8 @@ def complete(
     """blame: The refusal's score for each word, if the model has learned to refuse."""
     signs, blamed = {}, []
     if blame is not None:
+        blame = blame.copy()
+        blame[list(proposal.best.evidence.listed)] = _BLAMELESS
         signs["refusal"] = float(np.logaddexp.reduce(blame))
         if signs["refusal"] > 0:  # the words that would nearly be enough on their own
             blamed = np.flatnonzero(blame >= min(0.0, blame.max() - 1)).tolist()

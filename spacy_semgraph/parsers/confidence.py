@@ -38,6 +38,7 @@ class Evidence(NamedTuple):
     vectors: Of its words. Shape (words, width).
     copied: The words that its values are copied from.
     start: The first word after a lead-in.
+    listed: The words of names from a catalog.
     gist, label: For ``Labels``. The label is the program's name, if that is all of it.
     """
 
@@ -46,6 +47,7 @@ class Evidence(NamedTuple):
     vectors: np.ndarray
     copied: Collection[int] = ()
     start: int = 0
+    listed: Collection[int] = ()
     gist: np.ndarray | None = None
     label: str = ""
 
@@ -91,11 +93,10 @@ class Calibration:
             return start
         signs = [start.signs(parse.evidence) for parse in dev]
         marks = [parse.right for parse in dev], [parse.made_up for parse in dev]
+        weights = fit_weights(start.graph, signs, *marks, not all(own.in_scope for own in real))
         right = [right for parse in real for right in parse.right_nodes]
         nodes = np.concatenate([_node_features(parse.evidence.doubts) for parse in real])
-        return replace(
-            start, graph=fit_weights(start.graph, signs, *marks), node=fit_nodes(nodes, right)
-        )
+        return replace(start, graph=weights, node=fit_nodes(nodes, right))
 
     def after_training(self, rows: Sequence[Evidence]) -> Calibration:
         """The best to be had without dev rows, once the network has learned these sentences."""
@@ -153,11 +154,10 @@ class Calibration:
     def log_odds(self, evidence: Evidence) -> float:
         return sum(self.graph.get(name, 0.0) * x for name, x in self.signs(evidence).items())
 
-    def refuses(self, evidence: Evidence) -> bool:
-        return evidence.signs.get("refusal", 0.0) > 0 and self.log_odds(evidence) < 0
-
     def of_graph(self, evidence: Evidence) -> float:
-        return float(_sigmoid(np.array(self.log_odds(evidence))))
+        """It is never surer than that the sentence has a program at all."""
+        in_scope = -evidence.signs.get("refusal", -math.inf)
+        return float(_sigmoid(np.array(min(self.log_odds(evidence), in_scope))))
 
     def of_nodes(self, doubts: Doubts) -> list[float]:
         return list(_sigmoid(_node_features(doubts) @ np.array(self.node)).tolist())

@@ -33,6 +33,7 @@ class _Row(NamedTuple):
     in_values: dict[int, str]
 
 
+_NEGATION = "<not>"  # stands for any
 _Made = tuple[list[Word], Collection[int]] | None
 
 
@@ -88,10 +89,12 @@ class NearMisses:
             for first, last in sentence.trimmed_spans(match_key(node.literal or ""))[:1]:
                 in_values |= dict.fromkeys(range(first, last + 1), place)
                 self._lengths[place].append(last + 1 - first)
-        stop_words = word_lists(sentence.lang).stop_words
+        lists = word_lists(sentence.lang)
         for key in {key for i, key in enumerate(sentence.keys) if i not in in_values}:
-            if key.isalpha() and key not in stop_words:
+            if key.isalpha() and key not in lists.stop_words:
                 self._with_word[key].update(["", *concepts])
+        if not set(lists.negations).isdisjoint(sentence.keys):
+            self._with_word[_NEGATION].update(["", *concepts])
         if drawn_on and not sentence.background.follows:
             self._rows.append(_Row(sentence, concepts, in_values))
 
@@ -176,7 +179,7 @@ class NearMisses:
     def _negated(self, row: _Row) -> _Made:
         lang, words = row.sentence.lang, row.sentence.spaced_words
         negations = word_lists(lang).negations
-        implied = {name for word in negations for name in self._known.get(hashed(word), ())}
+        implied = self._concepts_of(_NEGATION)
         if not negations or implied & self._operators or set(negations) & set(row.sentence.keys):
             return None
         if wordings(lang).negated:

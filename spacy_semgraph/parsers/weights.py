@@ -24,6 +24,7 @@ RARE = {
     "lost_negations": -3.0,
     "misspelt_names": -2.0,
     "partial_names": -1.0,
+    "repeats": -3.0,
     "new_concepts": -0.75,
     "confusion": -0.1,
 }
@@ -37,11 +38,13 @@ def fit_weights(
     signs: Sequence[Mapping[str, float]],
     right: Sequence[bool],
     made_up: Sequence[bool],
+    has_refusals: bool,
 ) -> dict[str, float]:
     """Adjust the weights against each other, and then set how sure the parser may be.
 
     Dev rows are mostly in scope, and would have it answer anything. So a weight keeps some of
-    its size, and only many errors move the point of even odds.
+    its size, and only many errors move the point of even odds. Only real rows to refuse
+    can show that it may be surer than it starts.
     """
     from scipy.optimize import minimize
 
@@ -58,26 +61,31 @@ def fit_weights(
     least = [(FITTING.least_factors[name in RARE], None) for name in names]
     first = np.append(np.ones(len(names)), start["bias"])
     factors = minimize(cost, first, bounds=[*least, (None, None)]).x[:-1]
-    real = ~np.array(made_up)
-    scale, shift = _fit_scale((terms @ factors + start["bias"])[real], np.array(right)[real])
+    scale, shift = _fit_scale(
+        sides * (terms @ factors + start["bias"]), sides, counts, has_refusals
+    )
     fitted = {n: float(scale * own * start[n]) for n, own in zip(names, factors, strict=True)}
     return {"bias": scale * start["bias"] + shift, **fitted}
 
 
-def _misfit(log_odds: np.ndarray, right: Sequence[bool] | np.ndarray) -> float:
+def _misfit(log_odds: np.ndarray, right: Sequence[bool]) -> float:
     return float(np.logaddexp(0, np.where(right, -log_odds, log_odds)).sum())
 
 
-def _fit_scale(log_odds: np.ndarray, right: np.ndarray) -> tuple[float, float]:
+def _fit_scale(
+    margins: np.ndarray, sides: np.ndarray, counts: np.ndarray, may_rise: bool
+) -> tuple[float, float]:
+    """sides: 1 for a right parse, and else -1. margins: Its log-odds times that."""
     from scipy.optimize import minimize
 
     def cost(fitted: np.ndarray) -> float:
         scale, shift = fitted
         prior = FITTING.prior_strength * (scale - 1) ** 2 / 2
-        prior -= (1 + FITTING.tolerance * len(right)) * shift
-        return float(_misfit(scale * log_odds + shift, right) + prior)
+        prior -= (1 + FITTING.tolerance * counts.sum()) * shift
+        return float(counts @ np.logaddexp(0, -scale * margins - sides * shift) + prior)
 
-    scale, shift = minimize(cost, np.array([1.0, 0.0]), bounds=[FITTING.scales, (None, 0)]).x
+    scales = FITTING.scales if may_rise else (FITTING.scales[0], 1.0)
+    scale, shift = minimize(cost, np.array([1.0, 0.0]), bounds=[scales, (None, 0)]).x
     return float(scale), float(shift)
 
 

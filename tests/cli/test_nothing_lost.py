@@ -144,7 +144,7 @@ def test_rows_that_were_trained_on_give_no_threshold(run, home_path):
     assert "give no threshold" in out
     assert json.loads(Path("s.json").read_text())["threshold"] is None
     out = run("evaluate", home_path, "new.tsv", "--precision", 0.9).stdout
-    assert "trained on 1 of these rows" in out and "the threshold is" in out
+    assert "trained on 1 of these rows" in out and "2 rows are too few" in out
 
 
 def test_evaluate_shows_the_best_program_and_what_is_answered(run, home_path):

@@ -13,7 +13,7 @@ from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.formalisms import learn_formalism
 from spacy_semgraph.pipeline.pairs import read_pairs, to_example
-from spacy_semgraph.pipeline.reader import Reader, to_sentence
+from spacy_semgraph.pipeline.reader import Reader
 from spacy_semgraph.training import review
 
 PROJECT = yaml.safe_load((Path(__file__).parents[2] / "project.yml").read_bytes())
@@ -27,7 +27,9 @@ def test_the_demo_rows_obey_their_grammar_and_the_test_rows_are_new():
     corpus = load_corpus("demo", "iid", Path())
     for part in (corpus.train, corpus.dev, corpus.test):
         assert review.apply_grammar(part, corpus.grammar).problems == []
-    assert [size(corpus.train), size(corpus.dev), size(corpus.test)] == [460, 80, 100]
+    assert [size(corpus.train), size(corpus.dev), size(corpus.test)] == [1357, 80, 100]
+    assert {row.text for row in corpus.train.rows}.isdisjoint(row.text for row in corpus.test.rows)
+    corpus = load_corpus("demo", "plain", Path())
     train, test = (
         {n.value.lower() for row in part.rows for n in row.graph.nodes if n.concept == "person"}
         for part in (corpus.train, corpus.test)
@@ -55,8 +57,8 @@ def test_perfect_scores_give_the_gold_programs(corpora, name, split, sizes):
         Limits(128, Reader.like(nlp)),
         Given(grammar=corpus.grammar, entries=corpus.catalog),
     )
-    sentences = [to_sentence(example.x) for example in examples]
-    lost = list(review.find_unreachable(zip(rows, sentences, strict=True), inventory))
+    limits = Limits(128, Reader.like(nlp))
+    lost = list(review.find_unreachable(rows, inventory, limits, nlp))
     assert len(lost) <= 0.01 * len(rows), lost
 
 

@@ -12,7 +12,7 @@ from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.pipeline.encoding import Limits
 from spacy_semgraph.pipeline.formalisms import learn_formalism
 from spacy_semgraph.pipeline.pairs import parse_table, to_example
-from spacy_semgraph.pipeline.reader import Reader, to_sentence
+from spacy_semgraph.pipeline.reader import Reader
 from spacy_semgraph.training import review
 
 SCENE = {
@@ -47,8 +47,8 @@ def check_representation(pairs, grammar_file):
     rows = pairs.rows[:: len(pairs.rows) // 50]
     examples = [to_example(nlp, row) for row in rows]
     inventory = learn_formalism(examples, Limits(128, Reader.like(nlp)), Given(grammar=grammar))
-    sentences = [to_sentence(example.x) for example in examples]
-    assert list(review.find_unreachable(zip(rows, sentences, strict=True), inventory)) == []
+    limits = Limits(128, Reader.like(nlp))
+    assert list(review.find_unreachable(rows, inventory, limits, nlp)) == []
 
 
 def test_scan_runs_the_second_argument_of_after_first():

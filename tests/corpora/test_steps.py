@@ -49,13 +49,15 @@ def test_a_run_is_recorded_and_scored_by_case_and_by_answer(tmp_path, monkeypatc
     convert(monkeypatch, "scan", tmp_path)
     commands, parsed = [], []
 
-    def parse_texts(nlp, texts):
+    def parse_pairs(nlp, rows):
+        texts = [row.text for row in rows]
         parsed.extend(texts)
         programs, nothing = (ROWS[text][3] for text in texts), SemGraph(None, status="no_parse")
         return [SemGraph.from_funql(program) if program else nothing for program in programs]
 
     monkeypatch.setattr(steps, "_run", lambda command: commands.append(command) or (0, 1))
-    monkeypatch.setattr(steps.evaluate, "parse_texts", parse_texts)
+    monkeypatch.setattr(steps, "parse_pairs", parse_pairs)
+    monkeypatch.setattr("spacy_semgraph.training.scoring.parse_pairs", parse_pairs)
     monkeypatch.setattr(steps, "load", lambda *_, **__: spacy.load(STORED))
     invoke("train", tmp_path, "--seed", 3, "--training.max_steps", 5, "-o", tmp_path / "out")
     assert commands[0][-5:] == ["--seed", "3", "--skip-bad-rows", "--training.max_steps", "5"]

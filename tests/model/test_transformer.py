@@ -183,7 +183,7 @@ def test_positions_that_roberta_keeps_back_are_no_room(tmp_path):
 def test_attention_has_dropout_in_training(rate):
     config = BertConfig(**SIZES, hidden_dropout_prob=0.0, attention_probs_dropout_prob=rate)
     bert = PackedBert(AutoModel.from_config(config), "train")
-    first, second = (bert(np.arange(9), np.array([5, 4])) for _ in range(2))
+    first, second = (bert(np.arange(9), np.array([5, 4]))[1] for _ in range(2))
     assert torch.equal(first, second) == (rate == 0)
 
 

@@ -57,7 +57,7 @@ def test_further_training_makes_its_rows_usual_and_no_others_farther():
     before = Novelty.fit(old)
     after = before.widened(new)
     assert all(after(vectors) <= before(vectors) for vectors in old)
-    assert max(map(after, new)) < max(map(before, old)) < min(map(before, new))
+    assert max(map(after, new)) < min(map(before, new)) - 2
 
 
 def test_each_sign_lowers_the_confidence():

@@ -63,7 +63,7 @@ def in_one_batch(nlp, asked):
         doc = nlp.make_doc(text)
         sentence = formalism.tidier(parser.limits.sentence(doc))
         request = formalism.prepare(Request(exclude=frozenset(exclude)), catalogs)
-        ((_, (scores, vectors)),) = parser.network.score([(sentence, doc)])
+        ((_, (scores, vectors, _)),) = parser.network.score([(sentence, doc)])
         batch.append((replace(request, sentence=sentence), scores, vectors))
     proposals = formalism.propose(batch, parser.methods, 60)
     return [

@@ -32,7 +32,7 @@ def near_misses(pairs, lang="en", joins=False):
         maker.count(*row)
     return {
         own.sentence.text.strip(): " ".join(own.sentence.words[i] for i in own.blamed)
-        for own in maker.make(1500)
+        for own in maker.make(4000)
     }
 
 
@@ -43,7 +43,7 @@ def commands(pattern, function):
 def test_each_kind_blames_its_own_words():
     made = near_misses(commands("switch the {} off", "off") + commands("heat the {}", "heat"))
     assert made["switch the hall on"] == "on"
-    assert made["don't heat the attic"] == "do n't"
+    assert made["don't switch the hall off"] == "do n't"
     assert any(text.startswith("should I heat") for text in made)
     assert any("switch" in text and "heat" in text for text in made)
 

@@ -23,8 +23,13 @@ def test_a_number_is_read_from_a_word_with_its_unit():
 
 
 def test_a_code_does_not_stand_in_for_another_number():
+    rows = [(f"{v} {n}dz", f"wait({12 * n})") for n in (1, 2) for v in ("wait", "pause", "hold")]
+    assert programs(toy.train(rows, steps=60), "wait 2dz", "wait 3dz") == ["wait(24)", ""]
+
+
+def test_a_duration_is_worked_out_in_the_unit_of_the_rows():
     rows = [(f"{v} {n}h", f"wait({60 * n})") for n in (1, 2) for v in ("wait", "pause", "hold")]
-    assert programs(toy.train(rows, steps=60), "wait 2h", "wait 3h") == ["wait(120)", ""]
+    assert programs(toy.train(rows, steps=60, threshold=0), "wait 3h") == ["wait(180)"]
 
 
 @pytest.mark.parametrize(
@@ -74,6 +79,6 @@ def test_a_value_is_quoted_as_the_rows_quote_theirs():
 def test_a_slot_that_has_seen_two_words_copies_values_of_any_length():
     starts = ["buy", "get me", "we need", "order"]
     rows = [(f"{v} {i} today", f"add(item='{i}')") for i in ("milk", "bread") for v in starts]
-    nlp = toy.train([*rows, ("stop", "stop()"), ("be quiet", "stop()")], steps=120, threshold=0)
+    nlp = toy.train([*rows, ("stop", "stop()"), ("be quiet", "stop()")], steps=200, threshold=0)
     items = ["yeast", "olive oil", "dark rye flour", "please wait signs"]
     assert programs(nlp, *(f"buy {i} today" for i in items)) == [f"add(item='{i}')" for i in items]

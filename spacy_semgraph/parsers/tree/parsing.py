@@ -19,6 +19,7 @@ from .candidates.names import PART, TYPO
 from .candidates.values import Source
 from .decoding.k_best import Meanings, best_distinct
 from .decoding.problem import Choice
+from .learned.gold import words_of
 from .learned.idioms import parts_of, public_slot
 from .learned.inventory import Inventory
 from .learned.words import concept_name
@@ -168,6 +169,8 @@ class Parser:
         )
         values = list(filter(None, fillings))
         strengths = chart.scores.concepts[:, chart.tags[[choice.candidate for choice in tree]]]
+        listed = {w for own in values if own.source is Source.CATALOG for w in words_of(own.span)}
+        signs["repeats"] = float(program is not None and program == sentence.background.previous)
         signs["weakness"] = -float(strengths.max(axis=0).min())
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
         if ranked.doubts is not None:
@@ -184,7 +187,9 @@ class Parser:
 
         return Candidate(
             build=build,
-            evidence=Evidence(doubts, signs, vectors, copied, end_of_lead_in(sentence, used)),
+            evidence=Evidence(
+                doubts, signs, vectors, copied, end_of_lead_in(sentence, used), listed
+            ),
             parts=[
                 (_public_name(chart, choice), f.value if f and read.isdisjoint(own) else None)
                 for choice, f, own in zip(tree, fillings, words, strict=True)

@@ -6,6 +6,7 @@ import random
 from spacy_semgraph import SemGraph
 from spacy_semgraph.parsers.anchoring.anchorer import anchor_frank_wolfe
 from spacy_semgraph.parsers.formalism import Given, Methods
+from spacy_semgraph.parsers.patterns import Filler
 from spacy_semgraph.parsers.request import Request
 from spacy_semgraph.parsers.tree.formalism import TreeFormalism
 from spacy_semgraph.parsers.tree.scores import Scores
@@ -30,7 +31,7 @@ def made_up_rows():
     ]
     formalism = TreeFormalism.learn(rows, rows[0][1].style, Given(thesis_only=True))
     methods = Methods(None, anchor_frank_wolfe, lambda scores, target: (0.0, scores))
-    supervision = formalism.supervision(methods, 128)
+    supervision = formalism.supervision(methods, 128, Filler(formalism.known_words))
     rows = [supervision.row(Request(sentence), gold) for sentence, gold in rows]
     for row in rows * 3:
         supervision.loss(row, Scores.full(len(row.sentence), formalism.sizes, 0.0))

@@ -16,7 +16,7 @@ _KEPT = 2000  # rows to draw on
 
 
 class Reworder:
-    """The program stays as it is, apart from a value that gives way to a quoted one."""
+    """The program stays as it is, apart from a value that gives way to another."""
 
     def __init__(self, inventory: Inventory, max_words: int, filler: Filler) -> None:
         self._inventory, self._max_words = inventory, max_words
@@ -25,7 +25,7 @@ class Reworder:
         self._texts: set[str] = set()
         self._kinds: list[Callable[[Row], Row | None]] = [
             *(self._with_slip, self._as_keywords, self._number_in_words, self._quoted),
-            *[self._with_chat] * 2,
+            *(self._with_chat, self._with_chat, self._foreign_value),
         ]
         sequences = (v for v in inventory.rules.variants if v.signature)
         self._sequence = next(
@@ -113,33 +113,45 @@ class Reworder:
 
     def _quoted(self, row: Row) -> Row | None:
         """Within quotes, the words that would call for a concept are only text."""
-        inventory, sentence = self._inventory, row.sentence
-        options = [
-            (index, node.spans[0])
-            for index, node in enumerate(row.nodes)
-            if len(node.spans) == 1 and self._is_free_text(node)
-            if not any(n.spans and _overlap(n.spans[0], node.spans[0]) for n in _others(row, index))
-        ]
-        if not options or not self._rows or not set(sentence.text).isdisjoint("\"'“”‘’"):
+        if not self._rows or not set(row.sentence.text).isdisjoint("\"'“”‘’"):
             return None
-        (index, (first, last)), other = (
-            self._random.choice(options),
-            self._random.choice(self._rows),
-        )
-        start = self._random.randrange(len(other.sentence))
-        taken = other.sentence.words[start : start + self._random.randint(1, 3)]
-        stop_words = word_lists(sentence.lang).stop_words
+        other = self._random.choice(self._rows).sentence
+        start = self._random.randrange(len(other))
+        taken = other.words[start : start + self._random.randint(1, 3)]
+        stop_words = word_lists(other.lang).stop_words
         if not all(map(str.isalpha, taken)) or all(word.lower() in stop_words for word in taken):
             return None
-        slot = str(row.nodes[index].tag.slot)
-        value = inventory.entry_value(
-            slot, inventory.rules.literal_params(slot)[0], " ".join(taken), ""
+        return self._with_value(row, taken, quoted=True)
+
+    def _foreign_value(self, row: Row) -> Row | None:
+        """The words that make a near miss elsewhere are harmless in a value."""
+        kinds = self._random.choice([["noun"], ["noun"], ["adjective", "noun"], ["noun"] * 2])
+        words = [self._filler.foreign(kind, row.sentence.lang) or "" for kind in kinds]
+        return self._with_value(row, words, quoted=False) if all(words) else None
+
+    def _with_value(self, row: Row, words: list[str], quoted: bool) -> Row | None:
+        """These words in the place of some free text, for each node that has it."""
+        spans = [node.spans[0] for node in row.nodes if node.spans]
+        first, last = old = self._random.choice(spans or [(0, 0)])
+        owners = [i for i, n in enumerate(row.nodes) if any(_overlap(old, s) for s in n.spans)]
+        if not owners or not all(
+            row.nodes[i].spans == [old] and self._is_free_text(row.nodes[i]) for i in owners
+        ):
+            return None
+        if not quoted and row.sentence.words[first].istitle():
+            words = list(map(str.title, words))
+        inside = [(word, i < len(words) - 1) for i, word in enumerate(words)]
+        new = _splice(
+            row, first, last + 1, [('"', False), *inside, ('"', True)] if quoted else inside
         )
-        inside = [(word, i < len(taken) - 1) for i, word in enumerate(taken)]
-        new = _splice(row, first, last + 1, [('"', False), *inside, ('"', True)])
-        span = first + 1, first + len(taken)
-        new.nodes[index] = replace(new.nodes[index], value=value, words=span, spans=[span])
-        return new if value else None
+        span, inventory = (first + quoted, first + quoted + len(words) - 1), self._inventory
+        for index in owners:
+            slot = str(row.nodes[index].tag.slot)
+            literal = inventory.rules.literal_params(slot)[0]
+            if not (value := inventory.entry_value(slot, literal, " ".join(words), "")):
+                return None
+            new.nodes[index] = replace(new.nodes[index], value=value, words=span, spans=[span])
+        return new
 
     def _is_free_text(self, node: GoldNode) -> bool:
         slot = self._inventory.slots.by_name[str(node.tag.slot)]
@@ -170,10 +182,6 @@ class Reworder:
                 words_there = first + shift, last + shift
                 nodes.append(replace(node, parent=parent, words=words_there, spans=spans))
         return Row(Sentence.of_words(words, lang), nodes, made_up=True)
-
-
-def _others(row: Row, index: int) -> list[GoldNode]:
-    return row.nodes[:index] + row.nodes[index + 1 :]
 
 
 def _overlap(one: Span, other: Span) -> bool:
