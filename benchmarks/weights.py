@@ -49,7 +49,7 @@ def _fit(tables: list[list[tuple[dict, bool, float]]], names: list[str]) -> dict
     signs, right, counts = zip(*(row for table in tables for row in table), strict=True)
     runs = np.repeat(range(len(tables)), list(map(len, tables)))
     features = np.array([[own.get(name, 0.0) for name in names] for own in signs])
-    fixed = np.array([RARE["refused"] * own["refused"] for own in signs])
+    fixed = np.array([RARE["refused"] * own["refused"] * ("surprise" in names) for own in signs])
     spreads, sides = features.std(axis=0), np.where(right, 1, -1)
 
     def cost(fitted: np.ndarray) -> float:

@@ -70,6 +70,7 @@ class Calibration:
     usual: For some signs, the mean and the standard deviation in scope.
     margin: How many such deviations above that mean a sentence begins to be far.
     with_values: Whether copied words count toward the novelty.
+    refusal_from: The score at which a refusal is as likely as not.
     trust: The second scorer's share of a program's score.
     """
 
@@ -80,6 +81,7 @@ class Calibration:
     usual: Mapping[str, Sequence[float]] = field(default_factory=dict)
     margin: float = 0.5
     with_values: bool = False
+    refusal_from: float = 0.0
     trust: float = USUAL_TRUST
 
     @classmethod
@@ -88,7 +90,8 @@ class Calibration:
         usual = [parse.evidence for parse in dev if parse.in_scope]
         vectors = [evidence.vectors for evidence in training]
         start = cls._fit_novelty(usual, vectors) if len(vectors) > 1 else cls()
-        start = start._for_labels([parse.evidence for parse in dev if parse.right], training)
+        good = [parse.evidence for parse in dev if parse.right]
+        start = replace(start._for_labels(good, training), refusal_from=_refusal_from(good))
         if not (real := [parse for parse in dev if not parse.made_up]):
             return start
         signs = [start.signs(parse.evidence) for parse in dev]
@@ -131,7 +134,7 @@ class Calibration:
         )
         spreads = zip(table.mean(axis=0).tolist(), (table.std(axis=0) + 1e-3).tolist(), strict=True)
         usual = {**self.usual, **dict(zip(_RELATIVE, spreads, strict=True))}
-        return replace(own, graph=FOR_LABELS | {"refused": RARE["refused"]}, usual=usual)
+        return replace(own, graph=FOR_LABELS.copy(), usual=usual)
 
     def signs(self, evidence: Evidence) -> dict[str, float]:
         doubts, signs = evidence.doubts, dict(evidence.signs)
@@ -143,7 +146,7 @@ class Calibration:
             signs[name] = (signs[name] - self.usual[name][0]) / self.usual[name][1]
         return signs | {
             "bias": 1.0,
-            "refused": float(np.logaddexp(0, signs.get("refusal", -math.inf))),
+            "refused": float(np.logaddexp(0, self.refusal(evidence))),
             "log_unused": math.log1p(signs.get("unused", 0.0)),
             "surprise": math.log(max(doubts.total, 0) + 1e-4),
             "surprise_with_splits": math.log(max(doubts.total + doubts.split, 0) + 1e-4),
@@ -154,10 +157,13 @@ class Calibration:
     def log_odds(self, evidence: Evidence) -> float:
         return sum(self.graph.get(name, 0.0) * x for name, x in self.signs(evidence).items())
 
+    def refusal(self, evidence: Evidence) -> float:
+        """The log-odds that the sentence has no program."""
+        return evidence.signs.get("refusal", -math.inf) - self.refusal_from
+
     def of_graph(self, evidence: Evidence) -> float:
         """It is never surer than that the sentence has a program at all."""
-        in_scope = -evidence.signs.get("refusal", -math.inf)
-        return float(_sigmoid(np.array(min(self.log_odds(evidence), in_scope))))
+        return float(_sigmoid(np.array(min(self.log_odds(evidence), -self.refusal(evidence)))))
 
     def of_nodes(self, doubts: Doubts) -> list[float]:
         return list(_sigmoid(_node_features(doubts) @ np.array(self.node)).tolist())
@@ -180,8 +186,15 @@ class Calibration:
             usual=data["usual"],
             margin=data["margin"],
             with_values=data["with_values"],
+            refusal_from=data["refusal_from"],
             trust=data["trust"],
         )
+
+
+def _refusal_from(right: Sequence[Evidence]) -> float:
+    """Where users add idle words, some near misses were none. Few right parses may be refused."""
+    scores = sorted((own.signs.get("refusal", 0.0) for own in right), reverse=True)
+    return max([0.0, *scores[math.ceil(FITTING.refused * len(scores)) :]])
 
 
 def _counted(evidence: Evidence, with_values: bool) -> np.ndarray:

@@ -49,6 +49,7 @@ class Fitting:
         0.5,
         0.1,
     )  # how far a fitted weight may shrink, and a rare one
+    refused: float = 0.01  # the share of right dev parses that may be refused
     labelled_rows: int = 20  # so many right dev parses show what is usual for bare labels
 
 

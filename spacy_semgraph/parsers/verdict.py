@@ -63,7 +63,7 @@ def accept(
         elif candidate is best:
             return refuse(style, "no_parse")
     alternatives = tuple(_in_order(graphs, 0.0 if best.barred else 1.0))
-    refused = request.threshold > 0 and best.evidence.signs.get("refusal", 0.0) > 0
+    refused = request.threshold > 0 and calibration.refusal(best.evidence) > 0
     if best.barred or best.missing or best.unresolved:
         rejected = best.barred or refused
         unresolved = () if rejected else best.unresolved

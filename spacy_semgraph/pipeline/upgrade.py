@@ -30,6 +30,7 @@ def upgrade(parts: Mapping[str, Any], version: int) -> dict[str, Any]:
             "graph": weights,
             "novelty": novelty and [(novelty[0] @ novelty[1])[:, None], novelty[1]],  # one centre
             "labels": None,
+            "refusal_from": 0.0,
             "usual": {"distance": parts["calibration"]["usual_novelty"]},
             "margin": 1.0,
             "trust": 0.0,
