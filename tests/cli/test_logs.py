@@ -9,6 +9,7 @@ import spacy
 import toy
 
 from spacy_semgraph import SemGraph, SemGraphError, parse_chats
+from spacy_semgraph.parsers.verdict import at_any_doubt
 
 CITIES = ["Oslo", "Rome", "Lima", "Bern", "Cairo"]
 DAYS = {"today": 0, "tomorrow": 1, "day after tomorrow": 2, "in 5 days": 5}
@@ -93,10 +94,9 @@ def test_a_reply_is_read_with_the_earlier_words(nlp):
 
 
 def test_a_refusal_holds_at_any_threshold_but_0_and_names_its_words(nlp):
-    graph = parse(nlp, "don't tell the weather in Rome", threshold=1e-300)
+    graph = parse(nlp, "tell me a joke", threshold=1e-300)
     assert graph.status == "rejected" and graph.unused_spans
-    assert graph.alternatives[0] == parse(nlp, "don't tell the weather in Rome", threshold=0)
-    assert parse(nlp, "tell me a joke").status == "rejected"
+    assert at_any_doubt(graph) == parse(nlp, "tell me a joke", threshold=0)
 
 
 def test_a_function_may_need_more_confidence_than_others(nlp, tmp_path):

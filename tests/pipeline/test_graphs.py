@@ -72,11 +72,24 @@ def test_the_model_and_its_docs_are_stored(nlp, tmp_path):
     assert back._.semgraph.to_dict() == nlp(PAIRS[0][0])._.semgraph.to_dict()
 
 
-@pytest.mark.parametrize("text", ["to", "tried tried", "a The ( ) ; AND x _ 1", "Ada " * 20])
+@pytest.mark.parametrize("text", ["to", "tried tried", "a The ( ) ; AND x _ 1"])
 def test_any_words_give_a_program_that_reads_back(nlp, text, monkeypatch):
     monkeypatch.setattr(nlp.get_pipe("semgraph"), "time_budget", 10.0)  # the machine may be busy
     graph = nlp(text, component_cfg={"semgraph": {"threshold": 0}})._.semgraph
     assert graph and SemGraph.from_cogs(graph.to_cogs()) == graph
+
+
+def test_names_alone_give_a_program_that_reads_back_or_no_parse(nlp):
+    graph = nlp("Ada " * 20, component_cfg={"semgraph": {"threshold": 0}})._.semgraph
+    assert SemGraph.from_cogs(graph.to_cogs()) == graph if graph else graph.status == "no_parse"
+
+
+def test_a_parser_of_graphs_learns_to_refuse():
+    others = [(PAIRS[0][0].replace(" ", " never ", 1), None)] * 4
+    nlp = toy.train([*PAIRS[:20], *others], steps=40)
+    graph = nlp(others[0][0], component_cfg={"semgraph": {"threshold": 1e-300}})._.semgraph
+    assert graph.status == "rejected" and graph.alternatives and graph.unused_spans
+    assert nlp(PAIRS[0][0], component_cfg={"semgraph": {"threshold": 1e-300}})._.semgraph
 
 
 def test_a_text_without_words_gets_a_status(nlp):

@@ -105,8 +105,10 @@ class Day:
     def read(self, words: str, background: Background) -> date | None:
         """In a row with no time, only words that mean the same on any day have a value."""
         now = _on_the_clock(background)
-        first, *others = (self._on(words, _noon(day)) for day in ([now] if now else _ANY_DAYS))
-        return first if all(own == first for own in others) else None
+        with suppress(OverflowError):  # at the end of the calendar
+            first, *others = (self._on(words, _noon(day)) for day in ([now] if now else _ANY_DAYS))
+            return first if all(own == first for own in others) else None
+        return None
 
     def _on(self, words: str, noon: datetime) -> date | None:
         day: date | None = _resolved("date", words, noon, self.prefer)

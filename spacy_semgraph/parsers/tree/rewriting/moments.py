@@ -101,11 +101,12 @@ class Moments:
                     missing.extend([name] * (name not in given))
                 elif layout is None or arg.kind is not Kind.STRING:
                     args.append(arg)
-                elif day := given.get(name + DAY):
-                    moment = datetime.fromisoformat(f"{day.name}T{arg.name}")
-                    args.append(replace(arg, name=layout.write(moment, background)))
                 else:
-                    missing.append(name)
+                    try:  # a part may be absent, or be that of a call before in another form
+                        moment = datetime.fromisoformat(f"{given[name + DAY].name}T{arg.name}")
+                        args.append(replace(arg, name=layout.write(moment, background)))
+                    except (KeyError, OverflowError, ValueError):
+                        missing.append(name)
             return args
 
         return map_args(program, change) if self.layouts else program
