@@ -152,7 +152,7 @@ def _slog(metrics: _Metrics) -> _Rows:
 def _applications(metrics: _Metrics) -> _Rows:
     rows = [["Run", "Training rows, and what else is given", "Published", "Exact match", *_ABOUT]]
     for name, given, published in [
-        ("demo-iid", "460; its grammar", ""),
+        ("demo-iid", "960, and 397 to refuse; its grammar", ""),
         ("geoquery-iid_bare", "540", ""),
         ("geoquery-german", "539", ""),
         ("top-reminder_25", "493", "BART 55.7"),

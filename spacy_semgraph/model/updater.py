@@ -13,6 +13,7 @@ from .torch_layers import torch_shims
 from .transformer import forget_copies
 
 _FIXED = 0.5  # the share of a transformer's layers, from the bottom, that stay as they are
+_FEW_SENTENCES = 300  # with no more, training is short, and needs every layer
 
 
 class Updater:
@@ -22,7 +23,7 @@ class Updater:
     word embeddings stay as they are, so that unseen words keep their place among the seen.
     """
 
-    def __init__(self, model: Model, encoder_rate: float) -> None:
+    def __init__(self, model: Model, encoder_rate: float, n_sentences: int) -> None:
         self._model = model
         self.frozen: set[str] = set()
         model.attrs["frozen"] = self.frozen  # Thinc does not store a set
@@ -35,7 +36,8 @@ class Updater:
             if pretrained:
                 module.get_input_embeddings().requires_grad_(False)
                 self._pretrained.append(module)
-                _fix_lowest_layers(module)
+                if n_sentences > _FEW_SENTENCES:
+                    _fix_lowest_layers(module)
             weights = [weight for weight in module.parameters() if weight.requires_grad]
             groups.append({"params": weights, "scale": encoder_rate if pretrained else 1.0})
         self._adam = torch.optim.AdamW(groups, fused=True)

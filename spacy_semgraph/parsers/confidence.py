@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .novelty import Labels, Novelty
-from .settings import FITTING
+from .settings import FITTING, LEARNING
 from .trust import USUAL_TRUST
 from .weights import FOR_LABELS, FOR_PROGRAMS, NODE_WEIGHTS, RARE, fit_nodes, fit_weights
 
@@ -194,7 +194,7 @@ class Calibration:
 def _refusal_from(right: Sequence[Evidence]) -> float:
     """Where users add idle words, some near misses were none. Few right parses may be refused."""
     scores = sorted((own.signs.get("refusal", 0.0) for own in right), reverse=True)
-    return max([0.0, *scores[math.ceil(FITTING.refused * len(scores)) :]])
+    return max([0.0, *scores[max(LEARNING.evidence, math.ceil(FITTING.refused * len(scores))) :]])
 
 
 def _counted(evidence: Evidence, with_values: bool) -> np.ndarray:

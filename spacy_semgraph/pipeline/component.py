@@ -372,7 +372,7 @@ class SemGraphParser(StoredPipe):
                 limits=self.limits,
                 attribute=self.attribute,
             )
-            self._run = learner, Updater(self.model, self.encoder_rate)
+            self._run = learner, Updater(self.model, self.encoder_rate, len(self._sentences))
         return self._run
 
     @property

@@ -129,13 +129,12 @@ class Day:
     @staticmethod
     def hours(words: str, background: Background) -> tuple[time, time] | None:
         """The part of the day that words such as "tonight" name."""
-        start = _noon(_on_the_clock(background) or _ANY_DAYS[0]).replace(hour=0)
-        period = _resolved("period", words, start, "future")
+        midnight = _noon(_on_the_clock(background) or _ANY_DAYS[0]).replace(hour=0)
+        period = _resolved("period", words, midnight, "future")
         if not period or not period.start or not period.end or period.end - period.start >= _DAY:
             return None
-        return period.start.time(), max(
-            (period.end.time(), time.max), key=period.start.time().__lt__
-        )
+        start, end = period.start.time(), period.end.time()
+        return start, end if end > start else time.max
 
 
 def _noon(day: date) -> datetime:
