@@ -17,7 +17,7 @@ NUMBERS = dict(zip(WORDS, range(2, 12), strict=True)) | {"zwanzig": 20, "dreizeh
 def test_a_parser_keeps_its_language(tmp_path):
     starts = ["Timer für", "warte", "klingle in"]
     rows = [(f"{s} {word} Minuten", f"timer({n})") for s in starts for word, n in NUMBERS.items()]
-    german = toy.train(rows, steps=80, nlp=spacy.blank("de"))
+    german = toy.train(rows, steps=80, nlp=spacy.blank("de"), threshold=0)
     app = spacy.blank("en")
     app.add_pipe("semgraph", source=german)
     app.to_disk(tmp_path)

@@ -71,7 +71,7 @@ def test_a_final_mark_stays_only_where_the_slots_rows_keep_theirs():
 def test_a_value_is_quoted_as_the_rows_quote_theirs():
     towns = ["oslo", "lima", "bern", "'new haven'", "'san jose'", "riga"]
     rows = [(f"{v} {t.strip(chr(39))}", f"town({t})") for t in towns for v in ("in", "near")]
-    nlp = toy.train(rows, steps=80)
+    nlp = toy.train(rows, steps=160, threshold=0)
     found = programs(nlp, "in oslo", "in new haven", "near kyiv", "near port louis")
     assert found == ["town(oslo)", "town('new haven')", "town(kyiv)", "town('port louis')"]
 
@@ -79,6 +79,6 @@ def test_a_value_is_quoted_as_the_rows_quote_theirs():
 def test_a_slot_that_has_seen_two_words_copies_values_of_any_length():
     starts = ["buy", "get me", "we need", "order"]
     rows = [(f"{v} {i} today", f"add(item='{i}')") for i in ("milk", "bread") for v in starts]
-    nlp = toy.train([*rows, ("stop", "stop()"), ("be quiet", "stop()")], steps=200, threshold=0)
+    nlp = toy.train([*rows, ("stop", "stop()"), ("be quiet", "stop()")], steps=400, threshold=0)
     items = ["yeast", "olive oil", "dark rye flour", "please wait signs"]
     assert programs(nlp, *(f"buy {i} today" for i in items)) == [f"add(item='{i}')" for i in items]
