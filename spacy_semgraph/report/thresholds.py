@@ -12,12 +12,9 @@ RISK = 0.05
 """The chance that the rows at hand overrate the precision at a threshold as much as is allowed."""
 
 
-def rows_needed(precision: float, errors: int = 0) -> int:
-    """How many answers it takes to show a precision, if so many of them are wrong."""
-    count = max(1, math.ceil(math.log(RISK) / math.log(min(max(precision, 1e-9), 1 - 1e-6))))
-    while _least_precision(count - errors, errors) < min(precision, 1 - 1e-6):
-        count = math.ceil(count * 1.02)
-    return count
+def rows_needed(precision: float) -> int:
+    """How many answers it takes to show a precision, if none of them is wrong."""
+    return max(1, math.ceil(math.log(RISK) / math.log(min(max(precision, 1e-9), 1 - 1e-6))))
 
 
 def choose_threshold(outcomes: Sequence[Outcome], precision: float) -> Point | None:

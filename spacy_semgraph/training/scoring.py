@@ -10,9 +10,10 @@ from tqdm import tqdm
 from ..parsers.verdict import at_any_doubt
 from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pair, Pairs, to_doc
-from ..report import Outcome, Point, at_precision, choose_threshold, rows_needed
+from ..report import Outcome, Point, choose_threshold, rows_needed
 from ..semgraph import SemGraph
 
+_TIMES, _MOST_ROWS = (2, 3, 4, 6, 8, 12, 16, 32, 64), 50_000
 UNCHECKED = (
     "The router answered some of these requests with no running check, so the log lacks the easy "
     "ones and gives no threshold. Run it with a check above 0, or in shadow mode."
@@ -54,12 +55,13 @@ def find_threshold(outcomes: Sequence[Outcome], precision: float) -> tuple[Point
             f"the threshold is {point.threshold}."
         )
     message = f"No threshold can be shown to give a precision of {precision:.1%}"
-    hopeful = at_precision(outcomes, precision)
-    if hopeful is None and sum(bool(row.predicted) for row in outcomes) >= rows_needed(precision):
-        return None, f"{message}: even the surest answers are wrong more often."
-    rows = math.ceil(rows_needed(precision, 2) / (hopeful.coverage if hopeful else 1))
+    least = rows_needed(precision)
+    times = (n for n in _TIMES if n * len(outcomes) <= _MOST_ROWS)
+    enough = next((n for n in times if choose_threshold([*outcomes] * n, precision)), None)
+    if enough is None and sum(bool(row.predicted) for row in outcomes) >= least:
+        return None, f"{message}: even the surest answers are wrong too often."
+    more = f" About {enough * len(outcomes):,} rows like these would do." if enough else ""
     return None, (
-        f"{message}: {len(outcomes):,} rows are too few. It takes {rows_needed(precision):,} "
-        f"answers with none wrong, or {rows_needed(precision, 2):,} with two, which is about "
-        f"{rows:,} rows like these."
+        f"{message}: {len(outcomes):,} rows are too few. It takes {least:,} answers with none "
+        f"wrong, and more for each that is.{more}"
     )
