@@ -64,6 +64,7 @@ def read_signs(
     words = [i for i in free if keys[i].isalnum()]
     content = [i for i in words if keys[i] not in lists.stop_words]
     unseen = [i for i in content if i in unknown and i not in valued]
+    telling = any(known_words.get(sentence.hashes[i]) for i in words)
     signs = {
         "unused": len(unused),
         "unseen": len(unseen),
@@ -72,6 +73,7 @@ def read_signs(
         "unseen_numbers": numbers,
         "unseen_names": sum(i > start and sentence.words[i].istitle() for i in unknown),
         "lost_negations": sum(keys[i] in lists.negations for i in {*unknown, *unused}),
+        "no_support": not (sentence.background.follows or telling or {*content} - {*unknown}),
     }
     return {name: float(value) for name, value in signs.items()}, tuple(spans)
 

@@ -24,6 +24,7 @@ RARE = {
     "lost_negations": -3.0,
     "misspelt_names": -2.0,
     "partial_names": -1.0,
+    "no_support": -2.5,
     "repeats": -3.0,
     "new_concepts": -0.75,
     "confusion": -0.1,

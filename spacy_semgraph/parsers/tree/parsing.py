@@ -170,6 +170,7 @@ class Parser:
         values = list(filter(None, fillings))
         strengths = chart.scores.concepts[:, chart.tags[[choice.candidate for choice in tree]]]
         listed = {w for own in values if own.source is Source.CATALOG for w in words_of(own.span)}
+        signs["no_support"] *= not listed  # a listed name tells as much as a word of the rows
         signs["repeats"] = float(program is not None and program == sentence.background.previous)
         signs["weakness"] = -float(strengths.max(axis=0).min())
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
