@@ -40,7 +40,7 @@ def _table(nlp: Language, rows: list[Pair]) -> list[tuple[dict, bool, float]]:
     table = []
     for own, weight in ((rows, 1.0), (far, FAR)):
         golds = [(to_doc(nlp, row), row.graph) for row in own if not row.background.unfinished]
-        parses = parse_dev(parser._predictor, golds, parser.calibration.trust)
+        parses = parse_dev(parser._predictor, golds, parser.calibration)
         table += [(parser.calibration.signs(p.evidence), p.right, weight) for p in parses]
     return [(signs, right, weight * min(1, ROWS / len(table))) for signs, right, weight in table]
 

@@ -87,7 +87,7 @@ def train_cli(
         raise SemGraphError(UNCHECKED)
     rows, dev_rows = pairs.rows, dev_pairs.rows
     if not dev and (not source or asked or is_traffic(rows)):
-        rows, dev_rows = hold_out(rows, seed, more=precision is not None)
+        rows, dev_rows = hold_out(rows, seed, precision=precision)
     job = runs.Job(
         rows=rows,
         dev=dev_rows,

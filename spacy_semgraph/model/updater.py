@@ -12,18 +12,17 @@ from .parser import heads_of, second_scorer_of
 from .torch_layers import torch_shims
 from .transformer import forget_copies
 
-_FIXED = 0.5  # the share of a transformer's layers, from the bottom, that stay as they are
-_FEW_SENTENCES = 300  # with no more, training is short, and needs every layer
-
 
 class Updater:
     """Takes its settings from a Thinc optimizer, whose own Adam is slow on a transformer.
 
     A pretrained transformer learns at ``encoder_rate`` times the optimizer's rate. Its
     word embeddings stay as they are, so that unseen words keep their place among the seen.
+
+    keeps_gist: Whether its lower half stays too, so that what it gives there is still general.
     """
 
-    def __init__(self, model: Model, encoder_rate: float, n_sentences: int) -> None:
+    def __init__(self, model: Model, encoder_rate: float, keeps_gist: bool) -> None:
         self._model = model
         self.frozen: set[str] = set()
         model.attrs["frozen"] = self.frozen  # Thinc does not store a set
@@ -36,8 +35,8 @@ class Updater:
             if pretrained:
                 module.get_input_embeddings().requires_grad_(False)
                 self._pretrained.append(module)
-                if n_sentences > _FEW_SENTENCES:
-                    _fix_lowest_layers(module)
+                if keeps_gist:
+                    _fix_lower_half(module)
             weights = [weight for weight in module.parameters() if weight.requires_grad]
             groups.append({"params": weights, "scale": encoder_rate if pretrained else 1.0})
         self._adam = torch.optim.AdamW(groups, fused=True)
@@ -95,11 +94,11 @@ class Updater:
                 node.set_param(name, optimizer(key, weights, gradient, lr_scale=factor)[0])
 
 
-def _fix_lowest_layers(encoder: torch.nn.Module) -> None:
+def _fix_lower_half(encoder: torch.nn.Module) -> None:
     """With nothing to learn below them, no gradient passes through them."""
     lists = (own for own in encoder.modules() if isinstance(own, torch.nn.ModuleList))
     layers = max(lists, key=len, default=torch.nn.ModuleList())
-    if fixed := layers[: int(_FIXED * len(layers))]:
+    if fixed := layers[: len(layers) // 2]:
         fixed.requires_grad_(False)
         for name, weight in encoder.named_parameters():
             weight.requires_grad &= "embeddings" not in name

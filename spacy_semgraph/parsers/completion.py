@@ -9,15 +9,22 @@ import numpy as np
 
 from ..program import Net, Term, UnusedSpan
 from ..text import Sentence
+from .presence import doubt
 from .verdict import Candidate, Proposal
 
 _BLAMELESS = -30.0  # the score of a name that the application has listed
 
 
 def complete(
-    proposal: Proposal, sentence: Sentence, gist: np.ndarray | None, blame: np.ndarray | None
+    proposal: Proposal,
+    sentence: Sentence,
+    gist: np.ndarray | None,
+    blame: np.ndarray | None,
+    presence: np.ndarray | None,
 ) -> Proposal:
-    """blame: The refusal's score for each word, if the model has learned to refuse."""
+    """blame: The refusal's score for each word, if the model has learned to refuse.
+    presence: The log-odds that the sentence has each tag, if a model of that was fitted.
+    """
     signs, blamed = {}, []
     if blame is not None:
         blame = blame.copy()
@@ -34,12 +41,13 @@ def complete(
         unused = _with_words(candidate.unused_spans, blamed, sentence)
         (name, value), *others = candidate.parts
         label = "" if others or (name and value) else name or (value.name if value else "")
+        own = {**candidate.evidence.signs, **signs}
+        if presence is not None:
+            own["other_concepts"] = doubt(presence, candidate.evidence.tags)
         return replace(
             candidate,
             build=build,
-            evidence=candidate.evidence._replace(
-                signs={**candidate.evidence.signs, **signs}, gist=gist, label=label
-            ),
+            evidence=candidate.evidence._replace(signs=own, gist=gist, label=label),
             unused_spans=tuple(span for span in unused if span.start_char >= 0),
         )
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .novelty import Labels, Novelty
+from .presence import Presence
 from .settings import FITTING, LEARNING
 from .trust import USUAL_TRUST
 from .weights import FOR_LABELS, FOR_PROGRAMS, NODE_WEIGHTS, RARE, fit_nodes, fit_weights
@@ -17,7 +18,8 @@ from .weights import FOR_LABELS, FOR_PROGRAMS, NODE_WEIGHTS, RARE, fit_nodes, fi
 WEIGHTS = FOR_PROGRAMS | RARE
 """Until rows adjust them. A sign that is not listed has a weight only in some stored models."""
 
-_RELATIVE = ("weakness", "unlike_label")  # counted in the standard deviations of right dev parses
+_RELATIVE = [name for name in FOR_LABELS if name != "bias"]
+"""These are counted in the standard deviations of right dev parses."""
 
 
 class Doubts(NamedTuple):
@@ -40,6 +42,7 @@ class Evidence(NamedTuple):
     start: The first word after a lead-in.
     listed: The words of names from a catalog.
     gist, label: For ``Labels``. The label is the program's name, if that is all of it.
+    tags: Those of its nodes, for ``Presence``.
     """
 
     doubts: Doubts
@@ -50,6 +53,7 @@ class Evidence(NamedTuple):
     listed: Collection[int] = ()
     gist: np.ndarray | None = None
     label: str = ""
+    tags: Collection[int] = ()
 
 
 class DevParse(NamedTuple):
@@ -72,6 +76,7 @@ class Calibration:
     with_values: Whether copied words count toward the novelty.
     refusal_from: The score at which a refusal is as likely as not.
     trust: The second scorer's share of a program's score.
+    presence: It holds only for the weights that the network had when it was fitted.
     """
 
     graph: Mapping[str, float] = field(default_factory=WEIGHTS.copy)
@@ -83,6 +88,7 @@ class Calibration:
     with_values: bool = False
     refusal_from: float = 0.0
     trust: float = USUAL_TRUST
+    presence: Presence | None = None
 
     @classmethod
     def fit(cls, dev: Sequence[DevParse], training: Sequence[Evidence]) -> Calibration:
@@ -172,6 +178,7 @@ class Calibration:
         return vars(self) | {
             "novelty": self.novelty and list(self.novelty),
             "labels": self.labels and list(self.labels),
+            "presence": self.presence and list(self.presence),
         }
 
     @classmethod
@@ -188,6 +195,7 @@ class Calibration:
             with_values=data["with_values"],
             refusal_from=data["refusal_from"],
             trust=data["trust"],
+            presence=Presence(*map(np.array, data["presence"])) if data["presence"] else None,
         )
 
 

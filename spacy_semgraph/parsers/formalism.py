@@ -114,6 +114,10 @@ class Formalism(Protocol):
         """Whether the grammar is the user's own, and not the one that the rows give."""
 
     @property
+    def bare_labels(self) -> bool:
+        """Whether no concept takes an argument, as in intent classification."""
+
+    @property
     def sizes(self) -> Sizes: ...
 
     @property
@@ -155,6 +159,10 @@ class Formalism(Protocol):
         second: SecondScorer | None = None,
     ) -> list[Proposal | None]:
         """The best programs for each request, or None where no program is well-formed."""
+
+    def tags_in(self, sentence: Sentence, gold: SemGraph) -> np.ndarray | None:
+        """Whether a program has each of the concept scores' classes, if those are a closed set
+        and the program can be learned."""
 
     def warm_up(self, methods: Methods) -> None:
         """Compile and import what only some sentences need."""

@@ -10,6 +10,7 @@ from ..program import Kind, Node
 from ..semgraph import SemGraph
 from ..text import Background, Sentence, Word, hashed, match_key, word_lists
 from ..text.wordings import wordings
+from .commands import find_command, frame_of
 from .patterns import Filler, joined
 from .settings import REFUSING
 
@@ -150,31 +151,22 @@ class NearMisses:
                     found.append(Refused(sentence, sorted(made[1])))
         return found
 
-    def _around(self, pattern: str, words: list[Word], lang: str) -> _Made:
-        before, after = (self._filler.fill(part, lang) for part in pattern.split("{}"))
-        start = len(before) + len(words)
-        blamed = [*range(len(before)), *range(start, start + len(after))]
-        return (joined(before, words, after), blamed) if blamed else None
-
-    def _command(self, row: _Row) -> tuple[int, list[Word]] | None:
-        """Where the row's bare command begins, and its words, if it is one."""
-        lists, keys, start = wordings(row.sentence.lang), row.sentence.keys, 0
-        for phrase in map(str.split, lists.politeness * 2):
-            start += len(phrase) * (keys[start : start + len(phrase)] == phrase)
-        if start >= len(keys) or keys[start] in lists.no_commands or start in row.in_values:
-            return None
-        (first, space), *rest = row.sentence.spaced_words[start:]
-        return start, [(first.lower(), space), *rest]
+    def _around(self, before: str, words: list[Word], after: str, lang: str) -> _Made:
+        first, last = (self._filler.fill(part, lang) for part in (before, after))
+        start = len(first) + len(words)
+        blamed = [*range(len(first)), *range(start, start + len(last))]
+        return (joined(first, words, last), blamed) if blamed else None
 
     def _wrapped(self, row: _Row, patterns: Sequence[str]) -> _Made:
         """A command within a pattern, unless some row begins as that would."""
-        if not patterns or not (command := self._command(row)):
+        if not patterns or not (command := find_command(row.sentence, row.in_values)):
             return None
-        pattern = self._random.choice(patterns)
-        opening = [*pattern.partition("{}")[0].lower().split(), command[1][0][0]][:4]
-        if not pattern.startswith("{") and set(pairwise(["", *opening])) <= self._pairs:
+        before, verb, after = frame_of(self._random.choice(patterns), command.verb)
+        words = [(verb, command.words[0][1])] * bool(verb) + command.words[1:]
+        opening = [*before.lower().split(), *(word for word, _ in words[:1])][:4]
+        if not words or (before and set(pairwise(["", *opening])) <= self._pairs):
             return None
-        return self._around(pattern, command[1], row.sentence.lang)
+        return self._around(before, words, after, row.sentence.lang)
 
     def _negated(self, row: _Row) -> _Made:
         lang, words = row.sentence.lang, row.sentence.spaced_words
@@ -205,7 +197,8 @@ class NearMisses:
         if telling and self._random.random() < REFUSING.adjectives:
             at, added = self._random.choice(telling), self._filler.fill("{adjective}", "en")
             return (joined(words[:at], added, words[at:]), [at]) if added else None
-        return self._around(self._random.choice(clauses), words, sentence.lang)
+        before, after = self._random.choice(clauses).split("{}")
+        return self._around(before, words, after, sentence.lang)
 
     def _concepts_of(self, word: str) -> set[str]:
         """Those that are much likelier where the word is."""
@@ -267,7 +260,7 @@ class NearMisses:
 
     def _other_verb(self, row: _Row) -> _Made:
         """It takes the place of a verb that tells nothing, and else stands before the request."""
-        lang, command = row.sentence.lang, self._command(row)
+        lang, command = row.sentence.lang, find_command(row.sentence, row.in_values)
         if not command or any(self._has_free_text(row, at) for at in row.in_values):
             return None
         verb = self._filler.fill("{verb}", lang) if wordings(lang).verbs else []

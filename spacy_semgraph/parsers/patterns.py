@@ -38,7 +38,7 @@ class Filler:
 
     def is_known(self, word: str) -> bool:
         """Whether the rows have the word outside values, with or without an English ending."""
-        forms = (word, word + "s", english_past(word) if len(word) > 1 else word)
+        forms = (word, word + "s", english_past(word))
         return any(hashed(form) in self.known_words for form in forms)
 
     def foreign(self, kind: str, lang: str) -> str | None:
@@ -54,9 +54,17 @@ class Filler:
                 group = choose(lists.verbs)
             else:
                 group = (choose(lists.nouns if kind == "noun" else lists.adjectives),)
-            if not any(map(self.is_known, group)) and (word := choose(group)) not in self._met:
+            word = choose(group)
+            alike = (own for others in lists.synonyms if word in others for own in others)
+            if not any(map(self.is_known, [*group, *alike])) and word not in self._met:
                 return english_past(word) if kind == "verbed" else word
         return None
+
+    def synonym(self, verb: str, lang: str) -> str | None:
+        """One that the rows lack. A verb that they have may mean something else in them."""
+        groups = (group for group in wordings(lang).synonyms if verb in group)
+        others = [own for group in groups for own in group if not self.is_known(own.split()[0])]
+        return self.random.choice(others) if others else None
 
     def fill(self, pattern: str, lang: str) -> list[Word]:
         """The words of a pattern that has no place for the request, or none."""

@@ -54,6 +54,16 @@ class Fitting:
 
 
 @dataclass(frozen=True, kw_only=True)
+class PresenceSettings:
+    """For the linear model of which concepts a sentence has."""
+
+    rows: int = 3000  # about the most that it is fitted on
+    ridge: float = 3.0
+    weight: float = 2.0  # the factor of its log-odds against a concept
+    most: float = 4.0  # and their greatest size
+
+
+@dataclass(frozen=True, kw_only=True)
 class Refusing:
     """For the rows that teach the network to refuse."""
 
@@ -69,3 +79,4 @@ class Refusing:
 
 
 LEARNING, AFFINITY, FITTING, REFUSING = Learning(), Affinity(), Fitting(), Refusing()
+PRESENCE = PresenceSettings()

@@ -10,11 +10,13 @@ from spacy.tokens import Doc
 
 from ..errors import SemGraphError
 from ..model.parser import common_words, listens, refusal_of
+from ..model.regression import fit_presence
 from ..parsers.confidence import Calibration, DevParse, Doubts, Evidence
 from ..parsers.near_misses import NearMisses
 from ..parsers.patterns import Filler
+from ..parsers.presence import Presence, features_of
 from ..parsers.request import Request
-from ..parsers.settings import FITTING
+from ..parsers.settings import FITTING, PRESENCE
 from ..parsers.trust import fit_trust
 from ..parsers.verdict import Candidate, Proposal, accept
 from ..semgraph import SemGraph
@@ -34,14 +36,18 @@ def fit_calibration(predictor: Predictor, dev: Golds, train: Golds) -> Calibrati
             "doc before calibrating."
         )
     dev = [(doc, gold) for doc, gold in dev if not get_background(doc).unfinished]
-    trust, sample = _fit_trust(predictor, dev), sample_for_novelty(list(train))
-    parses = [*parse_dev(predictor, dev, trust), *_near_misses(predictor, dev, sample, trust)]
-    return replace(Calibration.fit(parses, describe(predictor, sample)), trust=trust)
+    search = Calibration(presence=_fit_presence(predictor, sample_rows(list(train))))
+    search = replace(search, trust=_fit_trust(predictor, dev, search))
+    sample = sample_rows(list(train), NOVELTY_ROWS)
+    parses = [*parse_dev(predictor, dev, search), *_near_misses(predictor, dev, sample, search)]
+    fitted = Calibration.fit(parses, describe(predictor, sample))
+    return replace(fitted, trust=search.trust, presence=search.presence)
 
 
-def parse_dev(predictor: Predictor, dev: Golds, trust: float) -> Iterator[DevParse]:
-    """Of the rows that get a program."""
-    found = predictor.propose([doc[:] for doc, _ in dev], Request(), Calibration(trust=trust))
+def parse_dev(predictor: Predictor, dev: Golds, search: Calibration) -> Iterator[DevParse]:
+    """Of the rows that get a program. search: Only what changes a program is taken from it."""
+    search = Calibration(trust=search.trust, presence=search.presence)
+    found = predictor.propose([doc[:] for doc, _ in dev], Request(), search)
     for i, proposal in found:
         yield from _judged(predictor, proposal, dev[i][1])
 
@@ -54,7 +60,9 @@ def _judged(predictor: Predictor, found: Proposal | str, gold: SemGraph) -> Iter
         yield DevParse(found.best.evidence, graph == gold, nodes, bool(gold))
 
 
-def _near_misses(predictor: Predictor, dev: Golds, train: Golds, trust: float) -> list[DevParse]:
+def _near_misses(
+    predictor: Predictor, dev: Golds, train: Golds, search: Calibration
+) -> list[DevParse]:
     """Made from the dev rows, since most users give none of their own."""
     model, in_scope = predictor.network.model, [own for own in dev if own[1]]
     if listens(model) or not refusal_of(model) or not in_scope:
@@ -67,16 +75,27 @@ def _near_misses(predictor: Predictor, dev: Golds, train: Golds, trust: float) -
             if not isinstance(request, str):
                 maker.count(request.sentence, gold, drawn_on=rows is in_scope)
     made = maker.make(min(len(in_scope) // 2, FITTING.near_misses))
-    found = predictor.search(((Request(own.sentence), dev[0][0][:]) for own in made), trust)
+    found = predictor.search(((Request(own.sentence), dev[0][0][:]) for own in made), search)
     parses = (parse for _, own in found for parse in _judged(predictor, own, OUT_OF_SCOPE))
     return [parse._replace(made_up=True) for parse in parses]
 
 
-def _fit_trust(predictor: Predictor, dev: Golds) -> float:
+def _fit_presence(predictor: Predictor, train: Golds) -> Presence | None:
+    spans, features, present = [doc[:] for doc, _ in train] if predictor.second else [], [], []
+    for i, own in predictor.score(predictor.read(spans, Request(), joined=True)):
+        if isinstance(own, str):
+            continue
+        if (tags := predictor.formalism.tags_in(own[0].sentence, train[i][1])) is not None:
+            features.append(features_of(own[1].vectors, own[1].gist))
+            present.append(tags)
+    return fit_presence(np.array(features), np.array(present)) if len(present) > 1 else None
+
+
+def _fit_trust(predictor: Predictor, dev: Golds, search: Calibration) -> float:
     spans = [doc[:] for doc, _ in dev] if predictor.second else []
     contests = [
         [(first, second, program == dev[i][1].term) for program, first, second in found.rivals]
-        for i, found in predictor.propose(spans, Request(), Calibration())
+        for i, found in predictor.propose(spans, Request(), search)
         if not isinstance(found, str)
     ]
     return fit_trust(contests)
@@ -93,9 +112,9 @@ def describe(predictor: Predictor, rows: Sequence[tuple[Doc, SemGraph | None]]) 
     return [found[i] for i in sorted(found)]
 
 
-def sample_for_novelty(rows: list[_T]) -> list[_T]:
-    """Enough training rows to tell what a sentence in scope is like."""
-    return rows[:: max(1, len(rows) // NOVELTY_ROWS)]
+def sample_rows(rows: list[_T], enough: int = PRESENCE.rows) -> list[_T]:
+    """Some of the training rows. By default, all that calibration has a use for."""
+    return rows[:: max(1, len(rows) // enough)]
 
 
 def _has_vectors(doc: Doc) -> bool:

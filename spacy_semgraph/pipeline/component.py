@@ -372,7 +372,7 @@ class SemGraphParser(StoredPipe):
                 limits=self.limits,
                 attribute=self.attribute,
             )
-            self._run = learner, Updater(self.model, self.encoder_rate, len(self._sentences))
+            self._run = learner, Updater(self.model, self.encoder_rate, self.formalism.bare_labels)
         return self._run
 
     @property
@@ -424,7 +424,7 @@ class SemGraphParser(StoredPipe):
     def finish_update(self, sgd: Optimizer) -> None:
         self.updater(sgd, self.rate_factor)
         self.cfg["steps"] += 1
-        self._adapted = None
+        self._calibration, self._adapted = replace(self._calibration, presence=None), None
 
 
 def _has_chats(examples: Iterable[Example]) -> bool:

@@ -14,6 +14,7 @@ from ..model.parser import Output, refusal_of
 from ..parsers.completion import complete
 from ..parsers.confidence import Calibration
 from ..parsers.formalism import Formalism, Methods
+from ..parsers.presence import features_of, with_costs
 from ..parsers.request import Request
 from ..parsers.trust import SecondScorer
 from ..parsers.verdict import Proposal, accept, refuse
@@ -70,7 +71,7 @@ class Predictor:
         """
         style = self.formalism.style
         replies, likely = [], replace(options, threshold=0.5, thresholds={})
-        for i, found in self.search(self.read(spans, options), calibration.trust):
+        for i, found in self.search(self.read(spans, options), calibration):
             earlier = options.sentence.background.earlier or get_background(spans[i].doc).earlier
             if isinstance(found, str):
                 alone = not earlier or found != "no_parse"
@@ -81,23 +82,31 @@ class Predictor:
             else:
                 replies.append(i)
         joined = self.read([spans[i] for i in replies], options, joined=True)
-        yield from ((replies[i], found) for i, found in self.search(joined, calibration.trust))
+        yield from ((replies[i], found) for i, found in self.search(joined, calibration))
 
     def search(
-        self, requests: Iterable[tuple[Request | str, Span]], trust: float
+        self, requests: Iterable[tuple[Request | str, Span]], calibration: Calibration
     ) -> Iterator[tuple[int, Proposal | str]]:
-        second = SecondScorer(self.second, trust) if self.second else None
+        second = SecondScorer(self.second, calibration.trust) if self.second else None
+        presence = calibration.presence if self.second else None
         refusal = refusal_of(self.network.model)
         for chunk in minibatch(self.score(requests), _CHUNK):
             yield from ((i, found) for i, found in chunk if isinstance(found, str))
             scored = {i: found for i, found in chunk if not isinstance(found, str)}
-            batch = [(request, own.scores, own.vectors) for request, own in scored.values()]
+            odds = {
+                i: presence and presence(features_of(own.vectors, own.gist))
+                for i, (_, own) in scored.items()
+            }
+            batch = [
+                (request, with_costs(own.scores, odds[i]), own.vectors)
+                for i, (request, own) in scored.items()
+            ]
             proposals = self.formalism.propose(batch, self.methods, self.seconds, second)
             blame = refusal.score([own[2] for own in batch]) if refusal and batch else ()
             for i, proposal, words in zip_longest(scored, proposals, blame):
                 request, output = scored[i]
-                whole = proposal and complete(proposal, request.sentence, output.gist, words)
-                yield i, whole or "no_parse"
+                known = request.sentence, output.gist, words, odds[i]
+                yield i, complete(proposal, *known) if proposal else "no_parse"
 
     def read(
         self, spans: Sequence[Span], options: Request, joined: bool = False

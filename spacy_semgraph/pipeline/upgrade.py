@@ -34,6 +34,7 @@ def upgrade(parts: Mapping[str, Any], version: int) -> dict[str, Any]:
             "usual": {"distance": parts["calibration"]["usual_novelty"]},
             "margin": 1.0,
             "trust": 0.0,
+            "presence": None,
             "with_values": True,
         }
     if old := parts.get("inventory"):

@@ -31,6 +31,7 @@ _CASES: dict[str, Callable[[str], str]] = {
     "first": lambda text: text[:1].upper() + text[1:],
     "camel": _camel,
 }
+_ORDINALS = ("st", "nd", "rd", "th")
 _JOINERS = (" ", "_", "-", "")
 
 
@@ -105,4 +106,7 @@ def _contexts(text: str, offset: int) -> list[str]:
         return []
     # The letters tell "11am" from "11th", and the next character "3.50" from "at 3."
     letters = "".join(takewhile(str.isalpha, text[offset : offset + 3])).lower()
-    return [f"{gap}|{letters}|{shape[3]}", gap, re.sub("[^a0]", "", gap) + "?"]
+    exact = f"{gap}|{letters}|{shape[3]}"
+    if gap == "0a" and letters in _ORDINALS:
+        return [exact, "0th"]
+    return [exact, gap, re.sub("[^a0]", "", gap) + "?", "?"]

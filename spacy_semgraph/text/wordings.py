@@ -1,9 +1,12 @@
 """Words and phrases from which training makes rows up. They are model-written.
 
 In a pattern, ``{}`` is the request, and ``{noun}``, ``{verb}``, ``{verbed}`` and ``{adjective}``
-are words that the training rows lack. No parse reads these lists.
+are words that the training rows lack. ``{ing}`` and ``{ed}`` are a command with that ending on its
+verb, ``{object}`` is one without its verb, and ``{done}`` is that verb's participle.
+No parse reads these lists.
 """
 
+import re
 from dataclasses import dataclass
 
 Group = tuple[str, ...]
@@ -14,7 +17,10 @@ class Wordings:
     """Those of one language.
 
     opposites: Pairs of groups. A group's words mean about the same, as do those of ``verbs``.
+    synonyms: Groups of verbs, each of which can stand for any other in a command.
+    requests: Patterns that ask for just what their command does.
     politeness: What may stand before a command. no_commands: Words that none begins with.
+    particles: Words that make another verb of the one before them.
     fillers: Words that people leave out when they type keywords.
     """
 
@@ -22,7 +28,9 @@ class Wordings:
     opposites: tuple[tuple[Group, Group], ...] = ()
     nouns: Group = ()
     verbs: tuple[Group, ...] = ()
+    synonyms: tuple[Group, ...] = ()
     adjectives: Group = ()
+    requests: Group = ()
     politeness: Group = ()
     no_commands: Group = ()
     negated: Group = ()
@@ -32,6 +40,7 @@ class Wordings:
     handovers: Group = (".", ",")
     sign_offs: Group = ()
     fillers: Group = ()
+    particles: Group = ()
     hesitations: Group = ()
 
 
@@ -112,6 +121,38 @@ _ENGLISH = Wordings(
         rate/review/grade predict/estimate/forecast donate/lend/borrow insure renew/extend
         close/shut/finish/complete/end upgrade/downgrade sync/back ship/deliver scan/fax"""
     ),
+    synonyms=tuple(
+        tuple(verb.replace("_", " ") for verb in group)
+        for group in _groups(
+            """delete/remove/erase/drop/discard/scrap/get_rid_of/trash/wipe/take_out
+            cancel/call_off/scrap/drop/abort/axe/ditch/nix/kill
+            create/make/add/set_up/put_in/enter/log/register/generate
+            schedule/arrange/plan/organize/set_up/book/pencil_in/line_up/slot_in/block_out
+            book/reserve/arrange/secure buy/purchase/order/get_me
+            move/shift/reschedule/bump/push/switch/slide change/modify/alter/adjust/update/edit
+            show/display/list/pull_up/bring_up/give_me/let_me_see/read_out/fetch/view/retrieve
+            find/search_for/look_for/look_up/locate/get/dig_up/track_down/hunt_for
+            mark/flag/label start/begin/launch/kick_off stop/end/halt/terminate
+            finish/complete/wrap_up/close_out play/put_on/queue_up call/phone/ring/dial
+            send/shoot/fire_off/dispatch increase/raise/boost/turn_up
+            decrease/reduce/lower/turn_down enable/activate/switch_on/turn_on
+            disable/deactivate/switch_off/turn_off turn/switch/flip check/verify/confirm
+            calculate/compute/work_out remind/nudge/ping/prompt"""
+        )
+    ),
+    requests=_phrases(
+        """can you {} | could you please {} | would you {} | kindly {} | go ahead and {} |
+        I need you to {} | I want you to {} | I 'd like you to {} | I 'd like to {} | let 's {} |
+        would you mind {ing} | do you mind {ing} | how about {ing} | any chance you can {} |
+        is there a way you could {} | do me a favour and {} | be sure to {} | make sure to {} |
+        make sure you {} | do n't forget to {} | can I get you to {} | can we {} | you can {} |
+        it would be great if you could {} | I was hoping you could {} | why do n't you {} |
+        I 'd appreciate it if you would {} | would you be able to {} | feel free to {} |
+        I was wondering if you could {} | time to {} | now {} | quickly {} | pls {} | also {} |
+        would you be so kind as to {} | I 'm asking you to {} | we should {} | better {} |
+        I 've decided to {} | help me {} | I wanna {} | I need {object} {done} |
+        get {object} {done} | {} right away | {} , will you | {} for me"""
+    ),
     adjectives=_words(
         """overdue expired pending archived hidden private public shared locked broken damaged
         stolen missing duplicate empty anonymous confidential encrypted verified approved
@@ -138,7 +179,11 @@ _ENGLISH = Wordings(
         make sure you do n't {} | we wo n't {} after all | can you not {} |
         I never said to {} | you do n't have to {} | whatever you do , do not {} |
         {} - actually no , forget it | I was going to {} but changed my mind |
-        {} , no wait , never mind | try not to {}"""
+        {} , no wait , never mind | try not to {} | avoid {ing} | hold off on {ing} |
+        skip {ing} | forget about {ing} | I 'm not {ing} | there 's no point in {ing} |
+        never mind {ing} | I 'm not asking you to {} | better not {} | I refuse to {} |
+        I ca n't {} | {} ? no , leave it | {object} must not be {done} | nobody should {} |
+        I do n't want {object} {done} | I 'm against {ing} | please stop trying to {}"""
     ),
     questions=_phrases(
         """should I {} | should we {} | did you {} | did I {} | why did you {} | how do I {} |
@@ -148,7 +193,12 @@ _ENGLISH = Wordings(
         is it too late to {} | am I allowed to {} | were you able to {} | did anyone {} |
         do I really have to {} | what would happen if you {} | was it a mistake to {} |
         remember when I asked you to {} | would you recommend that I {} | is it safe to {} |
-        did you already {} | why ca n't I {} | have you tried to {}"""
+        did you already {} | why ca n't I {} | have you tried to {} | have you {ed} |
+        have I already {ed} | has anyone {ed} | who {ed} | what if I {ed} | was {object} {done} |
+        has {object} been {done} | why was {object} {done} | is {object} {done} yet |
+        when was {object} {done} | are you going to {} | do I need to {} | must I {} |
+        would {ing} be a problem | is {ing} a good idea | does {ing} cost anything |
+        I 'm thinking about {ing} | is it worth {ing} | what 's the point of {ing}"""
     ),
     clauses=_phrases(
         """{} with a {noun} | {} that have a {noun} | {} sorted by {noun} |
@@ -193,6 +243,7 @@ _ENGLISH = Wordings(
     fillers=_words(
         "the a an is are was were that which of any there do does have has been can could you"
     ),
+    particles=_words("up down in out on off back over away"),
     hesitations=("um", "uh", "er", "hmm", "erm"),
 )
 _OTHERS = {
@@ -235,6 +286,7 @@ _UNITS = _words(
 _TENS = _words("twenty thirty forty fifty sixty seventy eighty ninety")
 _PASTS = {"make": "made", "set": "set", "split": "split", "undo": "undone", "send": "sent"}
 _PASTS |= {"buy": "bought", "sell": "sold", "pay": "paid", "draw": "drawn", "hide": "hidden"}
+_PASTS |= {"put": "put", "find": "found", "get": "got", "give": "given", "tell": "told"}
 
 
 def wordings(lang: str) -> Wordings:
@@ -242,8 +294,16 @@ def wordings(lang: str) -> Wordings:
 
 
 def english_past(verb: str) -> str:
-    stem = verb[:-1] + "i" if verb.endswith("y") and verb[-2] not in "aeo" else verb
-    return _PASTS.get(verb, stem.removesuffix("e") + "ed")
+    return _PASTS.get(verb) or _stem(re.sub("(?<=[^aeo])y$", "i", verb)) + "ed"
+
+
+def english_gerund(verb: str) -> str:
+    return _stem(verb) + "ing"
+
+
+def _stem(verb: str) -> str:
+    doubles = re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]|cancel", verb)
+    return verb + verb[-1] if doubles else verb.removesuffix("e")
 
 
 def english_number(number: int) -> str:

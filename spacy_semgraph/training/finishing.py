@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.vocab import create_vocab
 
-from ..pipeline.calibrating import sample_for_novelty
+from ..pipeline.calibrating import sample_rows
 from ..pipeline.component import SemGraphParser
 
 _MOST_ROWS = 50_000  # a training corpus may be a stream without end
@@ -45,7 +45,7 @@ def calibrate(
 ) -> None:
     """Calibrate a parser of this pipeline, on the dev rows that it has not learned."""
     fresh = [example for example in dev if not parser.has_learned(example.predicted.text)]
-    sample = sample_for_novelty(list(train))
+    sample = sample_rows(list(train))
     with nlp.select_pipes(enable=nlp.pipe_names[: nlp.pipe_names.index(parser.name)]):
         deque(nlp.pipe(example.predicted for example in [*fresh, *sample]), maxlen=0)
     parser.calibrate(fresh, sample)

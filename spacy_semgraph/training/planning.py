@@ -8,10 +8,12 @@ from typing import Any
 
 from ..parsers.graph.lemmas import stem_of
 from ..pipeline.pairs import Pair
+from ..report import rows_needed
 from ..text import is_spelled_in, sentence_key
 
 MAX_DEV_ROWS = 500
 _MAX_MORE_ROWS, _FEW_REAL_ROWS = 2000, 50
+_ROWS_PER_ANSWER = 8  # of those that would show a precision if every answer were right
 LARGE_FILE, LARGE_BATCH = 20_000, 32
 _CHECKPOINTS = 4
 _FURTHER_ROWS = 4000  # the fewest rows seen when a model is trained further
@@ -29,14 +31,14 @@ def plan_frequency(n_steps: int) -> int:
 
 
 def hold_out(
-    rows: Sequence[Pair], seed: int, *, more: bool = False
+    rows: Sequence[Pair], seed: int, *, precision: float | None = None
 ) -> tuple[list[Pair], list[Pair]]:
     """Split a tenth off as dev rows, but none that training needs for a concept or a code.
 
     Rows with the same sentence, and turns of one chat, stay on the same side. Real rows are
     taken if there are any, and of a router's log the latest, which are most like those to come.
 
-    more: Whether to take a fifth, as a threshold needs.
+    precision: One that they are to show. That takes a fifth, or up to a third of few rows.
     """
     groups: dict[Hashable, list[int]] = defaultdict(list)
     for index, row in enumerate(rows):
@@ -49,7 +51,10 @@ def hold_out(
     if is_traffic(rows):
         order.sort(key=lambda key: -groups[key][0])
     count = sum(len(groups[key]) for key in order)
-    most = min(count // 5, _MAX_MORE_ROWS) if more else min(count // 10, MAX_DEV_ROWS)
+    most = min(count // 10, MAX_DEV_ROWS)
+    if precision is not None:
+        wanted = max(count // 5, _ROWS_PER_ANSWER * rows_needed(precision))
+        most = min(wanted, count // 3, _MAX_MORE_ROWS)
     held: set[int] = set()
     for key in order:
         fits = len(held) + len(groups[key]) <= most

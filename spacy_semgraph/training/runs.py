@@ -16,7 +16,7 @@ from thinc.api import Config, fix_random_seed, set_gpu_allocator
 from ..errors import DataError, SemGraphError
 from ..grammar import Grammar, mend
 from ..pipeline import folder
-from ..pipeline.calibrating import sample_for_novelty
+from ..pipeline.calibrating import sample_rows
 from ..pipeline.component import find_parser
 from ..pipeline.pairs import Pair, Pairs, pack_docs, read_pairs, to_example
 from ..presets import preset_path
@@ -96,7 +96,7 @@ class Run:
                 save(nlp)
             raise
         parser.from_disk(best / parser.name, exclude=["vocab"])
-        sample = sample_for_novelty([row for row in self.passes if row.graph])
+        sample = sample_rows([row for row in self.passes if row.graph])
         calibrate(nlp, parser, dev, (to_example(nlp, row) for row in sample))
         self.notes.extend(self._set_threshold())
         save(nlp)

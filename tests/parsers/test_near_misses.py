@@ -67,7 +67,7 @@ def test_no_clause_follows_free_text():
     titles = ["buy fresh milk", "call the old plumber", "walk the dog", "feed our cat"]
     made = near_misses([(f"note {title}", f"note('{title}')") for title in titles])
     after = [text for text in made if text.startswith("note")]
-    assert made and all("forget it" in text or "never mind" in text for text in after)
+    assert made and all(text.endswith(("forget it", "never mind", "leave it")) for text in after)
 
 
 def test_a_reworded_row_keeps_its_values_on_their_words():
@@ -106,3 +106,24 @@ def test_a_slip_is_read_as_the_known_word(text, meant):
     known = set(map(hashed, ["open", "assigned", "door"]))
     sentence = respell(to_sentence(blank("en")(text)), known, {"doors"}.__contains__)
     assert (sentence.as_meant, sentence.words) == (meant.split(), text.split())
+
+
+def test_a_question_may_inflect_the_command():
+    made = near_misses(commands("scrap the {} plan", "scrap"))
+    assert made["have you scrapped the hall plan"] == "have you"
+    assert made["was the hall plan scrapped"] == "was scrapped"
+    assert made["hold off on scrapping the hall plan"] == "hold off on"
+
+
+def other_commands(pairs):
+    formalism, rows = learned(pairs)
+    reworder = Reworder(formalism, 128, Filler(formalism.known_words))
+    row = Row(rows[0][0], formalism.gold_nodes(rows[0][0], rows[0][1].term))
+    return {reworder.vary(row, 1).sentence.text.strip() for _ in range(3000)}
+
+
+def test_a_command_is_put_politely_and_with_synonyms_that_say_nothing_else():
+    pairs = commands("delete the {}", "delete") + commands("heat the {}", "heat")
+    assert {"would you mind deleting the hall", "erase the hall"} <= other_commands(pairs)
+    made = other_commands(pairs + commands("erase the {}", "erase"))
+    assert "remove the hall" in made and "erase the hall" not in made

@@ -10,6 +10,7 @@ from spacy_semgraph.program import Anchor, Kind, Term
 from spacy_semgraph.text import (
     Catalog,
     Sentence,
+    Spacing,
     Tidier,
     conceal,
     find_slot,
@@ -232,3 +233,9 @@ def test_tidying_keeps_what_the_training_rows_need():
     tidier = Tidier.learn([(sentence(text), program) for text, program in rows])
     assert tidier.kept == {"please", "?"}
     assert tidier(sentence("hi please go?")).words == ["please", "go", "?"]
+
+
+def test_a_gap_that_no_row_shows_is_spaced_as_most_are():
+    spacing = Spacing.learn([("Rome, Italy", "Rome , Italy"), ("t-shirt", "t - shirt")])
+    assert spacing("3:30pm on the 26th") == "3 : 30 pm on the 26th"
+    assert Spacing.learn([("Rome, Italy", "Rome, Italy")])("3:30pm") == "3:30pm"

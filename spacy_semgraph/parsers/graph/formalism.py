@@ -25,7 +25,7 @@ from .supervision import GraphSupervision
 
 class GraphFormalism(GraphInventory):
     name: ClassVar[str] = "graph"
-    written = False
+    written = bare_labels = False
 
     @property
     def grammar(self) -> NoReturn:
@@ -72,6 +72,9 @@ class GraphFormalism(GraphInventory):
         second: SecondScorer | None = None,
     ) -> list[Proposal | None]:
         return [GraphParser(self, methods.decoder, seconds).propose(*item) for item in batch]
+
+    def tags_in(self, sentence: Sentence, gold: SemGraph) -> None:
+        return None
 
     def warm_up(self, methods: Methods) -> None:
         from . import scip  # noqa: F401

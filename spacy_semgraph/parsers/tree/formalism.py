@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
+import numpy as np
+
+from ...errors import SemGraphError
 from ...notations import Style
 from ...semgraph import SemGraph
 from ...text import Phrases, Sentence
@@ -33,6 +36,10 @@ class TreeFormalism(Inventory):
     @property
     def slot_names(self) -> tuple[str, ...]:
         return tuple(slot for slot in self.rules.public_slots if not slot.endswith(DAY))
+
+    @property
+    def bare_labels(self) -> bool:
+        return not any(own.signature and own.signature.params for own in self.rules.variants)
 
     def describe(self) -> str:
         title, slots = "Grammar" if self.written else "Induced grammar", ", ".join(self.slot_names)
@@ -65,6 +72,15 @@ class TreeFormalism(Inventory):
         second: SecondScorer | None = None,
     ) -> list[Proposal | None]:
         return Parser(self, methods, seconds, second).propose(batch)
+
+    def tags_in(self, sentence: Sentence, gold: SemGraph) -> np.ndarray | None:
+        try:
+            nodes = self.gold_nodes(sentence, tree_of(gold))
+        except SemGraphError:
+            return None
+        present = np.zeros(len(self.rules.tags), dtype=bool)
+        present[[self.rules.tags[node.tag] for node in nodes]] = True
+        return present
 
     def warm_up(self, methods: Methods) -> None:
         from .warming import warm_up

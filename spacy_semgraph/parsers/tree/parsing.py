@@ -168,9 +168,10 @@ class Parser:
             anchors={own.start for own in words},
         )
         values = list(filter(None, fillings))
-        strengths = chart.scores.concepts[:, chart.tags[[choice.candidate for choice in tree]]]
+        numbers = chart.tags[[choice.candidate for choice in tree]].tolist()
+        strengths = chart.scores.concepts[:, numbers]
         listed = {w for own in values if own.source is Source.CATALOG for w in words_of(own.span)}
-        signs["no_support"] *= not listed  # a listed name tells as much as a word of the rows
+        signs["no_support"] *= not (listed or read)  # a listed name or a date tells as much
         signs["repeats"] = float(program is not None and program == sentence.background.previous)
         signs["weakness"] = -float(strengths.max(axis=0).min())
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
@@ -189,7 +190,7 @@ class Parser:
         return Candidate(
             build=build,
             evidence=Evidence(
-                doubts, signs, vectors, copied, end_of_lead_in(sentence, used), listed
+                doubts, signs, vectors, copied, end_of_lead_in(sentence, used), listed, tags=numbers
             ),
             parts=[
                 (_public_name(chart, choice), f.value if f and read.isdisjoint(own) else None)

@@ -63,6 +63,7 @@ class Teaching:
     cue_distance: int = 3  # in words, from a value that is optional
     leader: float = 0.5  # the share of a word's rows in which a value follows, to call for one
     reworded: float = 0.5  # times the chance of a made-up row, how often one is put otherwise
+    commands: float = 0.4  # how often a command gets another verb, or is put politely
     joined: float = 0.08  # how often it is joined to another, where a program may have two calls
     fragments: float = 0.15  # and how often a follow-up loses the call before it
 

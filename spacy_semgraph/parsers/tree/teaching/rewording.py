@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ....program import Kind
-from ....text import Sentence, Span, Word, word_lists
+from ....text import Sentence, Span, Word, hashed, word_lists
 from ....text.wordings import english_number, wordings
+from ...commands import find_command, frame_of
 from ...patterns import Filler, joined
 from ..learned.gold import GoldNode, Row, words_of
 from ..learned.inventory import Inventory
@@ -25,7 +26,7 @@ class Reworder:
         self._texts: set[str] = set()
         self._kinds: list[Callable[[Row], Row | None]] = [
             *(self._with_slip, self._as_keywords, self._number_in_words, self._quoted),
-            *(self._with_chat, self._with_chat, self._foreign_value),
+            *(self._with_chat, self._with_chat, self._foreign_value, self._foreign_value),
         ]
         sequences = (v for v in inventory.rules.variants if v.signature)
         self._sequence = next(
@@ -50,6 +51,8 @@ class Reworder:
             new = self._random.choice(self._kinds)(row)
         elif roll < TEACHING.reworded + TEACHING.joined:
             new = self._two_calls(row)
+        elif roll < TEACHING.reworded + TEACHING.joined + TEACHING.commands:
+            new = self._as_other_command(row)
         if new and 0 < len(new.sentence) <= self._max_words:
             return new if self._inventory.fits(new.sentence, new.nodes) else row
         return row
@@ -66,6 +69,29 @@ class Reworder:
             pattern = f"{choose(lists.lead_ins)} {choose(lists.handovers)}"
             row = _splice(row, 0, 0, self._filler.fill(pattern, lang))
         return row
+
+    def _as_other_command(self, row: Row) -> Row | None:
+        """With a synonym for its verb, or put politely. Near misses alone would teach that any
+        new word before a command refuses it."""
+        sentence, lists = row.sentence, wordings(row.sentence.lang)
+        command = find_command(sentence, set(range(len(sentence))) - _free(row))
+        if not command or not any(command.verb in group for group in lists.synonyms + lists.verbs):
+            return None
+        start, n = command.start, len(sentence)
+        row = row._replace(nodes=[replace(own, words=own.words or (0, n - 1)) for own in row.nodes])
+        alone = sentence.keys[start + 1 : start + 2] not in ([own] for own in lists.particles)
+        if alone and self._random.random() < 0.5:
+            verb = self._filler.synonym(command.verb, sentence.lang)
+            if verb:
+                return _splice(row, start, start + 1, self._filler.fill(verb, sentence.lang))
+        frame = frame_of(self._random.choice(lists.requests), command.verb)
+        added = f"{frame.before} {frame.after}".lower().split()
+        if any(self._inventory.known_words.get(hashed(word)) for word in added):
+            return None  # in these rows the word says something
+        before, verb, after = (self._filler.fill(part, sentence.lang) for part in frame)
+        if not verb:  # it has moved to the end, and its concept may follow
+            row = row._replace(nodes=[n if n.spans else replace(n, words=None) for n in row.nodes])
+        return _splice(_splice(row, n, n, after), 0, start + 1, before + verb)
 
     def _with_slip(self, row: Row) -> Row | None:
         words, choose = row.sentence.spaced_words, self._random.choice
@@ -125,7 +151,7 @@ class Reworder:
 
     def _foreign_value(self, row: Row) -> Row | None:
         """The words that make a near miss elsewhere are harmless in a value."""
-        kinds = self._random.choice([["noun"], ["noun"], ["adjective", "noun"], ["noun"] * 2])
+        kinds = self._random.choice([["noun"], ["adjective", "noun"], ["noun"] * 2, ["noun"] * 3])
         words = [self._filler.foreign(kind, row.sentence.lang) or "" for kind in kinds]
         return self._with_value(row, words, quoted=False) if all(words) else None
 

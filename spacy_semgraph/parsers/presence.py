@@ -1,0 +1,46 @@
+"""A linear model of which concepts a sentence has, wherever they stand."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .settings import PRESENCE
+
+
+class Presence(NamedTuple):
+    """One logistic regression for each tag, over a sentence's mean vectors.
+
+    The network must choose a word for a concept, and learns a rare one badly. This is fitted to
+    its optimum once the encoder is fixed, and errs on other sentences.
+
+    weights: Shape (tags, features). Those of a tag that no row has are 0.
+    """
+
+    weights: np.ndarray
+    biases: np.ndarray
+
+    def __call__(self, features: np.ndarray) -> np.ndarray:
+        """The log-odds of each tag."""
+        logits = np.einsum("tf,f->t", self.weights, features) + self.biases
+        return np.asarray(logits.clip(-PRESENCE.most, PRESENCE.most))
+
+
+def features_of(vectors: np.ndarray, gist: np.ndarray | None) -> np.ndarray:
+    """The mean of a sentence's vectors at the top of the encoder, and halfway up."""
+    mean = vectors.mean(axis=0)
+    return np.concatenate([mean, mean if gist is None else gist], dtype=np.float32)
+
+
+def with_costs(scores: Any, logits: np.ndarray | None) -> Any:
+    """An unlikely concept loses on every word. None gains, or it would be given twice."""
+    if logits is None:
+        return scores
+    return scores._replace(concepts=scores.concepts + PRESENCE.weight * np.minimum(logits, 0))
+
+
+def doubt(logits: np.ndarray, tags: Collection[int]) -> float:
+    """The log of 1 plus the surprise of a program's having these tags and no others."""
+    least = np.logaddexp(0, -PRESENCE.most)  # which a tag costs however sure the model is
+    surprises = np.logaddexp(0, logits).sum() - logits[list(set(tags))].sum() - least * len(logits)
+    return float(np.log1p(max(0.0, surprises)))
