@@ -20,8 +20,17 @@ from .verdict import Proposal
 Rows = Sequence[tuple[Sentence, SemGraph]]
 """A row whose graph has no program is out of scope."""
 
-Scored = tuple[Request, Any, np.ndarray]
-"""A request, with the formalism's score arrays for it and its word vectors."""
+
+class Scored(NamedTuple):
+    """A request, with the formalism's score arrays for it and its word vectors.
+
+    presence: The log-odds that it has each tag, if a model of that was fitted.
+    """
+
+    request: Request
+    scores: Any
+    vectors: np.ndarray
+    presence: np.ndarray | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

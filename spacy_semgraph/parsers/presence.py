@@ -1,7 +1,7 @@
 """A linear model of which concepts a sentence has, wherever they stand."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,13 +30,6 @@ def features_of(vectors: np.ndarray, gist: np.ndarray | None) -> np.ndarray:
     """The mean of a sentence's vectors at the top of the encoder, and halfway up."""
     mean = vectors.mean(axis=0)
     return np.concatenate([mean, mean if gist is None else gist], dtype=np.float32)
-
-
-def with_costs(scores: Any, logits: np.ndarray | None) -> Any:
-    """An unlikely concept loses on every word. None gains, or it would be given twice."""
-    if logits is None:
-        return scores
-    return scores._replace(concepts=scores.concepts + PRESENCE.weight * np.minimum(logits, 0))
 
 
 def doubt(logits: np.ndarray, tags: Collection[int]) -> float:

@@ -61,6 +61,7 @@ class PresenceSettings:
     ridge: float = 3.0
     weight: float = 2.0  # the factor of its log-odds against a concept
     most: float = 4.0  # and their greatest size
+    said: float = 2.0  # a concept loses nothing if a word has this affinity with it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,8 +13,8 @@ from ..errors import SemGraphError
 from ..model.parser import Output, refusal_of
 from ..parsers.completion import complete
 from ..parsers.confidence import Calibration
-from ..parsers.formalism import Formalism, Methods
-from ..parsers.presence import features_of, with_costs
+from ..parsers.formalism import Formalism, Methods, Scored
+from ..parsers.presence import features_of
 from ..parsers.request import Request
 from ..parsers.trust import SecondScorer
 from ..parsers.verdict import Proposal, accept, refuse
@@ -93,19 +93,14 @@ class Predictor:
         for chunk in minibatch(self.score(requests), _CHUNK):
             yield from ((i, found) for i, found in chunk if isinstance(found, str))
             scored = {i: found for i, found in chunk if not isinstance(found, str)}
-            odds = {
-                i: presence and presence(features_of(own.vectors, own.gist))
-                for i, (_, own) in scored.items()
-            }
             batch = [
-                (request, with_costs(own.scores, odds[i]), own.vectors)
-                for i, (request, own) in scored.items()
+                Scored(request, scores, vectors, presence and presence(features_of(vectors, gist)))
+                for request, (scores, vectors, gist) in scored.values()
             ]
             proposals = self.formalism.propose(batch, self.methods, self.seconds, second)
-            blame = refusal.score([own[2] for own in batch]) if refusal and batch else ()
-            for i, proposal, words in zip_longest(scored, proposals, blame):
-                request, output = scored[i]
-                known = request.sentence, output.gist, words, odds[i]
+            blame = refusal.score([own.vectors for own in batch]) if refusal and batch else ()
+            for i, own, proposal, words in zip_longest(scored, batch, proposals, blame):
+                known = own.request.sentence, scored[i][1].gist, words, own.presence
                 yield i, complete(proposal, *known) if proposal else "no_parse"
 
     def read(

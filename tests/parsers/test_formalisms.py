@@ -8,6 +8,7 @@ import toy
 import toy_graphs
 from toy_graphs import control, transitive
 
+from spacy_semgraph.parsers.formalism import Scored
 from spacy_semgraph.parsers.request import Request
 from spacy_semgraph.parsers.verdict import accept
 
@@ -64,11 +65,11 @@ def in_one_batch(nlp, asked):
         sentence = formalism.tidier(parser.limits.sentence(doc))
         request = formalism.prepare(Request(exclude=frozenset(exclude)), catalogs)
         ((_, (scores, vectors, _)),) = parser.network.score([(sentence, doc)])
-        batch.append((replace(request, sentence=sentence), scores, vectors))
+        batch.append(Scored(replace(request, sentence=sentence), scores, vectors))
     proposals = formalism.propose(batch, parser.methods, 60)
     return [
         proposal and accept(proposal, parser.calibration, request, formalism.style)
-        for proposal, (request, _, _) in zip(proposals, batch, strict=True)
+        for proposal, (request, *_) in zip(proposals, batch, strict=True)
     ]
 
 

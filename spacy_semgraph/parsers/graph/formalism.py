@@ -71,7 +71,8 @@ class GraphFormalism(GraphInventory):
         seconds: float,
         second: SecondScorer | None = None,
     ) -> list[Proposal | None]:
-        return [GraphParser(self, methods.decoder, seconds).propose(*item) for item in batch]
+        parser = GraphParser(self, methods.decoder, seconds)
+        return [parser.propose(own.request, own.scores, own.vectors) for own in batch]
 
     def tags_in(self, sentence: Sentence, gold: SemGraph) -> None:
         return None

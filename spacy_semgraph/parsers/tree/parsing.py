@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ...program import Term
 from ..confidence import Doubts, Evidence
 from ..formalism import Methods, Scored
 from ..known_words import end_of_lead_in, read_signs
-from ..settings import FITTING
+from ..settings import FITTING, PRESENCE
 from ..trust import SecondScorer
 from ..verdict import Candidate, Proposal
 from .candidates.assembly import assemble, fillings_of
@@ -41,9 +42,9 @@ class Parser:
     def propose(self, batch: Sequence[Scored]) -> list[Proposal | None]:
         """Each stage takes the whole batch, which keeps its code in the CPU's caches."""
         charts = {
-            i: Chart(scores, request, self.inventory)
-            for i, (request, scores, _) in enumerate(batch)
-            if request.exclude.isdisjoint(self.inventory.grammar.wrappers)
+            i: Chart(self._with_presence(own), own.request, self.inventory)
+            for i, own in enumerate(batch)
+            if own.request.exclude.isdisjoint(self.inventory.grammar.wrappers)
         }
         lists = {i: found for i, chart in charts.items() if (found := self._search(chart))}
         if self.second and lists:
@@ -52,6 +53,21 @@ class Parser:
             lists = dict(zip(lists, rescored, strict=True))
         proposals = {i: self._propose(charts[i], own, batch[i][2]) for i, own in lists.items()}
         return [proposals.get(i) for i in range(len(batch))]
+
+    def _with_presence(self, scored: Scored) -> Any:
+        """An unlikely concept loses on every word, and none gains, or it would be given twice.
+
+        In a long sentence the mean hides a single word, so a concept that one says is spared.
+        """
+        if scored.presence is None:
+            return scored.scores
+        costs, table = (
+            PRESENCE.weight * np.minimum(scored.presence, 0),
+            self.inventory.tag_affinities,
+        )
+        for tags, affinities in (table[w] for w in scored.request.sentence.hashes if w in table):
+            costs[np.compress(np.greater_equal(affinities, PRESENCE.said), tags)] = 0
+        return scored.scores._replace(concepts=scored.scores.concepts + costs)
 
     def _search(self, chart: Chart) -> list[Ranked]:
         """The first scorer's best program, and for a second scorer those that come near it."""
