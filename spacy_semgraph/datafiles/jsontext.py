@@ -81,12 +81,21 @@ def read_values(text: str, report: Report) -> list[Item]:
                 cause = f"Invalid JSON at column {error.colno}: {error.msg.removesuffix(' at')}."
                 if not by_line:
                     raise report.error(cause, line + error.lineno - 1) from None
-                report.problem(line, cause)
+                if _is_half_written(text, piece, items):
+                    report.note(f"Passed over line {line}, which the router had not finished")
+                else:
+                    report.problem(line, cause)
                 break
             tokens = _with_lines(_TOKEN, document, line) if "\n" in document else [(line, "")]
             items.append(Item(value, [at for at, _ in tokens]))
             report.check_limit(len(items), limits.MAX_ROWS, "rows")
     return items
+
+
+def _is_half_written(text: str, line: str, before: Sequence[Item]) -> bool:
+    """Whether a line ends a router's log, with no line break, as a kill may leave it."""
+    last = before[-1].value if before else None
+    return isinstance(last, dict) and "chance" in last and text.endswith(f"\n{line}")
 
 
 def as_text(value: Any) -> str:

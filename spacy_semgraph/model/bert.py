@@ -7,7 +7,9 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from .linear import HalfLinear, Linear, packed, plain, quantized
+from .linear import HalfLinear, Linear, halved, packed, plain, quantized
+
+PRECISIONS = {"float32": packed, "bfloat16": halved, "int8": quantized}
 
 
 def is_plain_bert(module: Any) -> bool:
@@ -20,7 +22,7 @@ def is_plain_bert(module: Any) -> bool:
 class PackedBert:
     """Runs the weights of a Hugging Face ``BertModel`` on the CPU.
 
-    mode: "float32" or "int8" to predict, from a copy of the weights as they are now.
+    mode: One of ``PRECISIONS`` to predict, from a copy of the weights as they are now.
         "train" or "train_bfloat16" to learn, with dropout.
     """
 
@@ -122,4 +124,4 @@ def _join(layers: list[torch.nn.Linear], mode: str, gelu: bool = False) -> Linea
         return plain(weight, bias, gelu)
     if mode == "train_bfloat16":
         return plain(weight, bias, gelu, HalfLinear.apply)
-    return (quantized if mode == "int8" else packed)(weight.detach(), bias.detach(), gelu)
+    return PRECISIONS[mode](weight.detach(), bias.detach(), gelu)

@@ -56,6 +56,14 @@ def packed(weight: torch.Tensor, bias: torch.Tensor, gelu: bool) -> Linear:
     return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, ready, bias, after, [], "none")
 
 
+def halved(weight: torch.Tensor, bias: torch.Tensor, gelu: bool) -> Linear:
+    """In bfloat16, where the CPU has that natively."""
+    if not cpu_has_bfloat16():
+        return packed(weight, bias, gelu)
+    multiply = plain(weight.bfloat16(), bias.bfloat16(), gelu)
+    return lambda rows: multiply(rows.bfloat16())
+
+
 def quantized(weight: torch.Tensor, bias: torch.Tensor, gelu: bool) -> Linear:
     """In int8, with a scale for each row, so that no sentence depends on the rest of its batch."""
     from .kernels import quantize

@@ -7,10 +7,10 @@ from ..parsers.formalism import Formalism
 from .parser import heads_of, set_heads
 
 
-def carry_over(model: Model, old: Formalism, new: Formalism, refuses: bool) -> None:
-    """Both must have as many positions to a word."""
+def carry_over(model: Model, old: Formalism, new: Formalism) -> None:
+    """Both must have as many positions to a word. The model can then learn to refuse."""
     before = heads_of(model).state_dict()
-    set_heads(model, new, model.get_dim("nI"), refuses)
+    set_heads(model, new, model.get_dim("nI"), refuses=True)
     by_class = heads_of(model).by_class
     with torch.no_grad():
         for name, weight in heads_of(model).state_dict().items():

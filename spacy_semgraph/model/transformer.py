@@ -17,10 +17,9 @@ from thinc.types import Floats2d
 from torch.nn import functional
 
 from ..errors import ModelError, SemGraphError
-from .bert import PackedBert, is_plain_bert
+from .bert import PRECISIONS, PackedBert, is_plain_bert
 from .linear import cpu_has_bfloat16
 
-PRECISIONS = ("float32", "int8")
 GIST = "spacy_semgraph.gist"  # a doc with this key gets its mean vector halfway up the encoder
 LOCAL_ENCODER = "(a local folder)"  # what a saved model has in place of its encoder's path
 PRESET_REVISIONS = {
@@ -50,7 +49,7 @@ def build_transformer(
     from spacy_transformers.span_getters import get_doc_spans
 
     if precision not in PRECISIONS:
-        raise SemGraphError(f"The precision must be one of {PRECISIONS}, not {precision!r}.")
+        raise SemGraphError(f"The precision must be one of {tuple(PRECISIONS)}, not {precision!r}.")
     if revision and PRESET_REVISIONS.get(revision, name) != name:
         revision = None
     return Model(

@@ -34,8 +34,7 @@ from ..parsers.near_misses import NearMisses
 from ..parsers.patterns import Filler
 from ..parsers.request import Request
 from ..semgraph import SemGraph
-from ..text import Background, Phrases, Sentence, hashed, list_entries, sentence_key
-from ..value_types import Context
+from ..text import Phrases, Sentence, hashed, list_entries, sentence_key
 from .annotations import (
     get_background,
     get_gold,
@@ -47,6 +46,7 @@ from .calibrating import NOVELTY_ROWS, describe, fit_calibration
 from .encoding import Limits, Network
 from .formalisms import learn_formalism
 from .learner import Learner
+from .options import read_background, read_excluded
 from .pairs import is_strict, or_corpus
 from .prediction import Predictor, split_sentences
 from .reader import Reader
@@ -181,21 +181,8 @@ class SemGraphParser(StoredPipe):
         asked: The assistant's last words.
         earlier: The user's words since the last call, if the assistant asked for more.
         """
-        if not isinstance(previous, SemGraph | None):
-            raise SemGraphError(f"previous must be a SemGraph, not {previous!r:.80}.")
-        if timezone is not None:
-            Context(timezone=timezone)  # which names an unknown one
-        background = Background(
-            now=now,
-            timezone=timezone,
-            previous=previous.term if previous else None,
-            asked=asked or "",
-            earlier=", ".join(earlier) if isinstance(earlier, list | tuple) else str(earlier or ""),
-        )
-        excluded = frozenset([exclude] if isinstance(exclude, str) else exclude or ())
-        if unknown := [repr(name) for name in excluded if not self.formalism.knows(str(name))]:
-            names = ", ".join(sorted(unknown))
-            raise SemGraphError(f"Cannot exclude {names}: the parser has no such concept.")
+        background = read_background(now, timezone, previous, asked, earlier)
+        excluded = read_excluded(exclude, self.formalism)
         sentence = Sentence("", (), background=background)
         options = replace(self._request(threshold), sentence=sentence, exclude=excluded, k=k)
         options = self.formalism.prepare(options, catalogs or {})
@@ -354,7 +341,7 @@ class SemGraphParser(StoredPipe):
         grammar = grammar or (old.grammar if old.written else None)
         given = Given(grammar=grammar, entries=read_catalog(catalog) if catalog else [])
         new = learn_formalism(examples, self.limits, given, self.attribute, old)
-        carry_over(self.model, old, new, refuses=True)
+        carry_over(self.model, old, new)
         self.cfg |= {"refuses": True, "reads_chat": self.cfg["reads_chat"] or _has_chats(examples)}
         self._reset(new)
         self.cfg.pop("rows", None)

@@ -14,7 +14,7 @@ from ..errors import SemGraphError
 from ..model.parser import Output, Words, heads_of, is_one_piece, listens, overflows
 from ..program import Anchor
 from ..semgraph import REASONS
-from ..text import Sentence, straighten
+from ..text import Sentence, join_turns, straighten
 from .annotations import get_background
 from .reader import Reader
 
@@ -60,7 +60,7 @@ class Limits:
 
     def with_earlier(self, sentence: Sentence) -> Sentence:
         """If they fit, and it is the first of its doc. They count as lying before that."""
-        text = sentence.background.earlier.rstrip(".!? ")
+        text = join_turns([sentence.background.earlier])
         if not text or sentence.offset or len(text) > self.max_characters:
             return sentence
         tokenizer = self.reader.tokenizer or (lambda own: Doc(self.reader.vocab, own.split()))

@@ -1,6 +1,6 @@
 """How the literals of a program relate to the words of its sentence."""
 
-from .background import Background
+from .background import Background, join_turns
 from .catalog import Catalog, Entry, Match, Phrases, conceal, find_slot, is_concealed, list_entries
 from .languages import LIST_JOINERS, word_lists
 from .matching import (

@@ -1,6 +1,7 @@
 """When a sentence was said, and what came before it in its chat."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, tzinfo
 
@@ -66,3 +67,8 @@ class Background:
         name = _HUMP.sub(" ", self.last_call.name).lower() if self.last_call else ""
         asked = _WORD.findall(self.asked[-_ASKED_CHARACTERS:])[-_ASKED_WORDS:]
         return [*_WORD.findall(name)[:_NAME_WORDS], "|", *asked, "|"] if name or asked else []
+
+
+def join_turns(texts: Iterable[str]) -> str:
+    """A user's turns, as the clauses of one sentence that goes on."""
+    return ", ".join(filter(None, (text.rstrip(".!? ") for text in texts)))

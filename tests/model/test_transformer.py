@@ -90,6 +90,15 @@ def test_int8_is_close_and_does_not_depend_on_the_batch():
     assert np.linalg.norm(alone - rough[: len(alone)]) < 0.05 * np.linalg.norm(alone)
 
 
+def test_bfloat16_is_close_and_used_only_where_it_is_native(tiny, monkeypatch):
+    exact = np.concatenate(encode(tiny["bert"])[1])
+    for native in (True, False):
+        monkeypatch.setattr("spacy_semgraph.model.linear.cpu_has_bfloat16", lambda own=native: own)
+        rough = np.concatenate(encode(tiny["bert"], precision="bfloat16")[1])
+        assert rough == pytest.approx(exact, abs=0.1)
+        assert np.array_equal(rough, exact) != native
+
+
 def test_weights_in_half_precision_are_read(tiny, tmp_path):
     AutoModel.from_pretrained(tiny["bert"]).half().save_pretrained(tmp_path)
     AutoTokenizer.from_pretrained(NAME).save_pretrained(tmp_path)

@@ -14,6 +14,7 @@ def row(text=SURE, padding=0):
     return {
         "timestamp": "2026-04-08T09:30:00+02:00",
         "messages": [*chat(text), MESSAGE],
+        "chance": 1,
         "x": " " * padding,
     }
 
@@ -35,10 +36,19 @@ def test_writers_that_are_killed_leave_a_log_to_train_on(log):
     for writer in writers:
         writer.kill()
         writer.join()
-    Log(log)
     pairs = read_pairs(log)
     assert not pairs.problems and pairs.rows
+    Log(log)
     assert len(rows(log)) >= 49
+
+
+@pytest.mark.parametrize("ending", [b"", b"\n"])
+def test_only_a_last_row_that_was_not_finished_is_no_bad_row(log, ending):
+    Log(log).append(row("first"))
+    log.write_bytes(log.read_bytes() * 2 + log.read_bytes()[:40] + ending)
+    pairs = read_pairs(log)
+    assert pairs.rows and len(pairs.problems) == len(ending)
+    assert any("not finished" in note for note in pairs.notes) != bool(ending)
 
 
 @pytest.mark.parametrize("kept", [1, 5, 40, -2])

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...errors import ProgramError
 from ...notations import read
 from ...program import Term
-from ...text import Background
+from ...text import Background, join_turns
 from ..jsontext import as_text
 from ..times import time_of_chat
 from .attempts import leaves, words
@@ -37,7 +37,7 @@ class History:
             self._earlier = [*self._earlier[1 - _EARLIER_TURNS :], turn.text]
         else:
             self._earlier = []
-        earlier = ", ".join(text.rstrip(".!? ") for text in self._earlier)
+        earlier = join_turns(self._earlier)
         self.background = replace(self.background, previous=previous, asked=asked, earlier=earlier)
 
     def told(self, calls: list[Attempt]) -> frozenset[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import SemGraphError
 from ...notations import looks_like_program
-from ...text import Background
+from ...text import Background, join_turns
 from ..report import Report, show, tidy
 from .attempts import UnlearnableError, asked_calls, words
 from .history import History, program_text
@@ -102,9 +102,7 @@ def _mark_unfinished(report: Report, first: int) -> None:
     rows = report.table.rows
     answered = {row.background.earlier for row in rows[first:] if row.program}
     for index, row in enumerate(rows[first:], first):
-        own = row.text.rstrip(".!? ")
-        said = f"{row.background.earlier}, {own}" if row.background.earlier else own
-        if row.program is None and said in answered:
+        if row.program is None and join_turns([row.background.earlier, row.text]) in answered:
             rows[index] = replace(row, background=replace(row.background, unfinished=True))
 
 

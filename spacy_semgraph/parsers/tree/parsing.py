@@ -61,10 +61,8 @@ class Parser:
         """
         if scored.presence is None:
             return scored.scores
-        costs, table = (
-            PRESENCE.weight * np.minimum(scored.presence, 0),
-            self.inventory.tag_affinities,
-        )
+        costs = PRESENCE.weight * np.minimum(scored.presence, 0)
+        table = self.inventory.tag_affinities
         for tags, affinities in (table[w] for w in scored.request.sentence.hashes if w in table):
             costs[np.compress(np.greater_equal(affinities, PRESENCE.said), tags)] = 0
         return scored.scores._replace(concepts=scored.scores.concepts + costs)
