@@ -15,7 +15,7 @@ from spacy.language import Language
 
 from spacy_semgraph import SemGraph, SemGraphError
 from spacy_semgraph.corpora.geoquery.spans import Anchored, read_anchors
-from spacy_semgraph.parsers.tree.candidates.lexical_bias import with_lexical_bias
+from spacy_semgraph.parsers.tree.candidates.lexical_bias import LexicalBias
 from spacy_semgraph.parsers.tree.teaching.targets import find_target
 from spacy_semgraph.pipeline.reader import to_sentence
 
@@ -28,7 +28,8 @@ def anchor(nlp: Language, text: str, program: str) -> list[tuple[str, int]]:
     nodes = inventory.gold_nodes(sentence, SemGraph.from_text(program).term)
     [(_, output)] = parser.network.score([(sentence, doc)])
     matches = inventory.catalog.matches(sentence)
-    scores = with_lexical_bias(output.scores, sentence, inventory, matches, gold=nodes)
+    biased = LexicalBias(output.scores, sentence, inventory, matches, gold=nodes)
+    scores = biased.scores(inventory.slot_table.spanned)
     target = find_target(scores, sentence, nodes, inventory, parser.methods.anchorer)
     return [
         (node.tag.name, sentence.places[first].start_char)

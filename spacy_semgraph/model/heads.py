@@ -7,7 +7,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from ..parsers.tree.scores import Scores, Sizes
+from ..parsers.tree.factors import Factors
+from ..parsers.tree.scores import Sizes
 from .sequence import SequenceScorer
 
 NEAR = 6  # each offset up to this has a bias of its own
@@ -15,9 +16,9 @@ _FAST = 10.0  # plain tables are scaled up, to learn as quickly as the layers do
 
 
 class Heads(nn.Module):
-    """From word vectors to the five arrays of ``Scores``, padded."""
+    """From word vectors to the arrays of ``Factors``, padded."""
 
-    scores = Scores
+    scores = Factors
     by_class: ClassVar = {
         "concepts": ("tags", 0),
         "inside": ("slots", 0),
@@ -58,10 +59,10 @@ class Heads(nn.Module):
         values = functional.gelu(self.to_values(words))
         return [
             self.concepts(positions),
-            self.arcs(words),
             self.inside(values),
-            self.spans(words, vectors),
             self.codes(values),
+            *self.arcs(words),
+            *self.spans(words, vectors),
         ]
 
 
@@ -80,14 +81,17 @@ class _Arcs(nn.Module):
         self.near = nn.Parameter(torch.zeros(2 * NEAR + 1, k, k, sizes.labels))
         self.slope = nn.Parameter(torch.zeros(2, sizes.labels))
 
-    def forward(self, words: torch.Tensor) -> torch.Tensor:
+    def forward(self, words: torch.Tensor) -> list[torch.Tensor]:
         heads = split_positions(functional.gelu(self.to_heads(words)), self.k)
         children = split_positions(functional.gelu(self.to_children(words)), self.k)
-        pairs = heads @ self.bilinear @ children.transpose(1, 2)
-        distance = distance_scores(self.near, self.slope, heads.shape[1])
-        labels = self.head_labels(heads)[:, :, None] + self.child_labels(children)[:, None]
-        arcs = pairs[..., None] + labels + distance
-        return torch.cat([arcs, self.root(children)[:, None]], dim=1) - 3
+        return [
+            self.root(children)[..., 0],
+            heads @ self.bilinear @ children.transpose(1, 2),
+            self.head_labels(heads),
+            self.child_labels(children),
+            _for_each(words, _FAST * self.near),
+            _for_each(words, _length_costs(self.slope)),
+        ]
 
 
 class _Spans(nn.Module):
@@ -102,15 +106,21 @@ class _Spans(nn.Module):
         self.lasts = classifier(hidden, n_slots)
         self.lengths = nn.Parameter(torch.zeros(NEAR + 1, max(1, n_slots)))
 
-    def forward(self, words: torch.Tensor, unpadded: torch.Tensor) -> torch.Tensor:
+    def forward(self, words: torch.Tensor, unpadded: torch.Tensor) -> list[torch.Tensor]:
         following = functional.pad(unpadded[:, 1:], (0, 0, 0, 1))
         firsts = functional.gelu(self.to_firsts(words))
         lasts = functional.gelu(self.to_lasts(torch.cat([words, following], dim=-1)))
         pairs = firsts @ self.bilinear @ lasts.transpose(1, 2)
-        index = torch.arange(words.shape[1], device=words.device)
-        lengths = self.lengths[(index[None, :] - index[:, None]).clamp(0, NEAR)]
-        ends = self.firsts(firsts)[:, :, None] + self.lasts(lasts)[:, None]
-        return (pairs[..., None] + ends + _FAST * lengths).transpose(2, 3)
+        lengths = _for_each(words, _FAST * self.lengths)
+        return [pairs, self.firsts(firsts), self.lasts(lasts), lengths]
+
+
+def _for_each(batch: torch.Tensor, table: torch.Tensor) -> torch.Tensor:
+    return table.expand(len(batch), *table.shape).contiguous()
+
+
+def _length_costs(slope: torch.Tensor) -> torch.Tensor:
+    return functional.softplus(_FAST * slope - 2)
 
 
 def distance_scores(near: torch.Tensor, slope: torch.Tensor, n_positions: int) -> torch.Tensor:
@@ -122,7 +132,7 @@ def distance_scores(near: torch.Tensor, slope: torch.Tensor, n_positions: int) -
     word, level = index // k, index % k
     offsets = word[None, :] - word[:, None]
     biases = near[offsets.clamp(-NEAR, NEAR) + NEAR, level[:, None], level[None, :]]
-    slopes = functional.softplus(_FAST * slope - 2)[(offsets > 0).long()]
+    slopes = _length_costs(slope)[(offsets > 0).long()]
     return _FAST * biases - slopes * offsets.abs()[..., None]
 
 

@@ -50,8 +50,8 @@ def _node_loss(scores: Scores, target: Target) -> tuple[float, Scores]:
     loss = or_none(scores.concepts, gradient.concepts, 1, (target.positions, target.tags))
     loss += or_none(scores.inside, gradient.inside, 1, (words, slots))
     n_words = len(scores.inside)
-    for word, slot, last, codes, code, _ in target.values:
-        logits = np.append(scores.spans[word, slot], scores.codes[word, codes])
+    for word, _, last, codes, code, _, row in target.values:
+        logits = np.append(scores.spans[word, row], scores.codes[word, codes])
         chosen = last if last is not None else n_words + (code or 0) - codes.start
         cost, slope = _cross_entropy(logits, chosen)
         if last is not None and code is not None:
@@ -60,7 +60,7 @@ def _node_loss(scores: Scores, target: Target) -> tuple[float, Scores]:
             cost += extra
             slope[n_words:] += extra_slope
         loss += cost
-        gradient.spans[word, slot] += slope[:n_words]
+        gradient.spans[word, row] += slope[:n_words]
         gradient.codes[word, codes] += slope[n_words:]
     return loss, gradient
 

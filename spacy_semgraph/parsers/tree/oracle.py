@@ -54,7 +54,7 @@ def _decode(
         else:
             scores.spans[value.word, value.slot, value.last] = _SURE
             scores.inside[value.word : value.last + 1, value.slot] = _SURE
-    chart = Chart(scores, Request(sentence), inventory)
+    chart = Chart(scores.masked(), Request(sentence), inventory)
     tree = decode_cascade(chart.problem, _SECONDS).tree
     if tree is None:
         return None

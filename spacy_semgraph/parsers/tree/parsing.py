@@ -74,13 +74,17 @@ class Parser:
         solution = self.methods.decoder(chart.problem, self.seconds)
         if solution.tree is None:
             return []
-        found = [unranked(chart, solution.tree, solution.optimal)]
+        trees, exact, floor = [], True, solution.score
         if self.second:
             limits = RANKING.searched, RANKING.margin, RANKING.work
             trees, exact = search_k_best(chart.problem, chart.meanings(), *limits)
-            others = trees[1:] if trees[:1] == [solution.tree] else trees
-            found += (unranked(chart, tree, solution.optimal and exact) for tree in others)
-        return found
+            floor -= RANKING.margin
+            if exact and len(trees) == RANKING.searched:
+                floor = chart.problem.score(trees[-1])
+        proved = solution.optimal and chart.outside < floor  # or it might have made the list
+        others = trees[1:] if trees[:1] == [solution.tree] else trees
+        best = unranked(chart, solution.tree, proved)
+        return [best, *(unranked(chart, tree, proved and exact) for tree in others)]
 
     def _trust(self, chart: Chart, best: Ranked) -> float:
         """The second scorer has no say on a concept that only a word's name or lexicon found."""
@@ -143,7 +147,8 @@ class Parser:
         if first is not None:
             trees, exact = best_distinct(problem, first, _meanings(chart), k, self.seconds)
             for i, tree in enumerate(trees):
-                own = unranked(chart, tree, proved and (exact or not i))
+                inside = problem.score(tree) > chart.outside
+                own = unranked(chart, tree, proved and inside and (exact or not i))
                 allowed.setdefault(own.program, own)
         return list(allowed.values())[:k]
 
@@ -236,6 +241,6 @@ def _meanings(chart: Chart) -> Meanings:
 
 def _public_name(chart: Chart, choice: Choice) -> str | None:
     """That of the node's concept, or of the top of its idiom."""
-    variant = chart.inventory.rules.variants[chart.problem.candidates.variants[choice.candidate]]
+    variant = chart.variant(choice.candidate)
     name = variant.signature and parts_of(variant.signature)[0].name
     return None if name == EDIT else name

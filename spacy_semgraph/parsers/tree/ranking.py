@@ -75,6 +75,7 @@ def rescore(
             cache(chart.offer),
             len(chart.sentence),
             min(chart.problem.n_positions, 2 * len(found[0].tree) + RANKING.more_nodes),
+            chart.left_out,
         )
         for chart, found, own in zip(charts, lists, given, strict=True)
     ]
@@ -82,7 +83,7 @@ def rescore(
     results = []
     for chart, found, own, task in zip(charts, lists, given, tasks, strict=True):
         ranked = [
-            _with_second(one, task.found[steps], chosen)
+            _with_second(one._replace(proved=False) if task.cut else one, task.found[steps], chosen)
             for one, (steps, chosen) in zip(found, own, strict=True)
         ]
         # With a lower score from both scorers, a program could only be an alternative.
@@ -95,11 +96,11 @@ def rescore(
 
 def _steps(chart: Chart, tree: Sequence[Choice]) -> tuple[Steps, list[int]]:
     """With the candidate of each step, or -1 for an end."""
-    positions, labels = chart.problem.candidates.positions, chart.problem.valency.labels
+    positions = chart.problem.candidates.positions
     numbers = {int(positions[c]): i for i, (c, _, _) in enumerate(tree)} | {ROOT: -1}
     nodes = [
         Node(
-            int(chart.tags[c]), numbers[head], int(labels[role]), chart.words(c)[0], chart.value(c)
+            int(chart.tags[c]), numbers[head], chart.label(role), chart.words(c)[0], chart.value(c)
         )
         for c, head, role in tree
     ]
@@ -122,11 +123,13 @@ def _anchored(
 ) -> Ranked | None:
     """Put a proposal on the words where the first scorer likes it best, if there is room."""
     steps = [step for step in scored.steps if step.tag != END]
-    variants, roles, parents = zip(*scored.typed, strict=True)
+    variants, roles, parents = np.array(scored.typed).T
+    variants = chart.part.numbers.searchsorted(variants).tolist()
+    roles, parents = chart.part.roles.searchsorted(roles).tolist(), parents.tolist()
     seats = np.array(list(map(chart.seats, variants, (step.value for step in steps))))
     problem = chart.problem  # which now has the codes that it lacked
     scores = np.where(seats < 0, -np.inf, problem.candidates.scores[seats])
-    labels = problem.valency.labels[list(roles)]
+    labels = problem.valency.labels[roles]
     positions = anchorer(AnchoringProblem(np.array(parents), labels, scores, problem.arc_scores))
     if positions is None:
         return None

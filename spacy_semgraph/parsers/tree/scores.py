@@ -1,4 +1,4 @@
-"""The arrays that the network gives for a sentence."""
+"""The scores of a sentence, and how many there are."""
 
 from __future__ import annotations
 
@@ -18,10 +18,12 @@ class Sizes(NamedTuple):
     second_scorer: bool = False
 
     def cuts(self, n_words: int) -> list[tuple[Any, ...]]:
-        """What of each padded array belongs to a sentence. The root's row stays last."""
-        cuts: list[tuple[Any, ...]] = [tuple(map(slice, s)) for s in Scores.shapes(n_words, self)]
-        cuts[1] = ([*range(n_words * self.positions), -1], *cuts[1][1:])
-        return cuts
+        """What of each padded array of ``Factors`` belongs to a sentence."""
+        words, positions, every = slice(n_words), slice(n_words * self.positions), slice(None)
+        by_slot, by_label = (words, slice(self.slots)), (positions,)
+        of_nodes = (positions, slice(self.tags)), by_slot, (words, slice(self.codes))
+        of_arcs = (positions,), (positions, positions), by_label, by_label, (), ()
+        return [*of_nodes, *of_arcs, (words, words), by_slot, by_slot, (every, slice(self.slots))]
 
 
 class Scores(NamedTuple):
@@ -35,6 +37,8 @@ class Scores(NamedTuple):
     inside: A word being part of a value. Shape (words, slots).
     spans: The last word of a value that starts on a word. Shape (words, slots, words).
     codes: A value that is chosen, not read. Shape (words, codes).
+
+    The arcs may be those of only some labels, and the spans those of only some slots.
     """
 
     concepts: np.ndarray
@@ -67,3 +71,17 @@ class Scores(NamedTuple):
         words = np.arange(len(self.inside))
         np.copyto(copy.spans, -np.inf, where=words[:, None, None] > words)
         return copy
+
+    # Once masked, scores that were made up can stand in for ``Factors``.
+
+    def arcs_of(
+        self, labels: np.ndarray | None = None, positions: np.ndarray | None = None
+    ) -> np.ndarray:
+        arcs = self.arcs if positions is None else self.arcs[[*positions, -1]][:, positions]
+        return np.array(arcs if labels is None else arcs[..., labels], order="C")
+
+    def best_arcs(self) -> np.ndarray:
+        return np.asarray(self.arcs.max(axis=(0, 2)))
+
+    def spans_of(self, slots: np.ndarray) -> np.ndarray:
+        return self.spans.take(slots, axis=1)

@@ -109,5 +109,14 @@ class Ranking:
     beam_margin: float = 4.0  # and by how much they may fall short of its best
 
 
+@dataclass(frozen=True, kw_only=True)
+class Narrowing:
+    """For large grammars, of which a sentence's chart has only a part."""
+
+    whole: int = 20_000  # up to so many variants times words, it has them all
+    kept: int = 128  # past that, concepts are taken until they have brought so many variants
+
+
 VALUES, PRIORS, TEACHING = Values(), Priors(), Teaching()
 MINING, RANKING, RESOLVING = Mining(), Ranking(), Resolving()
+NARROWING = Narrowing()

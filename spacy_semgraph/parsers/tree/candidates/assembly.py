@@ -73,7 +73,7 @@ def _assemble(
     values = dict(zip(tree, fillings, strict=True))
 
     def build(choice: Choice) -> Assembled:
-        variant = inventory.rules.variants[candidates.variants[choice.candidate]]
+        variant = chart.variant(choice.candidate)
         words, signature = chart.words(choice.candidate), variant.signature
         anchor = chart.sentence.anchor((words[0], words[-1]))
         like = Term(Kind.SYMBOL, "", anchor=anchor, confidence=sureness.get(choice))
@@ -82,7 +82,7 @@ def _assemble(
         if signature is None:
             return Assembled(given[0][1], [choice])
         below = children[candidates.positions[choice.candidate]]
-        args = [(variant.params[child.role], build(child)) for child in below]
+        args = [(variant.params[chart.part.roles[child.role]], build(child)) for child in below]
         if len(args) > 1 and (not listed or _has_set_order(signature, inventory)):
             args = _sorted(args, signature, inventory)
         given += [(index, arg.program) for index, arg in args]

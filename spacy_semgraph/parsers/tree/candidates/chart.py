@@ -8,67 +8,81 @@ import numpy as np
 from ....program import Kind
 from ...confidence import Doubts
 from ...request import Request
-from ..decoding.problem import Candidates, Choice, TreeProblem
-from ..learned.idioms import parts_of
+from ..decoding.problem import ROOT, Candidates, Choice, TreeProblem
+from ..factors import Factors
 from ..learned.inventory import Inventory
 from ..learned.rules import Tag, Variant
 from ..scores import Scores
 from ..sequence.beam import Offer
 from ..sequence.steps import Value
-from .lexical_bias import with_lexical_bias
+from .lexical_bias import LexicalBias
 from .names import Filling, Names
-from .priors import with_priors
-from .values import Source, ValueCandidates
+from .narrowing import bound_left_out, concepts_left_out, narrow
+from .priors import Steering
+from .values import Source, ValueCandidates, most_for_values
 
 
 class Chart:
-    """The candidates of one sentence: each variant on each position, with each of its values."""
+    """The candidates of one sentence: each variant on each position, with each of its values.
 
-    def __init__(self, scores: Scores, request: Request, inventory: Inventory) -> None:
-        self.request, self.inventory = request, inventory
+    part: The part of the grammar that it has. Its problem goes by that part's numbers.
+    left_out: The tags of the concepts that it lacks.
+    outside: A score that no tree with one of those exceeds.
+    """
+
+    def __init__(self, factors: Factors | Scores, request: Request, inventory: Inventory) -> None:
+        self.request, self.inventory, self._factors = request, inventory, factors
         self.sentence = sentence = request.sentence
         self.names = Names(request, inventory)
-        matches, names, unbiased = self.names.matches, self.names.of_call, scores.concepts
-        self.scores = scores = with_lexical_bias(scores, sentence, inventory, matches, names=names)
-        rules, table, k = inventory.rules, inventory.slot_table, inventory.n_positions
-        plain, carrying = table.plain, table.carrying
+        matches, names = self.names.matches, self.names.of_call
+        biased = LexicalBias(factors, sentence, inventory, matches, names=names)
+        steering = Steering(sentence, inventory)
+        self._concepts = concepts = steering.concepts(biased.concepts)
+        excluded = {i for name in request.exclude for i in inventory.rules.holders.get(name, ())}
+        self.part = part = narrow(concepts, inventory, excluded)
         self._excluded = (
-            [i for i, v in enumerate(rules.variants) if _uses(v, request.exclude)]
-            if request.exclude
-            else []
+            [i for i, own in enumerate(part.numbers) if own in excluded] if excluded else []
         )
-        self._values = found = ValueCandidates(scores, sentence, inventory, matches, names)
+        table, k = part.table, inventory.n_positions
+        plain, carrying = table.plain, table.carrying
+        self.scores = scores = biased.scores(table.spanned, part.labels)
+        self._values = found = ValueCandidates(scores, sentence, inventory, matches, names, table)
         openings = table.opening_of[carrying]
         usable = (found.scores[openings] > -np.inf)[:, :, None].repeat(k, axis=2)
         usable[table.exclusive[openings], : found.n_spans, 1:] = False
-        found.seat_names(usable, openings, rules.variant_tags[carrying], unbiased)
+        found.seat_names(usable, openings, part.tags[carrying], factors.concepts)
         rows, columns, offsets = np.nonzero(usable)
-        scores = with_priors(scores, sentence, inventory)
-        self._concepts = scores.concepts
-        places, kinds = np.divmod(np.arange(len(scores.concepts) * len(plain)), max(1, len(plain)))
+        places, kinds = np.divmod(np.arange(len(concepts) * len(plain)), max(1, len(plain)))
         zeros, variants = np.zeros_like(places), plain[kinds]
-        own = scores.concepts[places, rules.variant_tags[variants]]
+        own = concepts[places, part.tags[variants]]
         prices = scores.inside[:, table.priced].max(axis=1, initial=0)
         candidates = Candidates(places, variants, own, zeros, zeros)
-        self.problem = TreeProblem(rules.valency, candidates, scores.arcs, prices)
+        self.problem = TreeProblem(
+            part.valency, candidates, steering.arcs(scores.arcs, factors), prices
+        )
         self._columns = self._numbers = zeros - 1  # of each candidate's value
         self._add(carrying[rows], columns, offsets)
         self._fillings: dict[tuple[int, str], Filling] = {}
         self._codes: set[tuple[int, int]] = set()  # the variants and codes that were added
+        self.left_out, self.outside = frozenset[int](), -np.inf
+        if part is not inventory.whole:
+            most = most_for_values(scores, sentence, prices, matches, names)
+            self.left_out = frozenset(concepts_left_out(part, inventory).tolist())
+            self.outside = bound_left_out(self.problem, part, inventory, concepts, most)
 
     def _add(self, variants: np.ndarray, columns: np.ndarray, offsets: np.ndarray) -> None:
         """Candidates with a value. offsets: Their positions within their words."""
-        found, table, rules = self._values, self.inventory.slot_table, self.inventory.rules
+        found, table = self._values, self.part.table
         openings = table.opening_of[variants]
         positions = found.words[columns] * self.inventory.n_positions + offsets
         scores = found.scores[openings, columns]
-        scores += self._concepts[positions, rules.variant_tags[variants]]
+        scores += self._concepts[positions, self.part.tags[variants]]
         starts = found.firsts[openings, columns]
         exclusive = table.exclusive[openings] & ~found.is_code(openings, columns)
         ends = np.where(exclusive, found.lasts[openings, columns] + 1, starts)
         new = zip(self.problem.candidates, (positions, variants, scores, starts, ends), strict=True)
         self.problem = replace(self.problem, candidates=Candidates(*map(np.concatenate, new)))
-        self.tags = rules.variant_tags[self.problem.candidates.variants]
+        self.tags = self.part.tags[self.problem.candidates.variants]
         self._openings = table.opening_of[self.problem.candidates.variants]
         self._columns = np.append(self._columns, columns)
         self._numbers = np.append(self._numbers, found.numbers[openings, columns])
@@ -91,6 +105,13 @@ class Chart:
     def tag(self, candidate: int) -> Tag:
         return self.inventory.slot_table.tags[self.tags[candidate]]
 
+    def variant(self, candidate: int) -> Variant:
+        return self.part.variants[self.problem.candidates.variants[candidate]]
+
+    def label(self, role: int) -> int:
+        """By the whole grammar's numbers."""
+        return int(self.part.labels[self.part.valency.labels[role]])
+
     def filling(self, candidate: int, scope: str = "") -> Filling | None:
         """scope: The ``function.parameter`` that it fills, if that has a catalog."""
         if self._openings[candidate] < 0:
@@ -101,7 +122,7 @@ class Chart:
 
     def _fill(self, candidate: int, scope: str) -> Filling:
         found, opening, column = self._values, self._openings[candidate], self._columns[candidate]
-        slot, literal = self.inventory.slot_table.openings[opening]
+        slot, literal = self.part.table.openings[opening]
         span = int(found.firsts[opening, column]), int(found.lasts[opening, column])
         own = self.names.settle(Filling(slot, span, *found.value(opening, column)), literal, scope)
         value, source = own.value, own.source
@@ -121,16 +142,18 @@ class Chart:
         return np.asarray(self._numbers * len(self.inventory.rules.tags) + self.tags)
 
     def opening(self, candidate: int) -> int:
-        return int(self._openings[candidate]) if candidate >= 0 else -1
+        """By the whole grammar's numbers, as ``offer`` takes it."""
+        opening = self._openings[candidate] if candidate >= 0 else -1
+        return int(self.part.table.numbers[opening]) if opening >= 0 else -1
 
     def value(self, candidate: int) -> Value:
-        opening = self.opening(candidate)
+        opening = int(self._openings[candidate])
         return (
             Value() if opening < 0 else self._values.named(opening, int(self._numbers[candidate]))
         )
 
     def offer(self, opening: int) -> Offer:
-        return self._values.offer(opening)
+        return self._values.offer(int(self.part.table.numbers.searchsorted(opening)))
 
     def seats(self, variant: int, value: Value) -> np.ndarray:
         """The best candidate with this variant and this value on each position, or -1.
@@ -139,9 +162,7 @@ class Chart:
         """
         if value.code >= 0 and (variant, value.code) not in self._codes:
             self._codes.add((variant, value.code))
-            columns = self._values.add_code(
-                self.inventory.slot_table.opening_of[variant], value.code
-            )
+            columns = self._values.add_code(self.part.table.opening_of[variant], value.code)
             columns, offsets = np.meshgrid(columns, range(self.inventory.n_positions))
             self._add(np.full(columns.size, variant), columns.ravel(), offsets.ravel())
         candidates, number = self.problem.candidates, value.number(len(self.sentence))
@@ -160,14 +181,16 @@ class Chart:
         from .kernels import add_surprises
 
         chosen, heads, roles = np.array(tree).T
-        positions, labels = self.problem.candidates.positions, self.problem.valency.labels
-        nodes = np.array([positions[chosen], self.tags[chosen], heads, labels[roles]])
+        positions, labels = self.problem.candidates.positions[chosen], list(map(self.label, roles))
+        places = {at: i for i, at in enumerate(positions.tolist())} | {ROOT: ROOT}
+        above = [places[head] for head in heads.tolist()]
+        nodes = np.array([range(len(tree)), self.tags[chosen], above, labels])
         within = np.full((len(self.sentence), self.inventory.n_positions), -1)
         for candidate in chosen.tolist():
             words = self.words(candidate)
             within[words.start + 1 : words.stop] = self.tags[candidate]
-        doubts, scores = self._value_doubts(chosen), self.scores
-        absent, split = add_surprises(scores.concepts, scores.arcs, nodes, within.ravel(), doubts)
+        doubts, arcs = self._value_doubts(chosen), self._factors.arcs_of(positions=positions)
+        absent, split = add_surprises(self.scores.concepts, arcs, nodes, within.ravel(), doubts)
         return Doubts(float(doubts.sum()) + absent, doubts, split)
 
     def _value_doubts(self, chosen: np.ndarray) -> np.ndarray:
@@ -183,15 +206,5 @@ class Chart:
                     candidates.starts[candidate] : candidates.ends[candidate]
                 ]
                 totals = np.logaddexp.reduce(inside, axis=1, initial=0)
-                doubts[i] += (totals - inside[:, self.inventory.slot_table.slots[opening]]).sum()
+                doubts[i] += (totals - inside[:, self.part.table.slots[opening]]).sum()
         return doubts
-
-
-def _uses(variant: Variant, concepts: frozenset[str]) -> bool:
-    """Whether a variant is or holds one of these concepts, or may bring one in as a default."""
-    if variant.signature is None or not concepts:
-        return False
-    parts = parts_of(variant.signature)
-    defaults = (param.default for part in parts for param in part.params if param.default)
-    names = {term.name for default in defaults for term in default.walk() if not term.is_leaf}
-    return not concepts.isdisjoint({*(part.name for part in parts), *names})

@@ -64,7 +64,7 @@ def add_surprises(
 ) -> tuple[float, float]:
     """Add to each node's doubt that of its concept and its arc.
 
-    nodes: The position, the tag, the head and the label of each. Shape (4, nodes).
+    nodes: The place in ``arcs``, the tag, the head and the label of each. Shape (4, nodes).
     within: For each position, the tag of the value that runs on over it, or -1. That tag is
         not missed there: each word of a value may look like its start.
     RETURNS: The doubt of absent concepts, and what those positions would add to it.

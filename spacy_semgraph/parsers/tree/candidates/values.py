@@ -9,7 +9,7 @@ import numpy as np
 
 from ....program import Term
 from ....text import Match, Sentence, Span, Wholes
-from ....text.wholes import NUMBER
+from ....text.wholes import MARK, NUMBER, QUOTE
 from ..learned.inventory import Inventory
 from ..learned.periods import whole_period
 from ..learned.slot_table import SlotTable
@@ -63,17 +63,22 @@ class ValueCandidates:
         inventory: Inventory,
         matches: Sequence[Match],
         names: Collection[Match],
+        table: SlotTable | None = None,
     ) -> None:
-        """matches: All catalog phrases in the sentence. names: Those of the call's catalogs."""
+        """matches: All catalog phrases in the sentence. names: Those of the call's catalogs.
+
+        table: That of a part of the grammar. The scores have the spans of its slots.
+        """
         self._sentence, self._inventory = sentence, inventory
+        self._table = table = table or inventory.slot_table
         n = len(sentence)
         self.n_spans = n * min(n, VALUES.ends)
-        self._claimed = _claimed(inventory.slot_table, matches, names)
-        gains = _gains(scores, inventory.slot_table, self._claimed)
+        self._claimed = _claimed(table, matches, names)
+        gains = _gains(scores, table, self._claimed)
         self._entries = entries = list(
-            _list_entries(scores, gains, inventory, sentence, matches, names)
+            _list_entries(scores, gains, inventory, table, sentence, matches, names)
         )
-        _bar_parts(gains, inventory.slot_table, entries, names)
+        _bar_parts(gains, table, entries, names)
         own = [*(word for word in range(n) for _ in range(min(n, VALUES.ends))), *range(n)]
         self.words = np.array(own + [entry.word for entry in entries], dtype=np.int64)
         firsts = np.array(own + [entry.span[0] for entry in entries], dtype=np.int64)
@@ -82,7 +87,7 @@ class ValueCandidates:
         for column, entry in enumerate(entries, len(own)):
             self.lasts[entry.opening, column] = entry.span[1]
             self.scores[entry.opening, column] = entry.score
-        table, codes = inventory.slot_table, slice(self.n_spans, len(own))
+        codes = slice(self.n_spans, len(own))
         readable = table.readable(sentence)
         self._codes = self._rank(scores, gains, readable)
         self._as_scored = self.firsts * n + self.lasts
@@ -98,8 +103,10 @@ class ValueCandidates:
         """Fill in the spans and the codes. Gives each best code. Shape (openings, words)."""
         from .kernels import rank_values
 
-        table, n = self._inventory.slot_table, len(self._sentence)
-        spans = scores.spans.take(table.slots, axis=1).transpose(1, 0, 2).copy()
+        table, n = self._table, len(self._sentence)
+        spans = scores.spans.transpose(1, 0, 2).take(
+            table.spanned.searchsorted(table.slots), axis=0
+        )
         np.putmask(spans, ~readable, -np.inf)
         codes = scores.codes if table.values else np.zeros((n, 1))
         self._logits = codes = codes.take(table.codes, axis=1) + table.barred(self._sentence)
@@ -112,7 +119,7 @@ class ValueCandidates:
         An opening that cannot take the whole keeps the part, unless that is a part of a number.
         """
         n, spans = len(self._sentence), slice(self.n_spans)
-        for kinds, openings in self._inventory.slot_table.keeps_whole.items():
+        for kinds, openings in self._table.keeps_whole.items():
             found, where = np.unique(self._as_scored[openings, spans], return_inverse=True)
             rows, before = np.array(openings)[:, None], [divmod(own, n) for own in found.tolist()]
             whole, number = (
@@ -128,14 +135,14 @@ class ValueCandidates:
     def _favour_missing(self, named: Collection[str]) -> None:
         """named: The slots that have a catalog phrase in the sentence."""
         codes = slice(self.n_spans, self.n_spans + len(self._sentence))
-        unnamed = np.array([slot not in named for slot, _ in self._inventory.slot_table.openings])
+        unnamed = np.array([slot not in named for slot, _ in self._table.openings])
         self.scores[:, codes] += VALUES.missing_bonus * unnamed[:, None] * self.missing[:, codes]
 
     def is_code(self, openings: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return np.asarray(self.numbers[openings, columns] >= len(self._sentence) ** 2)
 
     def value(self, opening: int, column: int) -> tuple[Term, Source]:
-        table, word = self._inventory.slot_table, column - self.n_spans
+        table, word = self._table, column - self.n_spans
         if self.missing[opening, column]:
             return MISSING, Source.NOWHERE
         if word < 0:
@@ -155,7 +162,7 @@ class ValueCandidates:
         usable: Shape (variants, columns, positions of a word). openings, tags: Of those variants.
         concepts: The network's own scores, which say where.
         """
-        table, k = self._inventory.slot_table, usable.shape[2]
+        table, k = self._table, usable.shape[2]
         for column, own in enumerate(self._entries, self.n_spans + len(self._sentence)):
             if not table.exclusive[own.opening]:
                 rows, (first, last) = openings == own.opening, own.span
@@ -164,7 +171,7 @@ class ValueCandidates:
 
     def add_code(self, opening: int, code: int) -> np.ndarray:
         """Give a code a column on each word, whether or not it is the best there."""
-        table, n = self._inventory.slot_table, len(self._sentence)
+        table, n = self._table, len(self._sentence)
         logits, words = self._logits[:, opening], np.arange(n)
         doubts = self.doubts[opening, self.n_spans + words] + logits.max(axis=1)
         doubts -= logits[:, code - self._inventory.slots.code_offsets[table.slots[opening]]]
@@ -182,11 +189,11 @@ class ValueCandidates:
         n = len(self._sentence)
         if number >= n * n:
             return Value(code=number - n * n)
-        return Value(*divmod(number, n), -1, bool(self._inventory.slot_table.exclusive[opening]))
+        return Value(*divmod(number, n), -1, bool(self._table.exclusive[opening]))
 
     def offer(self, opening: int) -> Offer:
         """What the second scorer may choose from: the spans and phrases here, and any code."""
-        n, slot = len(self._sentence), self._inventory.slot_table.slots[opening]
+        n, slot = len(self._sentence), self._table.slots[opening]
         codes = slice(*self._inventory.slots.code_offsets[slot : slot + 2])
         scores = np.where(self.numbers[opening] < n * n, self.scores[opening], -np.inf)
         ranked = np.argsort(scores)[np.count_nonzero(scores == -np.inf) :]
@@ -203,6 +210,29 @@ class ValueCandidates:
             costs[: len(best)] += VALUES.claimed_cost * others[opening] * within
         places = np.append(self._as_scored[opening, columns], n * n + allowed)
         return Offer(numbers, partial(self.named, opening), places, codes, trusted, costs)
+
+
+def most_for_values(
+    scores: Scores,
+    sentence: Sentence,
+    prices: np.ndarray,
+    matches: Sequence[Match],
+    names: Collection[Match],
+) -> np.ndarray:
+    """For each word, a bound on the score of any column there, less the prices of its words.
+
+    A log-probability is at most 0, and no word gains more than its price. That leaves the
+    bonuses, and the gains of marks that ``Wholes`` takes off a span, which are not paid for.
+    """
+    wholes, unpaid = Wholes(sentence), np.zeros(len(prices))
+    for word in np.flatnonzero(prices).tolist():
+        mended = (wholes.mend((word, end), (MARK, QUOTE)) for end in (word, word + 1))
+        unpaid[word] = prices[word] * any(not first <= word <= last for first, last in mended)
+    most = np.maximum(unpaid[::-1].cumsum()[::-1], VALUES.missing_bonus)
+    for match in matches:
+        words = most[match.span[0] : match.span[1] + 1]
+        np.maximum(words, _entry_score(match, match in names, 0.0, scores), out=words)
+    return np.asarray(most)
 
 
 def _periods(scores: Scores, sentence: Sentence, table: SlotTable) -> list[Span]:
@@ -241,6 +271,7 @@ def _list_entries(
     scores: Scores,
     gains: np.ndarray,
     inventory: Inventory,
+    table: SlotTable,
     sentence: Sentence,
     matches: Sequence[Match],
     names: Collection[Match],
@@ -248,7 +279,7 @@ def _list_entries(
     """A phrase for one function's parameter stays as it was typed until its function is known."""
     for match in matches:
         first, last = match.span
-        for i, (slot, literal) in enumerate(inventory.slot_table.openings):
+        for i, (slot, literal) in enumerate(table.openings):
             if slot != match.slot:
                 continue
             if value := inventory.entry_value(slot, literal, match.phrase, match.value):

@@ -31,6 +31,7 @@ from .rare_concepts import RareConcept, find_rare_concepts
 from .rules import Rules
 from .slot_table import SlotTable
 from .slots import Slots, learn_slots
+from .subgrammar import Families, Subgrammar
 from .words import learn_affinities, learn_known_words
 
 
@@ -245,6 +246,14 @@ class Inventory:
     @cached_property
     def slot_table(self) -> SlotTable:
         return SlotTable(self.rules, self.slots, identifiers=self.style.notation == "python")
+
+    @cached_property
+    def whole(self) -> Subgrammar:
+        return Subgrammar.whole(self.rules, self.slot_table)
+
+    @cached_property
+    def families(self) -> Families:
+        return Families(self.rules)
 
     @cached_property
     def prefixes(self) -> Prefixes:

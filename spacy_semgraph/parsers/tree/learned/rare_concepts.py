@@ -1,7 +1,7 @@
 """Concepts with few training rows or none, which the network cannot score on its own."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from ....grammar import Grammar
 from ....text import Sentence, hashed, match_key
 from ...affinity import name_parts
-from ..scores import Scores
 from ..settings import PRIORS
 from .rules import Rules
 
@@ -45,29 +44,38 @@ def find_rare_concepts(
     return dict(found)
 
 
-def favour_rare_concepts(
-    scores: Scores, sentence: Sentence, rare_concepts: Mapping[str, list[RareConcept]], k: int
-) -> None:
-    """Let a rare concept stand on its word, and let types and nearness settle its arcs.
+def called_for(
+    sentence: Sentence, rare_concepts: Mapping[str, list[RareConcept]], k: int
+) -> dict[int, list[RareConcept]]:
+    """The rare concepts that each word calls for, by its first position."""
+    called = {
+        word * k: [concept for concept in rare_concepts[key] if concept.needs <= set(sentence.keys)]
+        for word, key in enumerate(sentence.keys)
+        if key in rare_concepts
+    }
+    return {at: own for at, own in called.items() if own}
 
-    It outscores the concepts of its type there. It may take any node from that node's best
-    head, and prefers a first argument on its left if it has two.
+
+def favour_rare_concepts(concepts: np.ndarray, called: Mapping[int, Sequence[RareConcept]]) -> None:
+    """Let a rare concept stand on its word, where it outscores the concepts of its type."""
+    for at, rare in called.items():
+        own = concepts[at].copy()
+        for tag, _, peers in rare:
+            concepts[at, tag] = own[peers].max(initial=0) + PRIORS.rare_bonus
+
+
+def open_arcs(arcs: np.ndarray, positions: Iterable[int], k: int) -> None:
+    """Let types and nearness settle the arcs of the rare concepts on these positions.
+
+    One may take any node from that node's best head, whose arc scores 0, and prefers a first
+    argument on its left if it has two.
     """
-    for word, key in enumerate(sentence.keys):
-        called = [
-            concept for concept in rare_concepts.get(key, ()) if concept.needs <= set(sentence.keys)
-        ]
-        if not called:
-            continue
-        at, offsets = word * k, np.arange(len(scores.concepts)) // k - word
-        own = scores.concepts[at].copy()
-        for tag, _, peers in called:
-            scores.concepts[at, tag] = own[peers].max(initial=0) + PRIORS.rare_bonus
+    for at in positions:
+        offsets = np.arange(arcs.shape[1]) // k - at // k
         costs = PRIORS.rare_length_cost * abs(offsets)
-        taken = scores.arcs.max(axis=(0, 2)) - costs
-        later = np.arange(scores.arcs.shape[2]) > 0
-        leaving = taken[:, None] - PRIORS.rare_order_cost * ((offsets < 0)[:, None] & later)
-        np.maximum(scores.arcs[at], leaving, out=scores.arcs[at])
-        np.maximum(scores.arcs[:-1, at], -costs[:, None], out=scores.arcs[:-1, at])
-        scores.arcs[-1, at, 0] = max(scores.arcs[-1, at, 0], 0)
-        scores.arcs[at, at] = -np.inf
+        later = np.arange(arcs.shape[2]) > 0
+        leaving = -costs[:, None] - PRIORS.rare_order_cost * ((offsets < 0)[:, None] & later)
+        np.maximum(arcs[at], leaving, out=arcs[at])
+        np.maximum(arcs[:-1, at], -costs[:, None], out=arcs[:-1, at])
+        arcs[-1, at, 0] = max(arcs[-1, at, 0], 0)
+        arcs[at, at] = -np.inf

@@ -1,5 +1,6 @@
 """A grammar as the network and the decoders see it: tags, variants and roles."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from ....grammar import Grammar, Param, Signature
 from ....program import CONTAINER_NAMES, Kind
 from ....text import Catalog, Match, Sentence, find_slot
 from ..decoding.problem import UNLIMITED, Valency
-from .idioms import Idiom, public_slot
+from .idioms import Idiom, parts_of, public_slot
 
 ROOT_SLOT = "program"
 
@@ -93,7 +94,7 @@ class Rules:
         self.labels = {label: i for i, label in enumerate(stored["labels"])}
         self.slots = {slot: i for i, slot in enumerate(stored["slots"])}
         self.variants: list[Variant] = []
-        self._types: list[Hashable] = []  # of each variant
+        self._typed: dict[Hashable, list[int]] = defaultdict(list)  # the variants of each type
         self._roles: dict[tuple[int, frozenset[Hashable]], int] = {}
         self._limits: dict[tuple[int, int], tuple[int, int]] = {}  # by variant and role
         self._role("0", grammar.root, ROOT_SLOT)
@@ -156,19 +157,38 @@ class Rules:
 
     def literal_params(self, slot: str) -> list[Param]:
         """The parameters whose literals go by this name."""
-        tags = [index for tag, index in self.tags.items() if tag.slot == slot]
-        return [v.literal for v in self.variants if v.literal is not None and v.tag in tags]
+        return self._literals.get(slot, [])
+
+    @cached_property
+    def _literals(self) -> dict[str | None, list[Param]]:
+        found, tags = defaultdict(list), list(self.tags)
+        for variant in self.variants:
+            if variant.literal is not None:
+                found[tags[variant.tag].slot].append(variant.literal)
+        return dict(found)
+
+    @cached_property
+    def holders(self) -> dict[str, list[int]]:
+        """The variants that are or hold each concept, or may bring it in as a default."""
+        found = defaultdict(list)
+        for index, variant in enumerate(self.variants):
+            parts = parts_of(variant.signature) if variant.signature else ()
+            defaults = (param.default for part in parts for param in part.params if param.default)
+            names = {term.name for own in defaults for term in own.walk() if not term.is_leaf}
+            for name in names.union(part.name for part in parts):
+                found[name].append(index)
+        return dict(found)
 
     def _role(self, label: str, param: Param, slot: str) -> int:
         types: set[Hashable] = set(param.types)
         if param.takes_literals:
             literal = Param(kinds=param.kinds, values=param.values)
             types.add((slot, literal))
-            if (slot, literal) not in self._types:
+            if (slot, literal) not in self._typed:
+                self._typed[slot, literal].append(len(self.variants))
                 self.variants.append(
                     Variant(_number(self.tags, Tag(None, "", slot)), None, literal, {})
                 )
-                self._types.append((slot, literal))
         return _number(self._roles, (_number(self.labels, label), frozenset(types)))
 
     def _add_signature(self, signature: Signature, carries: bool) -> None:
@@ -187,15 +207,17 @@ class Rules:
         for role, pair in limits.items():
             self._limits[len(self.variants), role] = pair
         tag = _number(self.tags, tag_of(signature, carries))
+        self._typed[signature.returns].append(len(self.variants))
         self.variants.append(
             Variant(tag, signature, signature.params[0] if carries else None, params)
         )
-        self._types.append(signature.returns)
 
     def _valency(self) -> Valency:
-        minimum = np.zeros((len(self.variants), len(self._roles)), dtype=np.int64)
-        maximum = minimum.copy()
+        shape = len(self.variants), len(self._roles)
+        minimum, maximum = np.zeros(shape, dtype=np.int64), np.zeros(shape, dtype=np.int64)
         for cell, (low, high) in self._limits.items():
             minimum[cell], maximum[cell] = low, high
-        accepts = np.array([[t in types for _, types in self._roles] for t in self._types])
+        accepts = np.zeros(shape, dtype=bool)
+        for (_, types), role in self._roles.items():
+            accepts[[index for own in types for index in self._typed.get(own, ())], role] = True
         return Valency(np.array([label for label, _ in self._roles]), accepts, minimum, maximum)

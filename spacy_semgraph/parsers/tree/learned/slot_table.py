@@ -1,5 +1,10 @@
 """What a grammar offers on every sentence, laid out once as arrays."""
 
+from __future__ import annotations
+
+from copy import copy
+from typing import NamedTuple
+
 import numpy as np
 
 from ....grammar import Param
@@ -7,7 +12,44 @@ from ....program import Kind, Term
 from ....text import Sentence, match_key
 from ....text.wholes import KINDS, PERIOD
 from .rules import Rules
-from .slots import MISSING, Slots
+from .slots import MISSING, Slot, Slots
+
+
+class _Reading(NamedTuple):
+    """Which words give an opening a value.
+
+    symbols: If it copies symbols, their marks, and whether they must be identifiers.
+    listed: The match keys of its listed values.
+    cues: The hash of each word that a code needs, with the place of that code.
+    wholes: The kinds of whole that it keeps.
+    """
+
+    any_span: bool
+    symbols: tuple[str, bool] | None
+    listed: list[str]
+    numeric: bool
+    cues: list[tuple[str, int]]
+    wholes: frozenset[str]
+
+
+def _reading(slot: Slot, literal: Param, identifiers: bool) -> _Reading:
+    any_span = slot.copies and Kind.STRING in literal.kinds
+    symbols = slot.copies and Kind.SYMBOL in literal.kinds and not any_span
+    strict = identifiers and literal.kinds == {Kind.SYMBOL}
+    numeric = Kind.NUMBER in literal.kinds or any(v.kind is Kind.NUMBER for v in literal.values)
+    return _Reading(
+        any_span,
+        (slot.marks, strict) if symbols else None,
+        [] if any_span else [match_key(value.name) for value in literal.values],
+        numeric and not any_span,
+        [(word, j) for j in _admitted(slot, literal) for word in slot.cues.get(str(j), ())],
+        frozenset([*KINDS, *[PERIOD] * slot.periods]).difference(slot.cuts),
+    )
+
+
+def _admitted(slot: Slot, literal: Param) -> list[int]:
+    """The places of the slot's codes that the parameter may have."""
+    return [j for j, code in enumerate(slot.codes) if literal.admits(code) or code == MISSING]
 
 
 class SlotTable:
@@ -15,6 +57,8 @@ class SlotTable:
 
     plain, carrying: The variants without a value, and with one.
     opening_of: The opening of each variant, or -1.
+    numbers: Those that its openings have in the whole grammar's table, in order.
+    spanned: The slots that they have, in order.
     slots, exclusive: Each opening's slot, and whether its values keep their words to themselves.
     codes: Each opening's codes among all codes, padded. Shape (openings, most codes).
     missing: Whether each code stands for no value.
@@ -31,8 +75,7 @@ class SlotTable:
                 self.opening_of[index] = numbers.setdefault(key, len(numbers))
         self.openings = list(numbers)
         self.tags = list(rules.tags)
-        self.plain = np.flatnonzero(self.opening_of < 0)
-        self.carrying = np.flatnonzero(self.opening_of >= 0)
+        self.numbers = np.arange(len(numbers))
         own = [slots.by_name[name] for name, _ in self.openings]
         self.slots = np.array([rules.slots[name] for name, _ in self.openings], dtype=int)
         self.exclusive = np.array([not slot.shared for slot in own], dtype=bool)
@@ -40,34 +83,49 @@ class SlotTable:
         self.of_periods = np.flatnonzero([slot.periods for slot in slots.by_name.values()])
         self.values = [code for slot in slots.by_name.values() for code in slot.codes]
         self.missing = np.array([code == MISSING for code in self.values] or [False])
-        offsets = slots.code_offsets
-        self.codes = np.zeros((len(own), max([1, *(len(slot.codes) for slot in own)])), dtype=int)
-        self._any_span = np.zeros((len(own), 1, 1), dtype=bool)
+        self._widths = np.array([len(slot.codes) for slot in own], dtype=int)
+        self.codes = np.zeros((len(own), self._widths.max(initial=1)), dtype=int)
+        self._uncued = np.full(self.codes.shape, -np.inf)
+        self._readings = []
+        for i, (slot, (_, literal)) in enumerate(zip(own, self.openings, strict=True)):
+            self._readings.append(_reading(slot, literal, identifiers))
+            for j in _admitted(slot, literal):
+                self.codes[i, j] = slots.code_offsets[self.slots[i]] + j
+                self._uncued[i, j] = -np.inf if str(j) in slot.cues else 0
+        self._index()
+
+    def take(self, variants: np.ndarray) -> SlotTable:
+        """The table of some of the whole grammar's variants. Openings are numbered anew."""
+        part, old = copy(self), self.opening_of[variants]
+        part.numbers = kept = np.unique(old[old >= 0])
+        part.opening_of = np.where(old < 0, -1, kept.searchsorted(old))
+        part.openings = [self.openings[i] for i in kept.tolist()]
+        part._readings = [self._readings[i] for i in kept.tolist()]
+        part.slots, part.exclusive = self.slots[kept], self.exclusive[kept]
+        part._widths = self._widths[kept]
+        width = part._widths.max(initial=1)
+        part.codes, part._uncued = self.codes[kept, :width], self._uncued[kept, :width]
+        part._index()
+        return part
+
+    def _index(self) -> None:
+        self.plain = np.flatnonzero(self.opening_of < 0)
+        self.carrying = np.flatnonzero(self.opening_of >= 0)
+        self.spanned = np.unique(self.slots)
+        self._any_span = np.array([own.any_span for own in self._readings], bool).reshape(-1, 1, 1)
+        self._numeric = [i for i, own in enumerate(self._readings) if own.numeric]
         self._symbols: dict[tuple[str, bool], list[int]] = {}
         self._listed: dict[str, list[int]] = {}
-        self._numeric = []
-        self.keeps_whole: dict[frozenset[str], list[int]] = {}
         self._cued: dict[str, list[tuple[int, int]]] = {}
-        self._uncued = np.full(self.codes.shape, -np.inf)
-        for i, (slot, (_, literal)) in enumerate(zip(own, self.openings, strict=True)):
-            for j, code in enumerate(slot.codes):
-                if literal.admits(code) or code == MISSING:
-                    self.codes[i, j] = offsets[self.slots[i]] + j
-                    for word in slot.cues.get(str(j), ()):
-                        self._cued.setdefault(word, []).append((i, j))
-                    self._uncued[i, j] = -np.inf if str(j) in slot.cues else 0
-            kinds = frozenset([*KINDS, *[PERIOD] * slot.periods]).difference(slot.cuts)
-            self.keeps_whole.setdefault(kinds, []).append(i)
-            if slot.copies and Kind.STRING in literal.kinds:
-                self._any_span[i] = True
-                continue
-            if slot.copies and Kind.SYMBOL in literal.kinds:
-                strict = identifiers and literal.kinds == {Kind.SYMBOL}
-                self._symbols.setdefault((slot.marks, strict), []).append(i)
-            for value in literal.values:
-                self._listed.setdefault(match_key(value.name), []).append(i)
-            if Kind.NUMBER in literal.kinds or any(v.kind is Kind.NUMBER for v in literal.values):
-                self._numeric.append(i)
+        self.keeps_whole: dict[frozenset[str], list[int]] = {}
+        for i, own in enumerate(self._readings):
+            self.keeps_whole.setdefault(own.wholes, []).append(i)
+            if own.symbols:
+                self._symbols.setdefault(own.symbols, []).append(i)
+            for key in own.listed:
+                self._listed.setdefault(key, []).append(i)
+            for word, j in own.cues:
+                self._cued.setdefault(word, []).append((i, j))
 
     def barred(self, sentence: Sentence) -> np.ndarray:
         """Minus infinity for each of ``codes`` that an opening may not take here, and else 0."""

@@ -97,6 +97,15 @@ class Slots:
         """Where each slot's codes begin among all codes, and lastly their number."""
         return list(accumulate((len(slot.codes) for slot in self.by_name.values()), initial=0))
 
+    @cached_property
+    def seen_in(self) -> dict[str, list[tuple[int, str, int]]]:
+        """For the hash of a phrase, the number and name of each slot that had it, and how often."""
+        found = defaultdict(list)
+        for index, (name, slot) in enumerate(self.by_name.items()):
+            for code, count in slot.seen.items():
+                found[code].append((index, name, count))
+        return dict(found)
+
     def to_dict(self) -> dict[str, Any]:
         slots = {
             name: vars(slot)

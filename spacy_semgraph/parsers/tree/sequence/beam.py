@@ -1,6 +1,6 @@
 """Score given programs with the second scorer, and search for those that it prefers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 from typing import NamedTuple
@@ -49,6 +49,7 @@ class Task:
 
     given: The programs to score, each with the opening of each step, or -1.
     offer: Gives the values for an opening. room: The most nodes that a program can have.
+    left_out: The tags that are not to be followed. cut: Whether one would have been.
     found: Receives the programs.
     """
 
@@ -56,6 +57,8 @@ class Task:
     offer: Callable[[int], Offer]
     n_words: int
     room: int
+    left_out: Container[int] = ()
+    cut: bool = False
     found: dict[Steps, Finished] = field(default_factory=dict)
     best: float = -np.inf
 
@@ -87,7 +90,7 @@ def search(network: SequenceNetwork, prefixes: Prefixes, tasks: Sequence[Task]) 
         row, grown = 0, {}
         for i, beam in beams.items():
             choices = [
-                _Choices(network, state, row + j, tasks[i], start, gains[row + j].tolist())
+                _Choices(network, state, row + j, tasks[i], start, gains[row + j].data)
                 for j, start in enumerate(beam)
             ]
             row += len(beam)
@@ -111,7 +114,7 @@ class _Choices:
         row: int,
         task: Task,
         start: _Start,
-        tags: list[float],
+        tags: Sequence[float],
     ) -> None:
         self._network, self._state, self._task, self._tags = network, state, task, tags
         self.row, self.start = row, start
@@ -146,6 +149,9 @@ class _Choices:
         for tag in nlargest(RANKING.beam, options, key=self._tags.__getitem__):
             if self._tags[tag] < floor:
                 return
+            if tag in self._task.left_out:
+                self._task.cut = True
+                continue
             for label, opening in options[tag]:
                 gain = self._tags[tag] + (tag != END and self._query(tag)[1][label])
                 values = [(0.0, Value())] if opening < 0 else self._free(tag, opening, floor - gain)

@@ -13,16 +13,16 @@ from ...formalism import Methods
 from ...near_misses import Refused
 from ...positions import check_room
 from ...request import Request
-from ..candidates.lexical_bias import with_lexical_bias
+from ..candidates.lexical_bias import LexicalBias
+from ..factors import Factors
 from ..learned.gold import Row
 from ..learned.inventory import Inventory
 from ..rewriting.follow_ups import EDIT
-from ..scores import Scores
 from ..sequence.steps import Lesson
 from ..settings import TEACHING
 from .recombination import Recombiner
 from .rewording import Reworder
-from .targets import find_target, to_lesson
+from .targets import find_target, slots_of, to_lesson
 
 _KEPT = 20_000
 
@@ -75,18 +75,19 @@ class TreeSupervision:
             return row
         return Row(replace(row.sentence, text=text, background=background), row.nodes, made_up=True)
 
-    def loss(self, row: Row, scores: Scores) -> tuple[float, Scores, Lesson | None]:
+    def loss(self, row: Row, factors: Factors) -> tuple[float, Factors, Lesson | None]:
         inventory, (sentence, nodes, _) = self.inventory, row
         matches = inventory.rules.matches(inventory.catalog, sentence)
-        scores = with_lexical_bias(scores, sentence, inventory, matches, gold=nodes)
-        target = find_target(
-            scores, sentence, nodes, inventory, self.methods.anchorer, newcomers=self.newcomers
-        )
+        slots = slots_of(nodes, inventory)
+        scores = LexicalBias(factors, sentence, inventory, matches, gold=nodes).scores(slots)
+        options = self.methods.anchorer, None, self.newcomers, slots
+        target = find_target(scores, sentence, nodes, inventory, *options)
         self.recombiner.remember(row, target)
         lesson = to_lesson(nodes, target, inventory) if inventory.second_scorer else None
-        return *self.methods.loss(scores, target), lesson
+        loss, gradient = self.methods.loss(scores, target)
+        return loss, factors.gradient(gradient, slots), lesson
 
-    def mastered(self, rows: Iterable[tuple[Row, Scores]]) -> set[str]:
+    def mastered(self, rows: Iterable[tuple[Row, Factors]]) -> set[str]:
         return set()
 
 

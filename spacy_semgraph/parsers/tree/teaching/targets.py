@@ -25,6 +25,7 @@ class ValueTarget(NamedTuple):
     last: The last word of its span, or None if it is chosen as a code.
     codes: The slot's codes among all codes, and ``code`` the value's, if it is one.
     exclusive: Whether its words belong to it alone.
+    row: The slot's place among those whose spans are scored.
     """
 
     word: int
@@ -33,6 +34,7 @@ class ValueTarget(NamedTuple):
     codes: slice
     code: int | None
     exclusive: bool
+    row: int
 
 
 class Target(NamedTuple):
@@ -46,6 +48,12 @@ class Target(NamedTuple):
     spans: list[Span]
 
 
+def slots_of(nodes: list[GoldNode], inventory: Inventory) -> np.ndarray:
+    """The slots of a tree's values, in order. The spans of no other bear on its loss."""
+    slots = {inventory.rules.slots[node.tag.slot] for node in nodes if node.tag.slot is not None}
+    return np.array(sorted(slots), dtype=int)
+
+
 def find_target(
     scores: Scores,
     sentence: Sentence,
@@ -54,12 +62,14 @@ def find_target(
     anchorer: Anchorer,
     prior: np.ndarray | None = None,
     newcomers: Collection[str] = (),
+    slots: np.ndarray | None = None,
 ) -> Target:
     """The anchoring that the scores and the prior like best (thesis §4.3).
 
     prior: Shape (nodes, words). By default, the affinities of words and concepts.
     newcomers: Concepts that are new to a trained network. Its confident arcs would put each
         wherever it disturbs least, so their prior weighs more.
+    slots: Those whose spans the scores have, in order. By default, all.
     """
     k = inventory.n_positions
     tags = np.array([inventory.rules.tags[node.tag] for node in nodes])
@@ -69,7 +79,7 @@ def find_target(
         if node.tag.name in newcomers:
             by_word[index] *= TEACHING.newcomer_weight
         if node.value is not None:
-            values[index] = _ValueScores(scores, node, inventory)
+            values[index] = _ValueScores(scores, node, inventory, slots)
             by_word[index] += values[index].by_word
     node_scores = scores.concepts.T[tags] + by_word.repeat(k, axis=1)
     node_scores -= LEARNING.upper_position_cost * (np.arange(len(scores.concepts)) % k)
@@ -96,7 +106,7 @@ def to_lesson(gold: list[GoldNode], target: Target, inventory: Inventory) -> Les
     for index, (node, tag) in enumerate(zip(gold, target.tags.tolist(), strict=True)):
         value = Value()
         if node.value is not None:
-            word, _, last, own, code, exclusive = next(values)
+            word, _, last, own, code, exclusive, _ = next(values)
             codes[index] = own.start, own.stop, -1 if code is None else code
             value = (
                 Value(code=codes[index][2]) if last is None else Value(word, last, -1, exclusive)
@@ -110,16 +120,19 @@ def to_lesson(gold: list[GoldNode], target: Target, inventory: Inventory) -> Les
 class _ValueScores:
     """The log-probability of a gold value on each word."""
 
-    def __init__(self, scores: Scores, node: GoldNode, inventory: Inventory) -> None:
+    def __init__(
+        self, scores: Scores, node: GoldNode, inventory: Inventory, slots: np.ndarray | None
+    ) -> None:
         name = str(node.tag.slot)
         slot = inventory.slots.by_name[name]
         self.slot = inventory.rules.slots[name]
+        self.row = self.slot if slots is None else int(slots.searchsorted(self.slot))
         self.exclusive = not slot.shared
         self.codes = slice(*inventory.slots.code_offsets[self.slot : self.slot + 2])
         self.code = None
         if node.value in slot.codes:
             self.code = self.codes.start + slot.codes.index(node.value)
-        spans = scores.spans[:, self.slot]
+        spans = scores.spans[:, self.row]
         total = log_sum_exp(np.hstack([spans, scores.codes[:, self.codes]]))[:, 0]
         self.lasts: dict[int, int] = {}
         self.by_word = np.full(len(spans), -np.inf) if node.spans else scores.codes[:, self.code]
@@ -134,4 +147,4 @@ class _ValueScores:
 
     def target(self, word: int) -> ValueTarget:
         last = self.lasts.get(word)
-        return ValueTarget(word, self.slot, last, self.codes, self.code, self.exclusive)
+        return ValueTarget(word, self.slot, last, self.codes, self.code, self.exclusive, self.row)
