@@ -1,6 +1,6 @@
 """Train and time a made-up application of many tools, beside one of ten.
 
-    python benchmarks/large.py [--tools 300] [--names own] [--steps 1000] [--preset small]
+    python benchmarks/large.py [--tools 300] [--names shared] [--steps 800] [--preset small]
 
 Each tool has 12 parameters: six of text, three numbers, two choices and a list. With
 ``--names own`` no two tools share a parameter's name, and with ``shared`` those of one noun do.
@@ -200,12 +200,12 @@ def agreement(tools: list[Tool], nlp: Language) -> None:
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--tools", type=int, default=300)
-    options.add_argument("--names", choices=["own", "shared"], default="own")
-    options.add_argument("--steps", type=int, default=1000)
+    options.add_argument("--names", choices=["own", "shared"], default="shared")
+    options.add_argument("--steps", type=int, default=800)
     options.add_argument("--preset", default="small")
     args = options.parse_args()
     apps = {}
-    for n_tools, steps in (args.tools, args.steps), (10, min(args.steps, 150)):
+    for n_tools, steps in (args.tools, args.steps), (10, min(args.steps, 120)):
         path = Path("training", f"large-{n_tools}-{args.names}-{args.preset}-{steps}")
         apps[path] = application(n_tools, args.names)
         if not (path / "model").exists():  # in a process of its own, for its peak of memory

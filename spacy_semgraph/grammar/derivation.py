@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import GrammarError
@@ -46,27 +46,28 @@ class Checker:
     ) -> None:
         self._signatures = signatures
         self._bounded = bounded
-        self._known: dict[int, list[Derivation]] = {}
+        self._known: dict[tuple[int, int], Derivation | None] = {}
 
-    def readings(self, term: Term) -> list[Derivation]:
-        """One derivation for each signature that the term fits."""
-        if id(term) not in self._known:
-            fits = (self._fit(term, s) for s in self._signatures.get((term.kind, term.name), ()))
-            self._known[id(term)] = [fit for fit in fits if fit is not None]
-        return self._known[id(term)]
+    def readings(self, term: Term, types: Container[str] | None = None) -> Iterator[Derivation]:
+        """One derivation for each signature that the term fits, of these types or of any."""
+        for signature in self._signatures.get((term.kind, term.name), ()):
+            if types is None or signature.returns in types:
+                if (key := (id(term), id(signature))) not in self._known:
+                    self._known[key] = self._fit(term, signature)
+                if fit := self._known[key]:
+                    yield fit
 
     def fill(self, param: Param, term: Term) -> Derivation | None:
         """Derive the term as an argument of the parameter."""
-        for reading in self.readings(term):
-            if reading.signature is not None and reading.signature.returns in param.types:
-                return reading
+        for reading in self.readings(term, param.types):
+            return reading
         if not term.is_leaf or not param.admits(term) or (self._bounded and param.unmet(term)):
             return None
         return Derivation(term)
 
     def culprit(self, term: Term) -> Term | None:
         """The innermost term that fits no signature, if the program has one."""
-        if term.is_leaf or self.readings(term):
+        if term.is_leaf or any(self.readings(term)):
             return None
         return next(filter(None, map(self.culprit, term.args)), term)
 

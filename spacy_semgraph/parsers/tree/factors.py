@@ -57,7 +57,10 @@ class Factors(NamedTuple):
         from .kernels import fill_best_arcs
 
         best = np.full(len(self.roots), -np.inf)
-        fill_best_arcs(self._arc_terms(), np.ascontiguousarray(self.roots), best)
+        *by_label, slopes = (terms := self._arc_terms())[1:]
+        highest = [own.max(axis=-1, keepdims=True) for own in by_label]
+        bounds = _packed([self.pairs, *highest, slopes.min(axis=-1, keepdims=True)])
+        fill_best_arcs(terms, bounds, np.ascontiguousarray(self.roots), best)
         return best
 
     def spans_of(self, slots: np.ndarray) -> np.ndarray:

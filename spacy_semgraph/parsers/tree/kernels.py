@@ -35,19 +35,22 @@ def fill_arcs(terms: tuple, roots: np.ndarray, positions: np.ndarray, arcs: np.n
 
 
 @kernel
-def fill_best_arcs(terms: tuple, roots: np.ndarray, best: np.ndarray) -> None:
-    """The highest score of an arc to each position, with no room taken for the others."""
-    row, tops = np.empty(terms[1].shape[1], np.float32), np.empty(terms[1].shape[1], np.float32)
+def fill_best_arcs(terms: tuple, highest: tuple, roots: np.ndarray, best: np.ndarray) -> None:
+    """The highest score of an arc to each position, with no room taken for the others.
+
+    highest: The terms of a label that has the best of each, and so bounds them all.
+    """
+    row, bound = np.empty(terms[1].shape[1], np.float32), np.empty(1, np.float32)
     for child in range(len(best)):
-        for i in range(len(row)):
-            tops[i] = roots[child] - ARC_COST
-        for head in range(len(best)):
-            if head != child:
-                _add_up(terms, head, child, row)
-                for i in range(len(row)):
-                    tops[i] = row[i] if row[i] > tops[i] else tops[i]
-        for top in tops:
-            best[child] = max(best[child], top)
+        best[child] = roots[child] - ARC_COST
+        for step in range(1, len(best)):  # the nearest first, as they tend to be best
+            for head in (child - step, child + step):
+                if 0 <= head < len(best):
+                    _add_up(highest, head, child, bound)
+                    if bound[0] > best[child]:
+                        _add_up(terms, head, child, row)
+                        for own in row:
+                            best[child] = max(best[child], own)
 
 
 @kernel

@@ -113,7 +113,7 @@ class Ranking:
 class Narrowing:
     """For large grammars, of which a sentence's chart has only a part."""
 
-    whole: int = 20_000  # up to so many variants times words, it has them all
+    whole: int = 256  # up to so many variants, it has them all
     kept: int = 128  # past that, concepts are taken until they have brought so many variants
 
 

@@ -3,13 +3,14 @@
 import itertools
 import random
 
+from random_scores import random_factors
+
 from spacy_semgraph import SemGraph
 from spacy_semgraph.parsers.anchoring.anchorer import anchor_frank_wolfe
 from spacy_semgraph.parsers.formalism import Given, Methods
 from spacy_semgraph.parsers.patterns import Filler
 from spacy_semgraph.parsers.request import Request
 from spacy_semgraph.parsers.tree.formalism import TreeFormalism
-from spacy_semgraph.parsers.tree.scores import Scores
 from spacy_semgraph.text import Sentence
 
 TOWNS = {"Oslo": "no", "Bergen": "no", "Lima": "pe", "Cusco": "pe"}
@@ -34,7 +35,7 @@ def made_up_rows():
     supervision = formalism.supervision(methods, 128, Filler(formalism.known_words))
     rows = [supervision.row(Request(sentence), gold) for sentence, gold in rows]
     for row in rows * 3:
-        supervision.loss(row, Scores.full(len(row.sentence), formalism.sizes, 0.0))
+        supervision.loss(row, random_factors(len(row.sentence), formalism.sizes, spread=0))
     return [new for row in rows * 40 if (new := supervision.vary(row, 1.0)).made_up]
 
 

@@ -1,9 +1,7 @@
 """Add what word lists know to the network's scores (the lexicon bias of thesis §5.4.1)."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import product
-from operator import itemgetter
 
 import numpy as np
 
@@ -54,32 +52,36 @@ class LexicalBias:
             words[..., tags] += as_any - words[..., tags].max(axis=-1, keepdims=True)
         if self._biases:
             starting, inside = np.zeros((2, *self.inside.shape))
-            for (index, (first, last)), bias in sorted(self._biases.items(), key=itemgetter(1)):
-                starting[first, index] = inside[first : last + 1, index] = bias
+            for (first, last), biases in self._biases.items():
+                for own in starting[first], inside[first : last + 1]:
+                    np.maximum(own, biases, out=own)
             self.inside += inside
-            concepts[:, 0] += np.where(rules.tag_slots >= 0, starting[:, rules.tag_slots], 0)
+            concepts[:, 0] += starting.take(rules.tag_slots, axis=1) * (rules.tag_slots >= 0)
 
     def scores(self, slots: np.ndarray, labels: np.ndarray | None = None) -> Scores:
         """With the spans of these slots, and the arcs of these labels or of all."""
-        spans, rows = self._factors.spans_of(slots), {s: i for i, s in enumerate(slots.tolist())}
-        for (index, (first, last)), bias in self._biases.items():
-            if index in rows:
-                spans[first, rows[index], last] += bias
+        spans = self._factors.spans_of(slots)
+        for (first, last), biases in self._biases.items():
+            spans[first, :, last] += biases[slots]
         codes = self._factors.codes.astype(np.float64, order="C")
         return Scores(self.concepts, self._factors.arcs_of(labels), self.inside, spans, codes)
 
 
 def _of_values(
     sentence: Sentence, inventory: Inventory, matches: Sequence[Match], gold: Sequence[GoldNode]
-) -> dict[tuple[int, Span], float]:
-    """The bias for each slot and span that has one."""
-    own = Counter((node.tag.slot, key) for node in gold for key in phrase_keys(sentence, node))
-    biases: dict[tuple[int, Span], float] = {}
-    for key, code in sentence.phrases().items():
-        seen = inventory.slots.seen_in.get(code, ())
-        if slots := [index for index, name, count in seen if count > own[name, key]]:
-            cells = product(slots, sentence.trimmed_spans(key))
-            biases.update(dict.fromkeys(cells, inventory.biases.seen))
+) -> dict[Span, np.ndarray]:
+    """The bias of each slot, for the spans that have any."""
+    slots, numbers = inventory.slots, inventory.rules.slots
+    biases: dict[Span, np.ndarray] = defaultdict(lambda: np.zeros(len(numbers)))
+    phrases = sentence.phrases()
+    for key in (key for key, code in phrases.items() if code in slots.seen_in):
+        for span in sentence.trimmed_spans(key):
+            biases[span][slots.seen_in[phrases[key]]] = inventory.biases.seen
+    own = Counter((str(node.tag.slot), key) for node in gold for key in phrase_keys(sentence, node))
+    for (name, key), count in own.items():
+        if key in phrases and slots.by_name[name].seen.get(phrases[key], 0) <= count:
+            for span in sentence.trimmed_spans(key):
+                biases[span][numbers[name]] = 0
     for match in matches:
-        biases[inventory.rules.slots[match.slot], match.span] = inventory.biases.catalog
+        biases[match.span][numbers[match.slot]] = inventory.biases.catalog
     return biases

@@ -18,8 +18,8 @@ def narrow(concepts: np.ndarray, inventory: Inventory, excluded: Collection[int]
     excluded: The variants that the call rules out. They show what a text asks for, and the
         others give its alternatives, so each second concept is the best of those others.
     """
-    whole, n_words = inventory.whole, len(concepts) // inventory.n_positions
-    if len(whole.variants) * n_words <= NARROWING.whole:
+    whole = inventory.whole
+    if len(whole.variants) <= NARROWING.whole:
         return whole
     families = inventory.families
     order = families.concepts[np.argsort(-concepts.max(axis=0)[families.concepts], kind="stable")]

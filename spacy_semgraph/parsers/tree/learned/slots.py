@@ -10,6 +10,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
+
 from ....grammar import Param
 from ....program import Kind, Term
 from ....text import (
@@ -98,13 +100,13 @@ class Slots:
         return list(accumulate((len(slot.codes) for slot in self.by_name.values()), initial=0))
 
     @cached_property
-    def seen_in(self) -> dict[str, list[tuple[int, str, int]]]:
-        """For the hash of a phrase, the number and name of each slot that had it, and how often."""
+    def seen_in(self) -> dict[str, np.ndarray]:
+        """For the hash of a phrase, the numbers of the slots that have had it."""
         found = defaultdict(list)
-        for index, (name, slot) in enumerate(self.by_name.items()):
-            for code, count in slot.seen.items():
-                found[code].append((index, name, count))
-        return dict(found)
+        for index, slot in enumerate(self.by_name.values()):
+            for code in slot.seen:
+                found[code].append(index)
+        return {code: np.array(own) for code, own in found.items()}
 
     def to_dict(self) -> dict[str, Any]:
         slots = {
