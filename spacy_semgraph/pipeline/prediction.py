@@ -7,7 +7,6 @@ from itertools import zip_longest
 
 import numpy as np
 from spacy.tokens import Doc, Span
-from spacy.util import minibatch
 
 from ..errors import SemGraphError
 from ..model.parser import Output, refusal_of
@@ -24,7 +23,9 @@ from ..text.typos import respell
 from .annotations import get_background
 from .encoding import Limits, Network
 
-_CHUNK = 32  # sentences whose charts are held at once
+_CHUNK, _CHUNK_WORDS = 32, 512  # the sentences, and about the words, whose charts are held at once
+
+_Scored = tuple[int, tuple[Request, Output] | str]
 
 
 def split_sentences(doc: Doc) -> list[Span]:
@@ -90,7 +91,7 @@ class Predictor:
         second = SecondScorer(self.second, calibration.trust) if self.second else None
         presence = calibration.presence if self.second else None
         refusal = refusal_of(self.network.model)
-        for chunk in minibatch(self.score(requests), _CHUNK):
+        for chunk in _chunks(self.score(requests)):
             yield from ((i, found) for i, found in chunk if isinstance(found, str))
             scored = {i: found for i, found in chunk if not isinstance(found, str)}
             batch = [
@@ -123,9 +124,7 @@ class Predictor:
             else:
                 yield replace(options, sentence=respell(sentence, known, self.limits.is_word)), span
 
-    def score(
-        self, requests: Iterable[tuple[Request | str, Span]]
-    ) -> Iterator[tuple[int, tuple[Request, Output] | str]]:
+    def score(self, requests: Iterable[tuple[Request | str, Span]]) -> Iterator[_Scored]:
         own, batch = [], []
         for i, (request, span) in enumerate(requests):
             if isinstance(request, str):
@@ -136,3 +135,15 @@ class Predictor:
         for i, output in self.network.score(batch):
             finite = all(np.isfinite(array).all() for array in output.scores)
             yield own[i][0], (own[i][1], output) if finite else "no_parse"
+
+
+def _chunks(scored: Iterable[_Scored]) -> Iterator[list[_Scored]]:
+    chunk, n_words = [], 0
+    for i, found in scored:
+        chunk.append((i, found))
+        n_words += 0 if isinstance(found, str) else len(found[0].sentence)
+        if len(chunk) == _CHUNK or n_words >= _CHUNK_WORDS:
+            yield chunk
+            chunk, n_words = [], 0
+    if chunk:
+        yield chunk

@@ -1,5 +1,6 @@
 """From the scores of a sentence to the trees that may be its program."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -49,7 +50,7 @@ class Parser:
         lists = {i: found for i, chart in charts.items() if (found := self._search(chart))}
         if self.second and lists:
             own = [charts[i] for i in lists], [*lists.values()], [batch[i][2] for i in lists]
-            rescored = rescore(*own, self.second.weights, self.methods.anchorer)
+            rescored = rescore(*own, self.second.weights, self.methods.anchorer, self.seconds)
             lists = dict(zip(lists, rescored, strict=True))
         proposals = {i: self._propose(charts[i], own, batch[i][2]) for i, own in lists.items()}
         return [proposals.get(i) for i in range(len(batch))]
@@ -71,7 +72,9 @@ class Parser:
         """The first scorer's best program, and for a second scorer those that come near it."""
         from .decoding.search import search_k_best
 
+        began = time.monotonic()
         solution = self.methods.decoder(chart.problem, self.seconds)
+        chart.spent = 0.0 if solution.optimal else time.monotonic() - began
         if solution.tree is None:
             return []
         trees, exact, floor = [], True, solution.score
@@ -143,7 +146,8 @@ class Parser:
             return list(allowed.values())[:k]
         first = max((own.tree for own in allowed.values()), key=problem.score, default=None)
         if first is None or not any(own.proved for own in allowed.values()):
-            first = self.methods.decoder(problem, self.seconds).tree
+            seconds = self.seconds if k > 1 else max(0.0, self.seconds - chart.spent)
+            first = self.methods.decoder(problem, seconds).tree
         if first is not None:
             trees, exact = best_distinct(problem, first, _meanings(chart), k, self.seconds)
             for i, tree in enumerate(trees):

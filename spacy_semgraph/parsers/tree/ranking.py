@@ -63,6 +63,7 @@ def rescore(
     vectors: Sequence[np.ndarray],
     weights: Mapping[str, np.ndarray],
     anchorer: Anchorer,
+    seconds: float,
 ) -> list[list[Ranked]]:
     """Give each chart's programs their second score, and add that scorer's own proposals."""
     given = [
@@ -76,6 +77,7 @@ def rescore(
             len(chart.sentence),
             min(chart.problem.n_positions, 2 * len(found[0].tree) + RANKING.more_nodes),
             chart.left_out,
+            max(RANKING.least_beam_work, RANKING.beam_work * (seconds - chart.spent)),
         )
         for chart, found, own in zip(charts, lists, given, strict=True)
     ]

@@ -107,6 +107,9 @@ class Ranking:
     more_nodes: int = 24  # a proposal has at most so many, and twice those of the best tree
     beam: int = 5  # how many the second scorer follows at once
     beam_margin: float = 4.0  # and by how much they may fall short of its best
+    beam_work: float = 3e7  # how many spans it may score, for each second left of the budget
+    least_beam_work: int = 1_000_000  # and with none left
+    value_work: int = 4_000  # how many more each value counts for
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from .decoding import scip  # noqa: F401
 from .decoding.frank_wolfe import compile_kernels
 from .decoding.problem import one_node_problem
 from .decoding.search import decode_search
+from .factors import Factors
 
 
 def warm_up(anchorer: Anchorer) -> None:
@@ -16,3 +17,6 @@ def warm_up(anchorer: Anchorer) -> None:
     compile_kernels()
     anchorer(AnchoringProblem(zero - 1, zero, scores, problem.arc_scores))
     add_surprises(scores, problem.arc_scores, np.array([[0], [0], [-1], [0]]), zero, np.zeros(1))
+    ranks = {"roots": 1, "near": 4}
+    terms = (np.zeros([1] * ranks.get(name, 2), dtype=np.float32) for name in Factors._fields)
+    Factors(*terms).best_arcs()

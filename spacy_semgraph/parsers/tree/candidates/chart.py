@@ -28,6 +28,7 @@ class Chart:
     part: The part of the grammar that it has. Its problem goes by that part's numbers.
     left_out: The tags of the concepts that it lacks.
     outside: A score that no tree with one of those exceeds.
+    spent: The seconds of a search that ran out of time on it.
     """
 
     def __init__(self, factors: Factors | Scores, request: Request, inventory: Inventory) -> None:
@@ -64,7 +65,7 @@ class Chart:
         self._add(carrying[rows], columns, offsets)
         self._fillings: dict[tuple[int, str], Filling] = {}
         self._codes: set[tuple[int, int]] = set()  # the variants and codes that were added
-        self.left_out, self.outside = frozenset[int](), -np.inf
+        self.left_out, self.outside, self.spent = frozenset[int](), -np.inf, 0.0
         if part is not inventory.whole:
             most = most_for_values(scores, sentence, prices, matches, names)
             self.left_out = frozenset(concepts_left_out(part, inventory).tolist())

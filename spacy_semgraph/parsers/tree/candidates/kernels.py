@@ -38,7 +38,8 @@ def rank_values(
             for j in range(codes.shape[2]):
                 mass += np.exp(codes[first, i, j] - top)
             for last in range(first, n):
-                mass += np.exp(spans[i, first, last] - top)
+                if spans[i, first, last] > -np.inf:
+                    mass += np.exp(spans[i, first, last] - top)
             total = top + np.log(max(mass, 1.0))
             for column in range(first * n_ends, (first + 1) * n_ends):
                 best, end = -np.inf, first

@@ -104,9 +104,8 @@ class ValueCandidates:
         from .kernels import rank_values
 
         table, n = self._table, len(self._sentence)
-        spans = scores.spans.transpose(1, 0, 2).take(
-            table.spanned.searchsorted(table.slots), axis=0
-        )
+        rows = table.spanned.searchsorted(table.slots)
+        spans = np.ascontiguousarray(scores.spans.transpose(1, 0, 2)[rows])
         np.putmask(spans, ~readable, -np.inf)
         codes = scores.codes if table.values else np.zeros((n, 1))
         self._logits = codes = codes.take(table.codes, axis=1) + table.barred(self._sentence)

@@ -14,6 +14,7 @@ _FIRST_LIMIT = 6.0
 _FAVOUR = 10.0
 WORK = 5_000_000  # past this, the search would take longer than SCIP tends to
 _LEAST_WORK, _WORK_PER_SECOND = 100_000, 1e8
+_CELLS_PER_SECOND = 1e8
 
 
 class _Search:
@@ -59,9 +60,11 @@ def decode_cascade(
     if work:
         from .search import decode_search
 
-        start = decode_search(problem, work_for(seconds, work))
+        began, work = time.monotonic(), work_for(seconds, work)
+        start = decode_search(problem, work)
         if start.optimal:
             return start
+        seconds -= min(time.monotonic() - began, work / _WORK_PER_SECOND)  # the rest was compiling
     search = _Search(problem)
     search.solution = start or search.solution
     if seconds > 0 and not search.solution.optimal:
@@ -82,6 +85,8 @@ def _deepen(search: _Search, seconds: float, n_steps: int) -> None:
     limit = max(_FIRST_LIMIT, 1.3 * (search.regrets.ceiling - search.solution.bound))
     while not search.solution.optimal and time.monotonic() < deadline:
         limit = min(limit, search.gap)
+        if not _has_time(search.regrets, limit, n_steps, deadline):
+            return
         part = search.regrets.prune(limit)
         bound = np.inf
         if n_steps:
@@ -97,6 +102,16 @@ def _deepen(search: _Search, seconds: float, n_steps: int) -> None:
                 return
         search.tighten(search.solution.score, limit)
         limit *= 1.6
+
+
+def _has_time(regrets: Regrets, limit: float, n_steps: int, deadline: float) -> bool:
+    """Pruning and Frank-Wolfe cannot be interrupted: start only what there is time for."""
+    candidates, valency = regrets.problem.candidates, regrets.problem.valency
+    kept = regrets.of_candidates <= limit
+    n_positions = len(np.unique(candidates.positions[kept]))
+    n_roles = valency.maximum[np.unique(candidates.variants[kept])].any(axis=0).sum()
+    cells = n_roles * (n_positions**2 + n_steps * kept.sum()) + n_steps * n_positions**2
+    return bool(time.monotonic() + cells / _CELLS_PER_SECOND < deadline)
 
 
 def decode_scip(problem: TreeProblem, seconds: float) -> Solution:

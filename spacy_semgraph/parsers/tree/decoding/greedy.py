@@ -28,6 +28,7 @@ class _Growth:
         self.free = np.ones(len(scores), dtype=bool)
         self.tree: list[Choice] = []
         self.room: dict[tuple[int, int], int] = {}  # by head and role
+        self.fillers: dict[int, np.ndarray] = {}  # the candidates that each role accepts
         self.spare = problem.n_positions - self.role_sizes[ROOT_ROLE]
 
     def grow(self) -> list[Choice] | None:
@@ -52,13 +53,15 @@ class _Growth:
 
     def _best(self, head: int, role: int, spare: int) -> tuple[int, float]:
         candidates, valency = self.problem.candidates, self.problem.valency
-        extra = self.sizes - self.role_sizes[role]
-        fits = self.free & valency.accepts[candidates.variants, role] & (extra <= spare)
-        gains = (
-            self.scores + self.problem.arc_scores[head, candidates.positions, valency.labels[role]]
-        )
+        if role not in self.fillers:
+            self.fillers[role] = np.flatnonzero(valency.accepts[:, role][candidates.variants])
+        own = self.fillers[role]
+        extra = self.sizes[own] - self.role_sizes[role]
+        arcs = self.problem.arc_scores[head, :, valency.labels[role]]
+        gains = self.scores[own] + arcs[candidates.positions[own]]
+        fits = self.free[own] & (extra <= spare)
         gains = np.where(fits, gains - _NODE_COST * extra * (gains < 0), -np.inf)
-        return (int(gains.argmax()), float(gains.max())) if gains.size else (-1, -np.inf)
+        return (int(own[gains.argmax()]), float(gains.max())) if gains.size else (-1, -np.inf)
 
     def _fill(self, head: int, role: int) -> bool:
         """Attach the best child in a role, and all that it requires."""
@@ -76,7 +79,9 @@ class _Growth:
             self.free &= (candidates.positions != position) & (start >= end)
             for own in np.flatnonzero(valency.maximum[variant]).tolist():
                 pending += [(position, own)] * valency.minimum[variant, own]
-                self.room[position, own] = (valency.maximum - valency.minimum)[variant, own]
+                self.room[position, own] = (
+                    valency.maximum[variant, own] - valency.minimum[variant, own]
+                )
         return True
 
 

@@ -12,7 +12,7 @@ from ...solver import new_model, optimize
 from .problem import ROOT, TOLERANCE, Choice
 from .pruning import SparseProblem
 
-_ARCS_PER_SECOND = 30_000
+_VARIABLES_PER_SECOND = 30_000
 
 
 class Program:
@@ -21,7 +21,8 @@ class Program:
     @staticmethod
     def fits(part: SparseProblem, deadline: float) -> bool:
         """Building a program cannot be interrupted: start only what there is time for."""
-        return time.monotonic() + len(part.arcs.heads) / _ARCS_PER_SECOND < deadline
+        variables = len(part.arcs.heads) + len(part.kept)
+        return time.monotonic() + variables / _VARIABLES_PER_SECOND < deadline
 
     def __init__(self, part: SparseProblem) -> None:
         self.part = part

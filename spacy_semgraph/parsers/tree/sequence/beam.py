@@ -49,7 +49,9 @@ class Task:
 
     given: The programs to score, each with the opening of each step, or -1.
     offer: Gives the values for an opening. room: The most nodes that a program can have.
-    left_out: The tags that are not to be followed. cut: Whether one would have been.
+    left_out: The tags that are not to be followed.
+    work: How many spans it may score. Past that, it follows only the given programs.
+    cut: Whether either has kept it from a step.
     found: Receives the programs.
     """
 
@@ -58,6 +60,7 @@ class Task:
     n_words: int
     room: int
     left_out: Container[int] = ()
+    work: float = np.inf
     cut: bool = False
     found: dict[Steps, Finished] = field(default_factory=dict)
     best: float = -np.inf
@@ -131,6 +134,7 @@ class _Choices:
     def _values(self, tag: int, opening: int) -> np.ndarray:
         if (tag, opening) not in self._scored:
             offer, owner = self._task.offer(opening), self._state.owners[self.row]
+            self._task.work -= self._task.n_words**2 + RANKING.value_work
             scores = self._network.values(self._query(tag)[0], owner, offer.codes)
             self._scored[tag, opening] = scores[offer.places] * offer.trusted - offer.costs
         return self._scored[tag, opening]
@@ -149,7 +153,7 @@ class _Choices:
         for tag in nlargest(RANKING.beam, options, key=self._tags.__getitem__):
             if self._tags[tag] < floor:
                 return
-            if tag in self._task.left_out:
+            if tag in self._task.left_out or self._task.work < 0:
                 self._task.cut = True
                 continue
             for label, opening in options[tag]:

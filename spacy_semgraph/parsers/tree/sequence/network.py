@@ -45,6 +45,10 @@ class SequenceNetwork:
         self._words = self._padded(words)
         self._keys = self._padded(self._linear("to_keys", words)) * KEY_SCALE
         self._value_keys: dict[int, np.ndarray] = {}
+        index = np.arange(max(self._lengths))
+        offsets = index - index[:, None]
+        self._by_length = FAST * weights["lengths"].take(offsets, mode="clip")
+        self._by_length[offsets < 0] = -np.inf
 
     def _padded(self, flat: np.ndarray) -> np.ndarray:
         padded = np.zeros((*self._present.shape, flat.shape[1]), dtype=np.float32)
@@ -110,10 +114,9 @@ class SequenceNetwork:
             keys = self._linear("to_edges", np.concatenate([words, following], axis=1))
             self._value_keys[owner] = keys.reshape(3 * n, -1)
         firsts, lasts, inside = (self._value_keys[owner] @ query).reshape(n, 3).T
-        covered, offsets = inside.cumsum(), np.arange(n) - np.arange(n)[:, None]
+        covered = inside.cumsum()
         spans = (firsts + inside - covered)[:, None] + (lasts + covered)
-        spans += FAST * w["lengths"].take(offsets, mode="clip")
-        spans[offsets < 0] = -np.inf
+        spans += self._by_length[:n, :n]
         chosen = query @ w["codes.weight"][:, codes] + w["codes.bias"][codes]
         return _log_softmax(np.concatenate([spans.ravel(), chosen]))
 
