@@ -5,7 +5,8 @@
 Each tool has 12 parameters: six of text, three numbers, two choices and a list. With
 ``--names own`` no two tools share a parameter's name, and with ``shared`` those of one noun do.
 Models are kept in ``training/``, and are trained only if they are not there. With ``--steps 0``
-the network is untrained, and searches all the same. Times are the processor's unless they say so.
+the network is untrained, and searches all the same. Times are the processor's. ``--only``
+names some of the measures: latency, agreement, longest and confused.
 """
 
 import argparse
@@ -23,10 +24,12 @@ from unittest.mock import patch
 
 import numpy as np
 import spacy
+import torch
 from spacy.language import Language
 from timing import peak_mb
 
 from spacy_semgraph import Grammar, SemGraph, make_example
+from spacy_semgraph.model.parser import heads_of
 from spacy_semgraph.parsers.tree.candidates import narrowing
 from spacy_semgraph.presets import preset_path
 
@@ -118,11 +121,11 @@ def load(path: Path) -> Language:
     return nlp
 
 
-def timed(call: Callable[[], Any]) -> tuple[float, float, Any]:
-    """The processor's seconds, the clock's, and the result."""
-    used, start = time.process_time(), time.perf_counter()
-    result = call()
-    return time.process_time() - used, time.perf_counter() - start, result
+def timed(call: Callable[[], Any]) -> tuple[float, Any]:
+    """The processor's seconds, and the result. A busy machine does not shorten the search."""
+    with patch("time.monotonic", time.process_time):
+        start, result = time.process_time(), call()
+        return time.process_time() - start, result
 
 
 def requests(tools: list[Tool], count: int) -> list[tuple[str, str]]:
@@ -139,7 +142,7 @@ def latency(parsers: list[tuple[list[Tool], Language]]) -> None:
     ]
     times = 1e3 * np.percentile([[own[0] for own in turn] for turn in runs], [50, 99], axis=0)
     for i, (tools, _) in enumerate(parsers):
-        graphs = [turn[i][2]._.semgraph for turn in runs]
+        graphs = [turn[i][1]._.semgraph for turn in runs]
         golds = (SemGraph.from_text(program) for _, program in pairs[i])
         right = sum(graph == gold for graph, gold in zip(graphs, golds, strict=True))
         print(
@@ -178,13 +181,22 @@ def longest(tools: list[Tool], nlp: Language) -> None:
     print(f"{LONGEST} tokens, on a budget of {BUDGET} s. The most seconds beyond the encoder's:")
     for name, texts in long_texts(tools).items():
         runs = [timed(partial(nlp, text)) for text in texts]
-        alone = [timed(partial(encoder.predict, [nlp.make_doc(text)]))[:2] for text in texts]
-        used, waited = (np.array([own[:2] for own in runs]) - alone).max(axis=0)
-        statuses = sorted({doc._.semgraph.status for *_, doc in runs})
-        print(f"  {name}: {used:.2f}, by the clock {waited:.2f}; {statuses}", flush=True)
-    print(f"  {peak_mb()} MB at the peak")
-    list(nlp.pipe([text for own in long_texts(tools).values() for text in own] * 2))
-    print(f"  {peak_mb()} MB after all of them twice in one batch", flush=True)
+        alone = [timed(partial(encoder.predict, [nlp.make_doc(text)]))[0] for text in texts]
+        most = max(own - less for (own, _), less in zip(runs, alone, strict=True))
+        statuses = sorted({doc._.semgraph.status for _, doc in runs})
+        print(f"  {name}: {most:.2f}; {statuses}", flush=True)
+    list(nlp.pipe(text for own in long_texts(tools).values() for text in own))
+    print(f"  {peak_mb()} MB at the peak, with all of them in one batch too", flush=True)
+
+
+def confused(tools: list[Tool], nlp: Language) -> None:
+    """The same with noise in the heads, and concepts on most positions. It spoils the parser."""
+    heads = heads_of(nlp.get_pipe("semgraph").model)
+    torch.manual_seed(0)
+    noisy = {name: own + 0.1 * torch.randn_like(own) for name, own in heads.state_dict().items()}
+    heads.load_state_dict(noisy | {"concepts.bias": 0 * noisy["concepts.bias"]})
+    print("With a confused network:")
+    longest(tools, nlp)
 
 
 def agreement(tools: list[Tool], nlp: Language) -> None:
@@ -203,6 +215,9 @@ def main() -> None:
     options.add_argument("--names", choices=["own", "shared"], default="shared")
     options.add_argument("--steps", type=int, default=800)
     options.add_argument("--preset", default="small")
+    options.add_argument(
+        "--only", nargs="+", default=["latency", "agreement", "longest", "confused"]
+    )
     args = options.parse_args()
     apps = {}
     for n_tools, steps in (args.tools, args.steps), (10, min(args.steps, 120)):
@@ -215,9 +230,11 @@ def main() -> None:
             job.start()
             job.join()
     parsers = [(tools, load(path)) for path, tools in apps.items()]
-    latency(parsers)
-    longest(*parsers[0])
-    agreement(*parsers[0])
+    if "latency" in args.only:
+        latency(parsers)
+    for measure in agreement, longest, confused:
+        if measure.__name__ in args.only:
+            measure(*parsers[0])
 
 
 if __name__ == "__main__":

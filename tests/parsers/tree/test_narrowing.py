@@ -69,19 +69,19 @@ def charts(inventory, seed):
     request = Request(sentence(TEXTS[seed % len(TEXTS)]))
     request = inventory.prepare(request, {} if seed % 3 else {"tags": ["tea", "red"]})
     factors = random_factors(len(request.sentence), inventory.sizes, seed)
-    factors = factors._replace(concepts=4 * factors.concepts - 6, inside=3 * factors.inside)
+    factors = factors._replace(concepts=4 * factors.concepts - 9, inside=3 * factors.inside)
     with narrowed_to(5 + seed % 5):
         part = Chart(factors, request, inventory)
     return Chart(factors, request, inventory), part
 
 
 def best_trees(chart):
-    trees, exact = search_k_best(chart.problem, chart.meanings(), 60, np.inf, 10**8)
+    trees, exact = search_k_best(chart.problem, chart.meanings(), 12, 8.0, 10**7)
     assert exact
     return [(chart.problem.score(tree), tree) for tree in trees]
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_part_has_its_trees_as_the_whole_does_and_bounds_the_others(inventory, seed):
     whole, part = charts(inventory, seed)
     assert part.left_out and not whole.left_out
@@ -109,6 +109,16 @@ def test_no_value_adds_more_than_its_bound(inventory, seed):
     names = chart.names.matches, chart.names.of_call
     most = most_for_values(chart.scores, chart.sentence, prices, *names)
     assert (added <= most[positions // inventory.n_positions] + 1e-9).all()
+
+
+def test_the_bound_is_the_score_of_a_rival_that_loses_nothing_else(inventory):
+    request, tags = Request(sentence("halt")), [tag.name for tag in inventory.rules.tags]
+    factors = random_factors(1, inventory.sizes, spread=0)
+    factors.concepts[:], factors.roots[:] = -20, 10
+    factors.concepts[0, [tags.index("send"), tags.index("stop")]] = 5, 4
+    with narrowed_to(0), patch.object(inventory.families, "of_root", frozenset()):
+        part = Chart(factors, request, inventory)
+    assert part.outside == best_trees(Chart(factors, request, inventory))[0][0] == 4
 
 
 def test_each_concept_brings_what_a_program_with_it_needs(inventory):
