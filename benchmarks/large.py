@@ -184,7 +184,8 @@ def longest(tools: list[Tool], nlp: Language) -> None:
         alone = [timed(partial(encoder.predict, [nlp.make_doc(text)]))[0] for text in texts]
         most = max(own - less for (own, _), less in zip(runs, alone, strict=True))
         statuses = sorted({doc._.semgraph.status for _, doc in runs})
-        print(f"  {name}: {most:.2f}; {statuses}", flush=True)
+        n_nodes = max(len(doc._.semgraph.nodes) for _, doc in runs)
+        print(f"  {name}: {most:.2f}; {statuses}; up to {n_nodes} nodes", flush=True)
     list(nlp.pipe(text for own in long_texts(tools).values() for text in own))
     print(f"  {peak_mb()} MB at the peak, with all of them in one batch too", flush=True)
 
@@ -194,7 +195,7 @@ def confused(tools: list[Tool], nlp: Language) -> None:
     heads = heads_of(nlp.get_pipe("semgraph").model)
     torch.manual_seed(0)
     noisy = {name: own + 0.1 * torch.randn_like(own) for name, own in heads.state_dict().items()}
-    heads.load_state_dict(noisy | {"concepts.bias": 0 * noisy["concepts.bias"]})
+    heads.load_state_dict(noisy | {"concepts.bias": noisy["concepts.bias"] + 30})
     print("With a confused network:")
     longest(tools, nlp)
 

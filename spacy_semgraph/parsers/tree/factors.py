@@ -67,9 +67,9 @@ class Factors(NamedTuple):
         """Masked ``Scores.spans``, for these slots."""
         from .kernels import fill_spans
 
-        spans = np.full((len(self.ends), len(slots), len(self.ends)), -np.inf)
+        spans = np.full((len(slots), *self.ends.shape), -np.inf)
         fill_spans(_packed([self.ends, self.firsts, self.lasts, self.lengths]), slots, spans)
-        return spans
+        return spans.transpose(1, 0, 2)
 
     def gradient(self, of_scores: Scores, slots: np.ndarray) -> Factors:
         """From that of scores which have all the labels, and the spans of these slots."""

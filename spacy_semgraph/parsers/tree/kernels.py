@@ -73,7 +73,7 @@ def add_arc_gradients(gradient: np.ndarray, terms: tuple) -> None:
 
 @kernel
 def fill_spans(terms: tuple, slots: np.ndarray, spans: np.ndarray) -> None:
-    """spans: Minus infinity, which stays where they end too soon. Shape (first, slots, last)."""
+    """spans: Minus infinity, which stays where they end too soon. Shape (slots, first, last)."""
     ends, firsts, lasts, lengths = terms
     for i in range(len(slots)):
         slot = slots[i]
@@ -81,4 +81,4 @@ def fill_spans(terms: tuple, slots: np.ndarray, spans: np.ndarray) -> None:
             for last in range(first, len(ends)):
                 length = lengths[min(last - first, len(lengths) - 1), slot]
                 edges = firsts[first, slot] + lasts[last, slot]
-                spans[first, i, last] = ends[first, last] + edges + length
+                spans[i, first, last] = ends[first, last] + edges + length

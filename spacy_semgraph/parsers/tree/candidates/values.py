@@ -105,7 +105,7 @@ class ValueCandidates:
 
         table, n = self._table, len(self._sentence)
         rows = table.spanned.searchsorted(table.slots)
-        spans = np.ascontiguousarray(scores.spans.transpose(1, 0, 2)[rows])
+        spans = scores.spans.transpose(1, 0, 2).take(rows, axis=0)
         np.putmask(spans, ~readable, -np.inf)
         codes = scores.codes if table.values else np.zeros((n, 1))
         self._logits = codes = codes.take(table.codes, axis=1) + table.barred(self._sentence)
@@ -260,10 +260,10 @@ def _gains(scores: Scores, table: SlotTable, claimed: Mapping[Span, list[bool]])
     """What the words of each span add to a concept's score. Shape (openings, first, last)."""
     inside = scores.inside.T[table.slots] * table.exclusive[:, None]
     covered = inside.cumsum(axis=1)
-    gains = np.ascontiguousarray(covered[:, None] - (covered - inside)[:, :, None])
+    gains = np.subtract(covered[:, None], (covered - inside)[:, :, None], order="C")
     for (first, last), others in claimed.items():
         gains[others, first : last + 1, first : last + 1] -= VALUES.claimed_cost
-    return gains
+    return np.asarray(gains)
 
 
 def _list_entries(
