@@ -32,6 +32,7 @@ from spacy_semgraph import Grammar, SemGraph, make_example
 from spacy_semgraph.model.parser import heads_of
 from spacy_semgraph.parsers.tree.candidates import narrowing
 from spacy_semgraph.presets import preset_path
+from spacy_semgraph.program import Kind
 
 VERBS, NOUNS, PEOPLE, PLACES, THINGS, OTHERS = map(str.split, [
     "create cancel find copy share",
@@ -191,11 +192,14 @@ def longest(tools: list[Tool], nlp: Language) -> None:
 
 
 def confused(tools: list[Tool], nlp: Language) -> None:
-    """The same with noise in the heads, and concepts on most positions. It spoils the parser."""
-    heads = heads_of(nlp.get_pipe("semgraph").model)
+    """The same with noise in the heads, which want a node on each position, and many calls."""
+    parser = nlp.get_pipe("semgraph")
+    heads = heads_of(parser.model)
     torch.manual_seed(0)
-    noisy = {name: own + 0.1 * torch.randn_like(own) for name, own in heads.state_dict().items()}
-    heads.load_state_dict(noisy | {"concepts.bias": noisy["concepts.bias"] + 30})
+    noisy = {name: own + 0.03 * torch.randn_like(own) for name, own in heads.state_dict().items()}
+    joins = [tag.kind is Kind.SEQUENCE for tag in parser.formalism.rules.tags]
+    noisy["concepts.bias"] += 20 + 20 * torch.tensor(joins)
+    heads.load_state_dict(noisy)
     print("With a confused network:")
     longest(tools, nlp)
 

@@ -120,6 +120,14 @@ class Narrowing:
     kept: int = 128  # past that, concepts are taken until they have brought so many variants
 
 
+@dataclass(frozen=True, kw_only=True)
+class Greedy:
+    """For the tree that is grown when time has run out. All that follows costs by the node."""
+
+    nodes_per_second: float = 300.0  # of the budget, after which it gets no optional ones
+    least_nodes: int = 32  # on any budget
+
+
 VALUES, PRIORS, TEACHING = Values(), Priors(), Teaching()
 MINING, RANKING, RESOLVING = Mining(), Ranking(), Resolving()
-NARROWING = Narrowing()
+NARROWING, GREEDY = Narrowing(), Greedy()

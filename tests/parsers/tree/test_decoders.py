@@ -17,6 +17,7 @@ from spacy_semgraph.parsers.tree.decoding.decoders import (
     decode_scip,
 )
 from spacy_semgraph.parsers.tree.decoding.frank_wolfe import relax
+from spacy_semgraph.parsers.tree.decoding.greedy import decode_greedy
 from spacy_semgraph.parsers.tree.decoding.k_best import Meanings, best_distinct
 from spacy_semgraph.parsers.tree.decoding.kernels import max_arborescence
 from spacy_semgraph.parsers.tree.decoding.problem import TreeProblem
@@ -208,3 +209,11 @@ def test_the_arborescence_oracle_matches_brute_force():
 
         best = max(value(np.array(h)) for h in itertools.product(range(n + 1), repeat=n))
         assert value(max_arborescence(weights)) == best
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_greedy_tree_that_has_enough_nodes_is_still_well_formed(seed):
+    problem = random_problem(seed, 6)
+    small, full = decode_greedy(problem, enough=1), decode_greedy(problem)
+    assert (small is None) == (full is None)
+    assert small is None or (is_well_formed(problem, small) and small == full[: len(small)])

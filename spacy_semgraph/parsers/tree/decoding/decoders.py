@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..settings import GREEDY
 from .greedy import decode_greedy
 from .problem import TOLERANCE, Choice, Solution, TreeProblem
 from .pruning import Regrets
@@ -56,7 +57,7 @@ def decode_cascade(
     All work on the choices of low regret. The limit on regret grows until the choices left
     out could not have done better. With ``n_steps`` and ``work`` at 0, SCIP works alone.
     """
-    start = None
+    start, enough = None, max(GREEDY.least_nodes, GREEDY.nodes_per_second * seconds)
     if work:
         from .search import decode_search
 
@@ -70,7 +71,7 @@ def decode_cascade(
     if seconds > 0 and not search.solution.optimal:
         _deepen(search, seconds, n_steps)
     if not search.solution.optimal:
-        search.offer(decode_greedy(problem))
+        search.offer(decode_greedy(problem, enough=enough))
     return search.solution
 
 

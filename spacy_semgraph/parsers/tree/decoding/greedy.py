@@ -7,16 +7,19 @@ from .problem import ROOT, ROOT_ROLE, Choice, TreeProblem
 _NODE_COST = 5.0  # a guess at what a required child costs once the likely ones are used up
 
 
-def decode_greedy(problem: TreeProblem, favour: np.ndarray | None = None) -> list[Choice] | None:
+def decode_greedy(
+    problem: TreeProblem, favour: np.ndarray | None = None, enough: float = np.inf
+) -> list[Choice] | None:
     """A well-formed tree. None does not prove that there is none.
 
     favour: An addition to the score of each candidate, to steer the choices.
+    enough: From so many nodes, it adds only those that are required.
     """
     scores = problem.candidates.scores + (0 if favour is None else favour)
-    tree = _Growth(problem, scores, 0.0).grow()
+    tree = _Growth(problem, scores, 0.0).grow(enough)
     # Failing that, make the tree small, with few words under its values.
     widths = problem.candidates.ends - problem.candidates.starts
-    return tree or _Growth(problem, scores - 1e3 * widths, 1e6).grow()
+    return tree or _Growth(problem, scores - 1e3 * widths, 1e6).grow(enough)
 
 
 class _Growth:
@@ -31,19 +34,19 @@ class _Growth:
         self.fillers: dict[int, np.ndarray] = {}  # the candidates that each role accepts
         self.spare = problem.n_positions - self.role_sizes[ROOT_ROLE]
 
-    def grow(self) -> list[Choice] | None:
+    def grow(self, enough: float) -> list[Choice] | None:
         if not self._fill(ROOT, ROOT_ROLE):
             return None
-        while self.room:
-            gains = {
-                site: self._best(*site, self.spare - self.role_sizes[site[1]])[1]
-                for site, room in self.room.items()
-                if room > 0
-            }
-            self.room = {site: self.room[site] for site, gain in gains.items() if gain > 0}
-            if not self.room:
-                break
-            site = max(gains, key=gains.__getitem__)
+        gains: dict[tuple[int, int], float] = {}  # they only fall, so old ones are upper bounds
+        while self.room and len(self.tree) < enough:
+            site = max(self.room, key=lambda own: gains.get(own, np.inf))
+            gain = self._best(*site, self.spare - self.role_sizes[site[1]])[1]
+            if gain <= 0 or not self.room[site]:
+                del self.room[site]
+                continue
+            if gain != gains.get(site):
+                gains[site] = gain
+                continue
             before = list(self.tree)
             self.room[site] -= 1
             self.spare -= self.role_sizes[site[1]]
