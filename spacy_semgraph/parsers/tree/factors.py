@@ -84,7 +84,7 @@ class Factors(NamedTuple):
         offsets = (words - words[:, None]).clip(0, len(lengths) - 1)
         lengths[:, slots] = np.einsum("fsl,fln->ns", spans, np.eye(len(lengths))[offsets])
         of_spans = spans.sum(axis=1), firsts, lasts, lengths
-        return self._make([concepts, inside, codes, arcs[-1, :, 0], *of_arcs, *of_spans])
+        return Factors(concepts, inside, codes, arcs[-1, :, 0], *of_arcs + of_spans)
 
     def _arc_terms(self, labels: np.ndarray | None = None) -> tuple[np.ndarray, ...]:
         by_label = [self.head_labels, self.child_labels, self.near, self.slopes]

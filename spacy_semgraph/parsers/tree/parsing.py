@@ -77,7 +77,7 @@ class Parser:
         chart.spent = 0.0 if solution.optimal else time.monotonic() - began
         if solution.tree is None:
             return []
-        trees, exact, floor = [], True, solution.score
+        trees, exact, floor = list[list[Choice]](), True, solution.score
         if self.second:
             limits = RANKING.searched, RANKING.margin, RANKING.work
             trees, exact = search_k_best(chart.problem, chart.meanings(), *limits)
@@ -246,5 +246,5 @@ def _meanings(chart: Chart) -> Meanings:
 def _public_name(chart: Chart, choice: Choice) -> str | None:
     """That of the node's concept, or of the top of its idiom."""
     variant = chart.variant(choice.candidate)
-    name = variant.signature and parts_of(variant.signature)[0].name
+    name = parts_of(variant.signature)[0].name if variant.signature else None
     return None if name == EDIT else name

@@ -125,9 +125,9 @@ def _anchored(
 ) -> Ranked | None:
     """Put a proposal on the words where the first scorer likes it best, if there is room."""
     steps = [step for step in scored.steps if step.tag != END]
-    variants, roles, parents = np.array(scored.typed).T
-    variants = chart.part.numbers.searchsorted(variants).tolist()
-    roles, parents = chart.part.roles.searchsorted(roles).tolist(), parents.tolist()
+    numbers, whole_roles, parents = zip(*scored.typed, strict=True)
+    variants = np.searchsorted(chart.part.numbers, list(numbers)).tolist()
+    roles = np.searchsorted(chart.part.roles, list(whole_roles)).tolist()
     seats = np.array(list(map(chart.seats, variants, (step.value for step in steps))))
     problem = chart.problem  # which now has the codes that it lacked
     scores = np.where(seats < 0, -np.inf, problem.candidates.scores[seats])
