@@ -73,8 +73,8 @@ class Parser:
         from .decoding.search import search_k_best
 
         began = time.monotonic()
-        solution = self.methods.decoder(chart.problem, self.seconds)
-        chart.spent = 0.0 if solution.optimal else time.monotonic() - began
+        solution = self.methods.decoder(chart.problem, max(0.0, self.seconds - chart.spent))
+        chart.spent += 0.0 if solution.optimal else time.monotonic() - began
         if solution.tree is None:
             return []
         trees, exact, floor = list[list[Choice]](), True, solution.score

@@ -1,5 +1,6 @@
 """From the scores of a sentence to a decoding problem, and what each of its candidates means."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -28,12 +29,14 @@ class Chart:
     part: The part of the grammar that it has. Its problem goes by that part's numbers.
     left_out: The tags of the concepts that it lacks.
     outside: A score that no tree with one of those exceeds.
-    spent: The seconds of a search that ran out of time on it.
+    spent: The seconds that count against its budget: those of building it, if it is narrowed,
+        and of a search that ran out of time.
     """
 
     def __init__(self, factors: Factors | Scores, request: Request, inventory: Inventory) -> None:
         self.request, self.inventory, self._factors = request, inventory, factors
         self.sentence = sentence = request.sentence
+        began = time.monotonic()
         self.names = Names(request, inventory)
         matches, names = self.names.matches, self.names.of_call
         biased = LexicalBias(factors, sentence, inventory, matches, names=names)
@@ -70,6 +73,7 @@ class Chart:
             most = most_for_values(scores, sentence, prices, matches, names)
             self.left_out = frozenset(concepts_left_out(part, inventory).tolist())
             self.outside = bound_left_out(self.problem, part, inventory, concepts, most)
+            self.spent = time.monotonic() - began
 
     def _add(self, variants: np.ndarray, columns: np.ndarray, offsets: np.ndarray) -> None:
         """Candidates with a value. offsets: Their positions within their words."""

@@ -13,6 +13,7 @@ ROOT = -1
 
 ROOT_ROLE = 0
 UNLIMITED = 10_000
+COUNT = np.int16  # for numbers of children, of which a large grammar has millions
 TOLERANCE = 1e-5
 
 
@@ -86,7 +87,8 @@ class TreeProblem:
 def one_node_problem() -> TreeProblem:
     """It has the types of any other, so the kernels that solve it serve for all."""
     zero = np.zeros(1, dtype=np.int64)
-    valency = Valency(zero, np.ones((1, 1), dtype=bool), zero[None], zero[None])
+    none = np.zeros((1, 1), dtype=COUNT)
+    valency = Valency(zero, np.ones((1, 1), dtype=bool), none, none)
     candidates = Candidates(zero, zero, np.ones(1), zero, zero)
     return TreeProblem(valency, candidates, np.array([[[-np.inf]], [[0.0]]]), np.zeros(1))
 

@@ -11,7 +11,7 @@ import numpy as np
 from ....grammar import Grammar, Param, Signature
 from ....program import CONTAINER_NAMES, Kind
 from ....text import Catalog, Match, Sentence, find_slot
-from ..decoding.problem import UNLIMITED, Valency
+from ..decoding.problem import COUNT, UNLIMITED, Valency
 from .idioms import Idiom, parts_of, public_slot
 
 ROOT_SLOT = "program"
@@ -214,9 +214,9 @@ class Rules:
 
     def _valency(self) -> Valency:
         shape = len(self.variants), len(self._roles)
-        minimum, maximum = np.zeros(shape, dtype=np.int64), np.zeros(shape, dtype=np.int64)
+        minimum, maximum = np.zeros(shape, dtype=COUNT), np.zeros(shape, dtype=COUNT)
         for cell, (low, high) in self._limits.items():
-            minimum[cell], maximum[cell] = low, high
+            minimum[cell], maximum[cell] = min(low, UNLIMITED), high
         accepts = np.zeros(shape, dtype=bool)
         for (_, types), role in self._roles.items():
             accepts[[index for own in types for index in self._typed.get(own, ())], role] = True
