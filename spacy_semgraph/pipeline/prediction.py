@@ -23,7 +23,8 @@ from ..text.typos import respell
 from .annotations import get_background
 from .encoding import Limits, Network
 
-_CHUNK, _CHUNK_WORDS = 32, 512  # the sentences, and about the words, whose charts are held at once
+_CHUNK = 32  # sentences whose charts are held at once
+_CHUNK_PAIRS = 128**2  # or fewer, once they have so many pairs of words
 
 _Scored = tuple[int, tuple[Request, Output] | str]
 
@@ -138,12 +139,12 @@ class Predictor:
 
 
 def _chunks(scored: Iterable[_Scored]) -> Iterator[list[_Scored]]:
-    chunk, n_words = [], 0
+    chunk, n_pairs = [], 0
     for i, found in scored:
         chunk.append((i, found))
-        n_words += 0 if isinstance(found, str) else len(found[0].sentence)
-        if len(chunk) == _CHUNK or n_words >= _CHUNK_WORDS:
+        n_pairs += 0 if isinstance(found, str) else len(found[0].sentence) ** 2
+        if len(chunk) == _CHUNK or n_pairs >= _CHUNK_PAIRS:
             yield chunk
-            chunk, n_words = [], 0
+            chunk, n_pairs = [], 0
     if chunk:
         yield chunk
