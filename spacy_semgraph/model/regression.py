@@ -18,7 +18,7 @@ def fit_presence(features: np.ndarray, present: np.ndarray) -> Presence:
     mean = features.mean(axis=0)
     halves = np.split(features - mean, 2, axis=1)
     scales = np.repeat([1 / (1e-6 + own.std() * 2**0.5) for own in halves], len(mean) // 2)
-    seen = present.any(axis=0)
+    seen = np.asarray(present.any(axis=0))
     inputs, targets = (
         torch.tensor(own, dtype=torch.float32)
         for own in ((features - mean) * scales, present[:, seen])

@@ -80,10 +80,9 @@ class Reworder:
         start, n = command.start, len(sentence)
         row = row._replace(nodes=[replace(own, words=own.words or (0, n - 1)) for own in row.nodes])
         alone = sentence.keys[start + 1 : start + 2] not in ([own] for own in lists.particles)
-        if alone and self._random.random() < 0.5:
-            verb = self._filler.synonym(command.verb, sentence.lang)
-            if verb:
-                return _splice(row, start, start + 1, self._filler.fill(verb, sentence.lang))
+        synonym = self._filler.synonym(command.verb, sentence.lang)
+        if synonym and alone and self._random.random() < 0.5:
+            return _splice(row, start, start + 1, self._filler.fill(synonym, sentence.lang))
         frame = frame_of(self._random.choice(lists.requests), command.verb)
         added = f"{frame.before} {frame.after}".lower().split()
         if any(self._inventory.known_words.get(hashed(word)) for word in added):
