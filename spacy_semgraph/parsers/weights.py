@@ -7,16 +7,16 @@ import numpy as np
 from .settings import FITTING
 
 FOR_PROGRAMS = {
-    "bias": 2.4,
-    "surprise": -0.25,
-    "rivalry": -0.28,
-    "other_concepts": -0.8,
-    "log_unused": -1.35,
-    "unseen_stop_words": -0.49,
-    "unseen_names": -1.04,
-    "distance": -0.42,
+    "bias": 2.59,
+    "surprise": -0.16,
+    "rivalry": -0.36,
+    "other_concepts": -0.52,
+    "log_unused": -0.7,
+    "unseen_stop_words": -0.57,
+    "unseen_names": -2.26,
+    "distance": -0.53,
 }
-FOR_LABELS = {"bias": 3.07, "weakness": -0.3, "other_concepts": -0.6, "unlike_label": -1.53}
+FOR_LABELS = {"bias": 2.41, "weakness": -0.49, "other_concepts": -0.41, "unlike_label": -0.98}
 """benchmarks/weights.py fits both on the dev rows of several corpora, with rows to refuse."""
 
 RARE = {
