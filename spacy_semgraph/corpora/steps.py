@@ -28,6 +28,7 @@ from ..semgraph import SemGraph
 from ..training.planning import MAX_DEV_ROWS
 from ..training.scoring import parse_pairs, parse_rows
 from . import amr, load_corpus
+from .origin import origin
 from .scoring import KEY_FILE, AnswerKey
 from .supertags import score_supertags
 
@@ -95,7 +96,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
         if (folder / file).exists():
             command += [flag, str(folder / file)]
     resumed = (output / "model-last").exists()
-    before, start = _saved_at(output), time.monotonic()
+    before, made_with, start = _saved_at(output), origin(), time.monotonic()
     code, peak = _run([*command, *flags])
     if code:
         if _saved_at(output) != before:  # the record is of a model that is gone
@@ -108,6 +109,7 @@ def train(folder: Path, output: Path, preset: str | None, seed: int, flags: list
         "training_seconds": round(time.monotonic() - start, 1),
         "resumed": resumed,
         "peak_memory_mb": peak,
+        "trained_with": made_with,
     }
     outputs.write_file(output / RECORD, json.dumps(run, indent=2) + "\n")
 
@@ -155,6 +157,7 @@ def score(
     record = (model if (model / "model-best").is_dir() else model.parent) / RECORD
     run = json.loads(record.read_bytes()) if record.is_file() else {}
     about = {"corpus": key.corpus, "split": key.split, "notes": key.notes, "overrides": overrides}
+    about |= {"scored_with": origin()}
     outputs.write_file(output, json.dumps(scores | more | about | run, indent=2) + "\n")
     if key.corpus not in _UNREPORTED:
         page = render_report(outcomes, scores, f"{model.name} on {key.corpus}-{key.split}")

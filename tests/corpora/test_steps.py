@@ -74,6 +74,7 @@ def test_a_run_is_recorded_and_scored_by_case_and_by_answer(tmp_path, monkeypatc
     assert scores["answers_only"] == {"rows": 2, "denotation": 0.5}
     assert (scores["seed"], scores["preset"]) == (3, "small")
     assert {"training_seconds", "peak_memory_mb", "confidence_auroc"} <= set(scores)
+    assert scores["trained_with"] == scores["scored_with"] and scores["scored_with"]["cpu"]
 
 
 @pytest.mark.parametrize(("name", "reported"), [("cfq", True), ("slog", False)])
