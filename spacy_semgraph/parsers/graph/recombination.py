@@ -1,4 +1,4 @@
-"""Make up graph rows: graft a modifier from another row, change values, and disguise words."""
+"""Make up graph rows: add a modifier or a phrase of another row, change values, disguise words."""
 
 import random
 from collections import defaultdict
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...errors import SemGraphError
 from ...text import Sentence, Word, is_concealed
 from .inventory import GraphInventory
+from .phrases import PhraseBook
 from .settings import GRAPHS
 from .sketch import MORE, Arc, Sketch, Vertex
 from .slots import Place, places_of
@@ -34,6 +35,7 @@ class GraphRecombiner:
         self._inventory = inventory
         self._max_length = max_length
         self._random = random.Random(random.getrandbits(32))
+        self._phrases = PhraseBook(self._random)
         self._pieces: dict[tuple[str, ...], list[_Piece]] = defaultdict(list)
         self._sites: dict[tuple[str, ...], set[Bag]] = defaultdict(set)
         self._values: dict[Place, list[list[Word]]] = defaultdict(list)
@@ -47,12 +49,17 @@ class GraphRecombiner:
         values = [i for i, (tag, _) in enumerate(row.placements) if tag.is_value]
         for index in values if chance and transform.spans else ():
             row = self._change_value(row, index, chance)
+        given = row
         heads = (row.placements[arc.head].tag.is_open for arc in row.sketch.arcs)
         if chance and not transform.loose and any(heads):
             words = guess_words(row, self._inventory)
             grafted = self._random.random() < chance and self._graft(row, words)
             self._remember(row, words)
             row = grafted or row
+        if chance and not transform.spans:
+            if row is given and self._random.random() < chance:
+                row = self._substitute(row) or row
+            self._phrases.remember(given)
         return self._disguise(row, GRAPHS.disguised * chance)
 
     def _change_value(self, row: GraphRow, index: int, chance: float) -> GraphRow:
@@ -79,6 +86,18 @@ class GraphRecombiner:
             return make_row(sentence, Sketch(tuple(moved), arcs), self._inventory)
         except SemGraphError:
             return row
+
+    def _substitute(self, row: GraphRow) -> GraphRow | None:
+        """A constant becomes a phrase, if its variable is of a sort that was seen in such roles."""
+        found, inventory = self._phrases.substitute(row), self._inventory
+        if found is None or len(found[0]) > self._max_length:
+            return None
+        try:
+            made = make_row(_spaced(found[0], row), found[1], inventory)
+        except SemGraphError:
+            return None
+        sides = zip(inventory.sides, (made.sites, made.roots), strict=True)
+        return made if all(allowed[made.tags, bags].all() for (allowed, _), bags in sides) else None
 
     def _remember(self, row: GraphRow, words: Sequence[int]) -> None:
         sites = list_bags(row.sketch)[0]
