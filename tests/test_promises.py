@@ -75,7 +75,7 @@ REGISTERED = {
         "Parser": "tok2vec hidden_width dropout",
         "BiLSTMEncoder": "width depth dropout",
         "Embedding": "width attrs rows",
-        "TransformerEncoder": "name precision mixed_precision revision",
+        "TransformerEncoder": "name precision mixed_precision revision int8_embeddings layers",
     },
     "misc": {
         "TreeDecoder": "steps work",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from types import SimpleNamespace
@@ -18,6 +19,7 @@ from torch.nn import functional
 
 from ..errors import ModelError, SemGraphError
 from .bert import PRECISIONS, PackedBert, is_plain_bert
+from .embeddings import StoredEncoder, round_embeddings
 from .linear import cpu_has_bfloat16
 
 GIST = "spacy_semgraph.gist"  # a doc with this key gets its mean vector halfway up the encoder
@@ -36,7 +38,12 @@ _ready: WeakKeyDictionary[torch.nn.Module, tuple[Any, PackedBert]] = WeakKeyDict
 
 
 def build_transformer(
-    name: str, precision: str = "float32", mixed_precision: bool = True, revision: str | None = None
+    name: str,
+    precision: str = "float32",
+    mixed_precision: bool = True,
+    revision: str | None = None,
+    int8_embeddings: bool = False,
+    layers: int | None = None,
 ) -> Model[list[Doc], list[Floats2d]]:
     """A token's vector is the mean over its word pieces. spacy-transformers loads and stores.
 
@@ -44,6 +51,8 @@ def build_transformer(
     precision: What a BERT predicts in on a CPU.
     mixed_precision: Whether to use bfloat16 where it is native: to train, and on a GPU to predict.
     revision: A commit, tag or branch of the model on the hub. By default its latest.
+    int8_embeddings: Whether to round the table of word pieces, when the model is first read.
+    layers: How many of its layers to keep then, from the bottom. By default all.
     """
     from spacy_transformers.layers import TransformerModel
     from spacy_transformers.span_getters import get_doc_spans
@@ -52,21 +61,30 @@ def build_transformer(
         raise SemGraphError(f"The precision must be one of {tuple(PRECISIONS)}, not {precision!r}.")
     if revision and PRESET_REVISIONS.get(revision, name) != name:
         revision = None
+    if layers is not None and layers < 1:
+        raise SemGraphError(f"The encoder needs at least one layer, not {layers}.")
+    encoder: Any = TransformerModel(name, get_doc_spans, {}, {})
+    encoder.layers[0].shims[0].model_cls = StoredEncoder
+    settings = _Settings(precision, mixed_precision, revision, int8_embeddings, layers)
     return Model(
         "transformer_words",
         _forward,
         init=_init,
-        layers=[TransformerModel(name, get_doc_spans, {}, {})],
+        layers=[encoder],
         dims={"nO": None},
-        attrs={"settings": _Settings(precision, mixed_precision, revision)},
+        attrs={"settings": settings},
     )
 
 
+@dataclass
 class _Settings:
     """Thinc does not store this with the weights, so the config decides at each load."""
 
-    def __init__(self, precision: str, mixed: bool, revision: str | None) -> None:
-        self.precision, self.mixed, self.revision = precision, mixed, revision
+    precision: str
+    mixed: bool
+    revision: str | None
+    int8_embeddings: bool
+    layers: int | None
 
 
 def room(encoder: Any) -> int:
@@ -77,6 +95,11 @@ def room(encoder: Any) -> int:
     if (padding := getattr(table, "padding_idx", None)) is not None:
         positions -= padding + 1  # RoBERTa and its kin count from there
     return int(min(most, positions) if positions > 0 else most)
+
+
+def layers_of(module: torch.nn.Module) -> torch.nn.ModuleList:
+    lists = (own for own in module.modules() if isinstance(own, torch.nn.ModuleList))
+    return max(lists, key=len, default=torch.nn.ModuleList())
 
 
 def forget_paths(model: Model) -> None:
@@ -102,7 +125,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     encoder: Any = model.layers[0]
     if not encoder.attrs["has_transformer"]:
         try:
-            _load(encoder, model.attrs["settings"].revision)
+            _load(encoder, model.attrs["settings"])
             model.predict([Doc(Vocab(), words=words) for words in (["one"], ["and", "two"])])
         except OSError:
             raise
@@ -115,13 +138,13 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.set_dim("nO", encoder.transformer.config.hidden_size)
 
 
-def _load(encoder: Any, revision: str | None) -> None:
+def _load(encoder: Any, settings: _Settings) -> None:
     """spacy-transformers' own start needs a padding token, and takes the latest weights."""
     from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
     from transformers import AutoModel
     from transformers.utils.logging import set_tqdm_hook
 
-    pin: dict[str, Any] = {"revision": revision}
+    pin: dict[str, Any] = {"revision": settings.revision}
     weights = SimpleNamespace(from_pretrained=partial(AutoModel.from_pretrained, **pin))
     hook = set_tqdm_hook(lambda bar, args, options: bar(*args, **{"disable": None} | options))
     try:  # its progress bar would draw where there is no terminal, too
@@ -133,6 +156,11 @@ def _load(encoder: Any, revision: str | None) -> None:
     if not found.tokenizer.is_fast:
         raise ValueError("it has no tokenizer that gives offsets.")
     found.transformer.float().config.dtype = torch.float32
+    if settings.int8_embeddings:
+        round_embeddings(found.transformer)
+    if settings.layers is not None:
+        del layers_of(found.transformer)[settings.layers :]
+        found.transformer.config.num_hidden_layers = len(layers_of(found.transformer))
     encoder.attrs["set_transformer"](encoder, found)
 
 

@@ -10,7 +10,7 @@ from thinc.api import Model, Optimizer, PyTorchShim
 
 from .parser import heads_of, second_scorer_of
 from .torch_layers import torch_shims
-from .transformer import forget_copies
+from .transformer import forget_copies, layers_of
 
 
 class Updater:
@@ -96,8 +96,7 @@ class Updater:
 
 def _fix_lower_half(encoder: torch.nn.Module) -> None:
     """With nothing to learn below them, no gradient passes through them."""
-    lists = (own for own in encoder.modules() if isinstance(own, torch.nn.ModuleList))
-    layers = max(lists, key=len, default=torch.nn.ModuleList())
+    layers = layers_of(encoder)
     if fixed := layers[: len(layers) // 2]:
         fixed.requires_grad_(False)
         for name, weight in encoder.named_parameters():

@@ -241,3 +241,17 @@ def test_arrays_go_to_the_device_of_the_weights(tiny, monkeypatch, encoder):
     monkeypatch.setattr("thinc.util.get_torch_default_device", lambda: torch.device("meta"))
     assert nlp.get_pipe("semgraph").update([toy.make_example(nlp, *toy.PAIRS[0])])["semgraph"] > 0
     assert nlp("stop the fan")._.semgraph is not None
+
+
+@pytest.mark.parametrize("kind", ["bert", "other"])
+def test_int8_embeddings_are_near_the_exact_ones_and_are_stored_as_they_are(tiny, kind):
+    docs, exact = encode(tiny[kind])
+    model = build_transformer(tiny[kind], int8_embeddings=True).initialize()
+    rounded = np.concatenate(model.predict(docs))
+    assert 0 < abs(rounded - np.concatenate(exact)).max() < 0.05
+    stored, whole = model.to_bytes(), build_transformer(tiny[kind]).initialize().to_bytes()
+    assert len(stored) < len(whole) / 2
+    loaded = build_transformer("gone").from_bytes(stored)
+    assert np.array_equal(np.concatenate(loaded.predict(docs)), rounded)
+    again = build_transformer("gone").from_bytes(loaded.to_bytes())
+    assert np.array_equal(np.concatenate(again.predict(docs)), rounded)
