@@ -7,6 +7,7 @@ phrase, with its exact words and its part of the graph. No anchors are needed.
 import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from .placements import Tag
@@ -18,6 +19,7 @@ from .targets import GraphRow
 _Pattern = tuple[str | Tag, ...]
 """Words in lower case, with its tag in the place of each that gives an open concept."""
 
+_Neighbours = tuple[_Pattern, _Pattern]  # the word before and the word after, if there is one
 _Arcs = Counter[tuple[Hashable, Hashable, str]]
 _HOLE, _WITHIN = "hole", "within"
 
@@ -39,9 +41,8 @@ class PhraseBook:
         self._frames: dict[_Pattern, dict[_Pattern, _Arcs]] = defaultdict(dict)
         self._n_frames = 0
         self._phrases: list[Phrase] = []
-        self._neighbours: dict[_Pattern, tuple[set[_Pattern], set[_Pattern]]] = defaultdict(
-            lambda: (set(), set())
-        )
+        self._seen_at: dict[_Pattern, set[_Neighbours]] = defaultdict(set)
+        self._places: set[_Neighbours] = set()  # of constants
         self._whole: set[_Pattern] = set()
         self._beginnings: set[_Pattern] = set()
         self._constants: dict[Tag, list[str]] = defaultdict(list)
@@ -53,14 +54,14 @@ class PhraseBook:
             self._whole.add(phrase.pattern)
             self._beginnings.update(phrase.pattern[: i + 1] for i in range(len(phrase.words)))
             # Words that pass for a phrase only by chance keep to one neighbour.
-            before, after = self._neighbours[phrase.pattern]
-            before.add(pattern[start - 1 : start])
-            after.add(pattern[start + len(phrase.words) :][:1])
-            if len(before) > 1 and len(after) > 1:
+            seen = self._seen_at[phrase.pattern]
+            seen.add(_neighbours(pattern, start, start + len(phrase.words)))
+            if all(len(set(side)) > 1 for side in zip(*seen, strict=True)):
                 self._phrases.insert(self._random.randint(0, len(self._phrases)), phrase)
                 del self._phrases[GRAPHS.phrases :]
         for vertex, word in _constants(row):
             self._whole.add(pattern[word : word + 1])
+            self._places.add(_neighbours(pattern, word, word + 1))
             known = self._constants[row.placements[vertex].tag]
             if len(known) < GRAPHS.values and row.sentence.words[word] not in known:
                 known.append(row.sentence.words[word])
@@ -75,7 +76,11 @@ class PhraseBook:
         if not self._phrases or (pattern := _pattern(row)) is None:
             return None
         phrase = self._random.choice(self._phrases)
-        places = [(v, w) for v, w in _constants(row) if not self._runs_on(phrase, pattern[w + 1 :])]
+        places = [
+            (vertex, word)
+            for vertex, word in _constants(row)
+            if not self._runs_on(phrase, pattern[:word], pattern[word + 1 :])
+        ]
         if not places or (renamed := self._apart_from(phrase, row.sentence.words)) is None:
             return None
         return _put(renamed, row, *self._random.choice(places))
@@ -88,10 +93,23 @@ class PhraseBook:
                 if wanted and (found := _cut(row, start, stop, wanted)):
                     yield start, Phrase(row.sentence.words[start:stop], pattern[start:stop], *found)
 
-    def _runs_on(self, phrase: Phrase, after: _Pattern) -> bool:
-        """Whether the next word could go on with the phrase's own end, which changes the sense."""
-        ends = (phrase.pattern[i:] for i in range(len(phrase.words)) if after)
-        return any(end in self._whole and end + after[:1] in self._beginnings for end in ends)
+    def _runs_on(self, phrase: Phrase, before: _Pattern, after: _Pattern) -> bool:
+        """Whether the next words could go on with an end of the phrase, which changes the sense.
+
+        They cannot, if the longer phrase would stand between words that no constant does.
+        """
+        whole = before + phrase.pattern + after
+        stop = len(whole) - len(after)
+        for start in (i for i in range(len(before), stop) if whole[i:stop] in self._whole):
+            end = stop
+            while end < len(whole) and whole[start : end + 1] in self._beginnings:
+                end += 1
+            if end > stop and whole[start:end] in self._whole:
+                if _neighbours(whole, start, end) in self._places:
+                    return True
+            elif end > stop + 1:  # one word, such as "and", is no sign
+                return True
+        return False
 
     def _apart_from(self, phrase: Phrase, others: list[str]) -> Phrase | None:
         """The phrase with no constant that is among other words."""
@@ -117,6 +135,10 @@ def _pattern(row: GraphRow) -> _Pattern | None:
     return tuple(pattern)
 
 
+def _neighbours(pattern: _Pattern, start: int, stop: int) -> _Neighbours:
+    return pattern[:start][-1:], pattern[stop : stop + 1]
+
+
 def _constants(row: GraphRow) -> list[tuple[int, int]]:
     """The vertex and the word of each that is copied."""
     return [(i, words[0]) for i, (tag, words) in enumerate(row.placements) if tag.is_value]
@@ -137,13 +159,14 @@ def _names(row: GraphRow, head: int, start: int, stop: int) -> list[Hashable]:
 
 
 def _cut(row: GraphRow, start: int, stop: int, wanted: _Arcs) -> tuple[Sketch, int] | None:
-    """A variable and what hangs on it alone, if a constant in their place gives the wanted arcs."""
+    """A vertex and what hangs on it alone, if a constant in their place gives the wanted arcs."""
     vertices, arcs = row.sketch
 
     def is_outside(vertex: int) -> bool:
         return any(not start <= word < stop for word in row.placements[vertex].words)
 
-    for head in (i for i, own in enumerate(vertices) if own.is_variable and not is_outside(i)):
+    heads = (i for i, (tag, _) in enumerate(row.placements) if not tag.is_value)
+    for head in filterfalse(is_outside, heads):
         names, missing, inside = _names(row, head, start, stop), wanted.copy(), {head}
         apart = (arc[:2] for arc in arcs if head not in arc[:2])
         for part in components(len(vertices), apart):

@@ -88,7 +88,7 @@ class GraphRecombiner:
             return row
 
     def _substitute(self, row: GraphRow) -> GraphRow | None:
-        """A constant becomes a phrase, if its variable is of a sort that was seen in such roles."""
+        """A constant becomes a phrase, if its head is of a sort that was seen in such roles."""
         found, inventory = self._phrases.substitute(row), self._inventory
         if found is None or len(found[0]) > self._max_length:
             return None
