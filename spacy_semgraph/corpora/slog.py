@@ -5,6 +5,9 @@ that it stays out of crawled text. Do not publish its rows, or predictions on th
 """
 
 import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from ..errors import DataError, Problem
@@ -16,12 +19,17 @@ _PASSWORD = b"SLOG"
 
 
 def load(data: Path, split: str) -> Corpus:
-    check_split(split, ["gen", "hard"])
+    """``tenth`` is every tenth row of each case, to read errors on, and ``rest`` the others."""
+    check_split(split, ["gen", "tenth", "rest", "hard"])
     folder = data / "slog"
     train, dev = read_rows(folder, "cogs_LF/train.tsv"), read_rows(folder, "cogs_LF/dev.tsv")
     if split == "hard":
         return cut_deepest(train, dev)
-    corpus = to_corpus(train, dev, _read_archive(locate(folder, "generalization_sets.zip")))
+    test = _read_archive(locate(folder, "generalization_sets.zip"))
+    if split != "gen":
+        turns: dict[str, Iterator[int]] = defaultdict(count)
+        test = [own for own in test if (next(turns[own[1]]) % 10 == 0) == (split == "tenth")]
+    corpus = to_corpus(train, dev, test)
     # The message about an unreadable row quotes it.
     corpus.test.problems = [
         Problem(problem.file, problem.line, "The logical form cannot be read.")
