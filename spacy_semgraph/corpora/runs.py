@@ -76,7 +76,9 @@ def _list_runs() -> list[Run]:
     found.append(cogs.varied("no_recombination", recombination=0.0))
     found.append(cogs.varied("auxiliary", retrain=False, graph_decoder=arcs))
     found.append(cogs.varied("no_supertags", graph_decoder=arcs, graph_loss=untagged))
-    found += [Run("slog", "rest", "bilstm"), *(Run("cfq", f"mcd{n}", "bilstm") for n in (1, 2, 3))]
+    found += [Run("slog", "rest", "bilstm")]
+    for n in (1, 2, 3):
+        found += Run("cfq", f"mcd{n}", "bilstm", settings={"training.max_steps": 3000}).seeds()[:2]
     found += [Run("demo", "iid", keeps_rows=True), Run("demo", "plain", keeps_rows=True)]
     found += [Run("geoquery", "iid_bare")]
     found += [Run("geoquery", "german", "multilingual"), *(Run("top", split) for split in TOP)]
