@@ -73,11 +73,12 @@ def planner() -> None:
     print(f"planner: last turns right, by the best program {share(list(map(_is_right, found)))},")
     served = [_is_right(o) and (o.answered or not o.gold) for o in found]
     print(f"  and at the default threshold {share(served)}")
-    probes = parse(nlp, read_pairs(Path(__file__).with_name("planner-probes.jsonl")).rows)
-    refused = [not o.answered for o in probes if not o.gold]
-    print(f"  negated commands and questions that get no call {share(refused)},")
-    plain = [_is_right(o) and o.answered for o in probes if o.gold]
-    print(f"  plain commands answered rightly {share(plain)}")
+    for part in ("dev", "test"):
+        probes = parse(nlp, read_pairs(Path(__file__).with_name(f"planner-{part}.jsonl")).rows)
+        refused = [not o.answered for o in probes if not o.gold]
+        print(f"  {part}: negated commands and questions that get no call {share(refused)},")
+        plain = [_is_right(o) and o.answered for o in probes if o.gold]
+        print(f"    plain commands answered rightly {share(plain)}")
 
 
 def latency(name: str = "travel") -> None:

@@ -1,6 +1,6 @@
 """CFQ (Keysers et al. 2020): questions and SPARQL queries, in the MCD splits.
 
-Its dev sets are distributed like its test sets, so they are not read.
+Its dev sets are distributed like its test sets, so training does not get them.
 """
 
 import json

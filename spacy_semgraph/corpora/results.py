@@ -146,7 +146,11 @@ def _cfq(metrics: _Metrics) -> _Rows:
 def _slog(metrics: _Metrics) -> _Rows:
     cases = [case for found in metrics.seeds("slog-rest")[:1] for case in found["cases"]]
     rows = [[f"`{case}`", metrics.figure("slog-rest", ["cases", case, "exact"])] for case in cases]
-    return [["Case", "Exact match", *_ABOUT], metrics.row("**All**", [("slog-rest", _EXACT)]), *rows]
+    return [
+        ["Case", "Exact match", *_ABOUT],
+        metrics.row("**All**", [("slog-rest", _EXACT)]),
+        *rows,
+    ]
 
 
 def _applications(metrics: _Metrics) -> _Rows:

@@ -64,6 +64,15 @@ def test_slog_is_read_from_its_archive_and_never_quoted(tmp_path):
         load_corpus("slog", "gen", tmp_path)
 
 
+def test_a_tenth_of_each_case_of_slog_is_apart_from_the_rest(tmp_path):
+    write(tmp_path / "slog/cogs_LF", {"train.tsv": nested(1), "dev.tsv": nested(0)})
+    with zipfile.ZipFile(tmp_path / "slog/generalization_sets.zip", "w") as archive:
+        archive.writestr(slog._MEMBER, (nested(3, "PP_3") + nested(2, "CP_3")) * 20)
+    tenth, rest = (load_corpus("slog", split, tmp_path).test.rows for split in ("tenth", "rest"))
+    assert [row.line for row in tenth] == [1, 2, 21, 22]
+    assert sorted(row.line for row in tenth + rest) == list(range(1, 41))
+
+
 ASK = "SELECT count ( * ) WHERE { M0 a film.actor }"
 
 

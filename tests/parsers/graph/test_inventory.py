@@ -4,11 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import toy_amr
+from graph_rows import learn, read
 
 from spacy_semgraph import SemGraph
-from spacy_semgraph.notations import anchor_cogs
 from spacy_semgraph.parsers.confidence import Calibration
-from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.parsers.graph.decoders import decode_supertags
 from spacy_semgraph.parsers.graph.inventory import GraphInventory
 from spacy_semgraph.parsers.graph.lemmas import Lemmas
@@ -20,21 +19,7 @@ from spacy_semgraph.parsers.graph.supertags import MANY, Side
 from spacy_semgraph.parsers.graph.targets import make_row
 from spacy_semgraph.parsers.request import Request
 from spacy_semgraph.parsers.verdict import accept
-from spacy_semgraph.text import Sentence, hashed
-
-
-def read(text, program):
-    graph = SemGraph.from_text(program)
-    net = anchor_cogs(graph.net, text) if graph.style.notation == "cogs" else graph.net
-    return Sentence.of_words([(word, True) for word in text.split()], "en"), net
-
-
-def learn(*pairs, entries=()):
-    rows = [read(*pair) for pair in pairs]
-    style = SemGraph.from_text(pairs[0][1]).style
-    graphs = [(sentence, SemGraph(None, style, net=net)) for sentence, net in rows]
-    return GraphInventory.learn(graphs, style, Given(entries=entries)), rows
-
+from spacy_semgraph.text import hashed
 
 ASK = "SELECT count ( * ) WHERE { %s }"
 COORDINATED = (
