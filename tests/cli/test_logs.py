@@ -78,6 +78,11 @@ def test_values_are_resolved_at_the_callers_time(nlp):
         assert graph == SemGraph.from_python(f"bus(city='Lima', date='{day}')")
 
 
+def test_words_that_resolve_alike_give_one_alternative(nlp):
+    graph = parse(nlp, "a bus to Lima in 5 days", now=datetime(2030, 5, 5), k=8)
+    assert len(set(graph.alternatives)) == len(graph.alternatives) > 3
+
+
 def test_a_follow_up_gives_the_whole_call_and_a_new_request_starts_afresh(nlp):
     previous = SemGraph.from_python("bus(city='Quito', date='2020-01-01', seats=9)")
     graph = parse(nlp, "make it tomorrow", previous=previous, now=datetime(2030, 5, 5))

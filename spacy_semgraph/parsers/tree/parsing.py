@@ -109,10 +109,15 @@ class Parser:
             (whole.program or own.program, own.first, second)
             for whole, own, second in zip(restored, found, softened(found), strict=True)
         ]
-        mixed = [(1 - trust) * first + trust * second for _, first, second in rivals]
-        found = [found[i] for i in np.argsort(np.negative(mixed), kind="stable")]
+        mixed = np.array([(1 - trust) * first + trust * second for _, first, second in rivals])
         field = [(program, score) for (program, *_), score in zip(rivals, mixed, strict=True)]
-        best = self._candidate(chart, found[0], trust, vectors, field)
+        best = self._candidate(chart, found[mixed.argmax()], trust, vectors, field)
+        if _left_over(best) and len(found) > 1:  # which a close rival may have a place for
+            judged = [self._candidate(chart, own, trust, vectors, field) for own in found]
+            mixed -= RANKING.left_over * np.minimum(list(map(_left_over, judged)), _left_over(best))
+            field = [(program, score) for (program, _), score in zip(field, mixed, strict=True)]
+            best = self._candidate(chart, found[mixed.argmax()], trust, vectors, field)
+        found = [found[i] for i in np.argsort(-mixed, kind="stable")]
         excluded = chart.is_excluded(found[0].tree)
         if chart.request.k == 1 and not (excluded or best.missing):
             return Proposal(best, [] if best.barred else [best], rivals)
@@ -141,7 +146,7 @@ class Parser:
         )
         allowed: dict[Term, Ranked] = {}
         for own in (own for own in found if problem.score(own.tree) > -np.inf):
-            allowed.setdefault(own.program, own)
+            allowed.setdefault(_restored(chart, own.program), own)
         if len(allowed) >= k:
             return list(allowed.values())[:k]
         first = max((own.tree for own in allowed.values()), key=problem.score, default=None)
@@ -153,7 +158,7 @@ class Parser:
             for i, tree in enumerate(trees):
                 inside = problem.score(tree) > chart.outside
                 own = unranked(chart, tree, proved and inside and (exact or not i))
-                allowed.setdefault(own.program, own)
+                allowed.setdefault(_restored(chart, own.program), own)
         return list(allowed.values())[:k]
 
     def _candidate(
@@ -207,8 +212,7 @@ class Parser:
         edited = program is not None and program.name in chart.request.exclude
 
         def build(sureness: Sequence[float]) -> Term:
-            learned = assemble(chart, tree, sureness, listed=True).program
-            return chain.backward(sentence, learned).program or learned
+            return _restored(chart, assemble(chart, tree, sureness, listed=True).program)
 
         return Candidate(
             build=build,
@@ -240,7 +244,15 @@ def _meanings(chart: Chart) -> Meanings:
         filling = chart.filling(candidate)
         return int(chart.tags[candidate]), filling and filling.value
 
-    return Meanings(lambda tree: assemble(chart, tree).program, of_node, chart.meanings())
+    def of_tree(tree: Sequence[Choice]) -> Term:
+        return _restored(chart, assemble(chart, tree).program)
+
+    return Meanings(of_tree, of_node, chart.meanings())
+
+
+def _restored(chart: Chart, learned: Term) -> Term:
+    """As a caller would get it. Other words may resolve to the same values."""
+    return chart.inventory.chain.backward(chart.sentence, learned).program or learned
 
 
 def _public_name(chart: Chart, choice: Choice) -> str | None:

@@ -103,6 +103,7 @@ class Ranking:
     searched: int = 6  # how many the search hands on
     margin: float = 6.0  # and by how much they may fall short of its best
     work: int = 400_000  # how many choices it may look at for them
+    left_over: float = 3.0  # the cost of each unseen name or number that a program leaves out
     soft: float = 4.0  # past this, a difference of second scores grows as its logarithm
     more_nodes: int = 24  # a proposal has at most so many, and twice those of the best tree
     beam: int = 5  # how many the second scorer follows at once

@@ -1,15 +1,22 @@
 import random
 
+import numpy as np
 import pytest
 
 from spacy_semgraph import Grammar, SemGraph
 from spacy_semgraph.parsers.formalism import Given
+from spacy_semgraph.parsers.request import Request
+from spacy_semgraph.parsers.tree.candidates.chart import Chart
 from spacy_semgraph.parsers.tree.candidates.values import ValueCandidates
+from spacy_semgraph.parsers.tree.decoding.search import search_k_best
 from spacy_semgraph.parsers.tree.learned.gold import Row
 from spacy_semgraph.parsers.tree.learned.inventory import Inventory
 from spacy_semgraph.parsers.tree.learned.slots import MISSING
+from spacy_semgraph.parsers.tree.parsing import Parser
+from spacy_semgraph.parsers.tree.ranking import unranked
 from spacy_semgraph.parsers.tree.scores import Scores
 from spacy_semgraph.parsers.tree.teaching.missing_values import ValueRemover
+from spacy_semgraph.parsers.trust import SecondScorer
 from spacy_semgraph.text import Match, Sentence
 
 GRAMMAR = """
@@ -96,3 +103,23 @@ def test_a_missing_value_is_favoured_but_not_against_a_catalog(learned):
 
     listed = [Match((0, 0), "tagged", "jazz", "")]
     assert score("jazz tag notes") > score("jazz tag notes", listed)
+
+
+@pytest.mark.parametrize(
+    ("number", "lead", "expected"),
+    [(77, 1, "latest(notes(), 77)"), (77, 5, "latest(notes())")],
+    ids=["an unseen number", "a far rival"],
+)
+def test_a_close_rival_wins_if_it_uses_what_is_left_over(learned, number, lead, expected):
+    _, _, inventory = learned
+    sentence = Sentence.of_words([(w, True) for w in ("latest", str(number), "notes")], "en")
+    scores = Scores.full(len(sentence), inventory.sizes, 0.0).masked()
+    chart, found = Chart(scores, Request(sentence), inventory), {}
+    for tree in search_k_best(chart.problem, chart.meanings(), 5000, np.inf, 10**8)[0]:
+        ranked = unranked(chart, tree, True)
+        found[ranked.program] = ranked
+    terms = [SemGraph.from_python(f"latest(notes(){own})").term for own in ("", f", {number}")]
+    rivals = [found[terms[0]]._replace(first=lead), found[terms[1]]._replace(first=0)]
+    parser = Parser(inventory, None, 1.0, SecondScorer({}, 0.01))
+    best = parser._propose(chart, rivals, np.zeros((3, 1))).best
+    assert best.build([1.0] * len(best.parts)) == SemGraph.from_python(expected).term
