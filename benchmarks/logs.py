@@ -2,8 +2,9 @@
 
     python benchmarks/logs.py [MEASURE [NAME]...]
 
-The folder that SEMGRAPH_DATA names must hold sgd/ and planner/. `generated` needs
-generated/NAME.jsonl, which `spacy semgraph generate` writes from sgd/NAME/tools.json.
+The folder that SEMGRAPH_DATA names must hold sgd/ and planner/. `generated` reads
+generated-NAME.jsonl.gz beside this script: model-written rows that `spacy semgraph generate` gave
+for sgd/NAME/tools.json. Those for travel are kept here.
 """
 
 import gzip
@@ -96,11 +97,11 @@ def latency(name: str = "travel") -> None:
 
 def generated(name: str = "travel", n_real: str = "0") -> None:
     """From the schemas alone, or with so many real chats added."""
-    folder, rows = DATA / "sgd" / name, Path("generated", f"{name}.jsonl")
+    folder, rows = DATA / "sgd" / name, Path(__file__).with_name(f"generated-{name}.jsonl.gz")
     nlp = trained(f"generated-{name}", rows, "--grammar", folder / "tools.json")
     if count := int(n_real):
         chats = gzip.decompress((folder / "train.jsonl.gz").read_bytes()).splitlines(keepends=True)
-        (real := Path("generated", f"{name}-{count}-real.jsonl")).write_bytes(
+        (real := Path("training", f"{name}-{count}-real.jsonl")).write_bytes(
             b"".join(chats[:count])
         )
         nlp = trained(f"generated-{name}-{count}", real, "--from", nlp.path)
