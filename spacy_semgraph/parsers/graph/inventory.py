@@ -95,6 +95,7 @@ class GraphInventory:
         else:
             sites, roots = Side.learn(_by_sort(seen[0])), Side.learn(_by_sort(seen[1]), mutual)
         placed = [(sentence, own) for sentence, _, own in sample]
+        had = [_labels_by_tag(own) for own in seen]
         inventory = cls(
             style=style,
             transform=transform,
@@ -106,7 +107,7 @@ class GraphInventory:
             sites=sites,
             roots=roots,
             usual={
-                number: (_labels_of(tag, seen[0]), _labels_of(tag, seen[1]))
+                number: (sorted(had[0][tag]), _roles_of(tag, had[1]))
                 for tag, number in numbers.items()
                 if counts[tag] >= GRAPHS.familiar and not transform.loose
             },
@@ -264,8 +265,18 @@ def _by_sort(seen: Counter[tuple[Tag, Bag]]) -> Counter[tuple[str, Bag]]:
     return Counter(counts)
 
 
-def _labels_of(tag: Tag, seen: Iterable[tuple[Tag, Bag]]) -> list[str]:
-    return sorted({label for other, bag in seen if other == tag for label in bag})
+def _labels_by_tag(seen: Iterable[tuple[Tag, Bag]]) -> dict[Tag, set[str]]:
+    labels: dict[Tag, set[str]] = defaultdict(set)
+    for tag, bag in seen:
+        labels[tag].update(bag)
+    return labels
+
+
+def _roles_of(tag: Tag, roles: Mapping[Tag, set[str]]) -> list[str]:
+    """Those that it had, and those of any tag of its sort that it shares several with."""
+    own = roles[tag]
+    alike = (x for other, x in roles.items() if other.sort == tag.sort and len(own & x) > 1)
+    return sorted(own.union(*alike))
 
 
 def _mutual_labels(sketch: Sketch) -> list[str]:

@@ -1,16 +1,19 @@
-"""Make up graph rows: add a modifier or a phrase of another row, change values, disguise words."""
+"""Make up graph rows: add a part of another row, change values, leave gaps, disguise words."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from ...errors import SemGraphError
 from ...text import Sentence, Word, is_concealed
 from .inventory import GraphInventory
 from .phrases import PhraseBook
 from .settings import GRAPHS
-from .sketch import MORE, Arc, Sketch, Vertex
+from .sketch import MORE, Arc, Sketch, Vertex, keep
 from .slots import Place, places_of
 from .supertags import Bag, list_bags
 from .targets import GraphRow, guess_words, make_row
@@ -38,6 +41,7 @@ class GraphRecombiner:
         self._phrases = PhraseBook(self._random)
         self._pieces: dict[tuple[str, ...], list[_Piece]] = defaultdict(list)
         self._sites: dict[tuple[str, ...], set[Bag]] = defaultdict(set)
+        self._neighbours: set[tuple[str, str]] = set()
         self._values: dict[Place, list[list[Word]]] = defaultdict(list)
         for slot, phrase, _ in inventory.catalog:
             for place in () if is_concealed(phrase) else inventory.slots.get(slot, ()):
@@ -51,7 +55,7 @@ class GraphRecombiner:
             row = self._change_value(row, index, chance)
         given = row
         heads = (row.placements[arc.head].tag.is_open for arc in row.sketch.arcs)
-        if chance and not transform.loose and any(heads):
+        if has_open_heads := bool(chance and not transform.loose and any(heads)):
             words = guess_words(row, self._inventory)
             grafted = self._random.random() < chance and self._graft(row, words)
             self._remember(row, words)
@@ -60,6 +64,8 @@ class GraphRecombiner:
             if row is given and self._random.random() < chance:
                 row = self._substitute(row) or row
             self._phrases.remember(given)
+            if has_open_heads and self._random.random() < GRAPHS.gaps * chance:
+                row = self._with_gap(row) or row
         return self._disguise(row, GRAPHS.disguised * chance)
 
     def _change_value(self, row: GraphRow, index: int, chance: float) -> GraphRow:
@@ -99,7 +105,33 @@ class GraphRecombiner:
         sides = zip(inventory.sides, (made.sites, made.roots), strict=True)
         return made if all(allowed[made.tags, bags].all() for (allowed, _), bags in sides) else None
 
+    def _with_gap(self, row: GraphRow) -> GraphRow | None:
+        """A constant is cut out and its site stays open, as if it stood elsewhere.
+
+        The words around the gap must not have been seen together, or they might need nothing.
+        """
+        (vertices, arcs), keys = row.sketch, row.sentence.keys
+        options = [
+            (i, words[0])
+            for i, (tag, words) in enumerate(row.placements)
+            if tag.is_value and len(words) == 1 and 0 < words[0] < len(keys) - 1
+            if (keys[words[0] - 1], keys[words[0] + 1]) not in self._neighbours
+            and all(arc.head != i for arc in arcs)
+        ]
+        if not options:
+            return None
+        gone, word = self._random.choice(options)
+        moved = [v._replace(word=v.word - 1) if v.word and v.word > word else v for v in vertices]
+        kept, inner = keep(moved, arcs, set(range(len(vertices))) - {gone})
+        sentence = _spaced([own for i, own in enumerate(row.sentence.words) if i != word], row)
+        sketch, links = Sketch(tuple(kept), tuple(inner)), row.links[row.links[:, 1] != gone]
+        links[:, :2] -= links[:, :2] > gone
+        tags, sites, roots = (np.delete(own, gone) for own in (row.tags, row.sites, row.roots))
+        placements = self._inventory.lexicon.placements(sentence, sketch)
+        return GraphRow(sentence, sketch, placements, tags, sites, roots, links)
+
     def _remember(self, row: GraphRow, words: Sequence[int]) -> None:
+        self._neighbours.update(pairwise(row.sentence.keys))
         sites = list_bags(row.sketch)[0]
         for head, place in _places(row, words):
             if piece := _piece_after(row, words, head):

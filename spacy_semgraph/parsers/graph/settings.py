@@ -28,6 +28,7 @@ class GraphSettings:
     pieces: int = 20  # how many modifiers are kept to graft at each place
     frames: int = 50_000  # how many rows with a constant cut out are kept, to find phrases by
     phrases: int = 2000  # how many of those are kept to put in a constant's place
+    gaps: float = 0.3  # times the rate of made-up rows: the chance that a constant is cut out
     disguised: float = 0.2  # times the rate of made-up rows: the chance of a disguised word
     values: int = 500  # how many values of each slot are kept to put in another's place
     catalog_bonus: float = 3.0  # for the words of a stored catalog's phrase to be a value

@@ -143,6 +143,35 @@ def test_a_modifier_is_grafted_onto_the_same_words_elsewhere():
     }
 
 
+def test_a_gap_leaves_its_site_open_unless_the_words_around_it_were_seen_together():
+    inventory, rows = learn(
+        (
+            "Bo sent Cy to Ada .",
+            "send.agent(x_1, Bo) AND send.theme(x_1, Cy) AND send.to(x_1, Ada)",
+        ),
+        ("Bo sent to Ada .", "send.agent(x_1, Bo) AND send.to(x_1, Ada)"),
+    )
+    whole, short = (make_row(s, inventory.transform.forward(n, s), inventory) for s, n in rows)
+    recombiner = GraphRecombiner(inventory, 20)
+    recombiner.vary(short, 1e-9)
+    made = [recombiner._with_gap(whole) for _ in range(20)]
+    assert {row.sentence.text for row in made} == {"Bo sent Cy to ."}
+    (vertices, arcs), bags = made[0].sketch, list(inventory.sites.bags)
+    assert sorted(bags[i] for i in made[0].sites) == [(), (), ("agent", "theme", "to")]
+    assert {(vertices[c].concept, x) for _, c, x in arcs} == {("Bo", "agent"), ("Cy", "theme")}
+    assert made[0].links.tolist() == [[h, c, inventory.labels[x]] for h, c, x in arcs]
+
+
+def test_a_familiar_tag_takes_the_other_roles_of_one_that_is_like_it():
+    said = "{} sent {} to {}", "send.agent(x_1, {}) AND send.theme(x_1, {}) AND send.to(x_1, {})"
+    fillers = [("Bo", "Cy", "Ada"), ("?", "Cy", "Ada"), ("Bo", "?", "Ada")] * 100
+    inventory, _ = learn(
+        *((said[0].format(*own).replace("?", "who"), said[1].format(*own)) for own in fillers)
+    )
+    asked = next(number for tag, number in inventory.tags.items() if tag.name == "?")
+    assert inventory.usual[asked] == ([], ["agent", "theme", "to"])
+
+
 def test_the_form_of_the_known_stems_settles_a_last_letter():
     stems = {"created": "create", "located": "locate", "voted": "vote", "adopt": "adopt"}
     lemmas = Lemmas.of(stems | {"kicked": "kick", "picked": "pick"}, variables=True)
