@@ -29,7 +29,8 @@ class Int8Embedding(nn.Module):
 def round_embeddings(module: Any) -> None:
     """Give a Hugging Face model such a table in place of its own."""
     old = module.get_input_embeddings()
-    new = Int8Embedding(*old.weight.shape, old.padding_idx).to(old.weight.device)
+    n_rows, width = old.weight.shape
+    new = Int8Embedding(n_rows, width, old.padding_idx).to(old.weight.device)
     parts = (own.split(_CHUNK) for own in (old.weight.detach(), new.weight, new.scales))
     for rows, whole, scales in zip(*parts, strict=True):
         scales.copy_(rows.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127)
