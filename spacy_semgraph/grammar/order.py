@@ -17,10 +17,14 @@ _EVIDENCE = 5
 
 @dataclass(frozen=True)
 class Order:
-    """Arguments follow the alphabet, or else the ranks of their concepts and then the sentence."""
+    """Arguments follow the alphabet, or else the ranks of their concepts and then the sentence.
+
+    spoken: Whether they are values that always come as the sentence has them.
+    """
 
     alphabetical: bool = False
     ranks: tuple[str, ...] = ()
+    spoken: bool = False
 
     def key(self, term: Term) -> tuple[Any, ...]:
         if self.alphabetical:
@@ -86,7 +90,8 @@ def _learn(rows: Sequence[tuple[str, list[Term]]]) -> tuple[Order, bool]:
     if by_rank >= _RULE and by_rank > by_sentence:
         return Order(ranks=tuple(ranks)), False
     if len(sentence) >= _EVIDENCE and by_sentence >= _FREE:
-        return Order(), False
+        values = all(arg.is_leaf for _, args in rows for arg in args)
+        return Order(spoken=values and by_sentence == 1), False
     both_ways = any((b, a) in before for a, b in before)
     return Order(), both_ways or (len(sentence) >= _EVIDENCE and by_sentence > 1 - _FREE)
 

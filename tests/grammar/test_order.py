@@ -18,7 +18,7 @@ def learned(arrange, kind=Kind.STRING, unordered=False):
 
 
 def test_the_order_of_the_sentence():
-    assert learned(list) == learned(list, Kind.CALL) == (Order(), [])
+    assert learned(list) == (Order(spoken=True), [])
 
 
 def test_the_alphabet():

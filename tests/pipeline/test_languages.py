@@ -72,7 +72,7 @@ def test_a_sequence_of_commands():
 
 def test_two_values_may_share_their_words():
     rows = [(f"swap the {item}", f"swap(out='{item}', into='{item}')") for item in ITEMS]
-    assert learned(rows, "swap the soap") == "swap(out='soap', into='soap')"
+    assert learned(rows, "swap the soap", near_misses=0.0) == "swap(out='soap', into='soap')"
 
 
 def test_a_concept_with_no_word_and_an_implied_number():

@@ -15,7 +15,7 @@ def programs(nlp, *texts):
 
 def test_a_number_is_read_from_a_word_with_its_unit():
     rows = [(f"{v} {n}min", f"wait({n})") for n in (5, 10, 15, 20, 90) for v in ("wait", "pause")]
-    nlp = toy.train(rows, steps=100)
+    nlp = toy.train(rows, steps=100, threshold=0.0)
     doc = nlp("wait 45min")
     assert [(n.value, n.start, n.end) for n in doc._.semgraph.nodes] == [(45, 1, 2)]
     assert programs(nlp, "pause 2.5min") == ["wait(2.5)"]

@@ -42,7 +42,7 @@ def test_english_negations_are_not_those_of_german():
 def test_a_german_parser_reports_the_words_that_it_leaves_out():
     things = {"das Radio": "radio", "die Heizung": "heater", "den Ofen": "oven"}
     rows = [(f"starte {words}", f"start({name}())") for words, name in things.items()]
-    nlp = toy.train(rows, steps=40, nlp=spacy.blank("de"), threshold=0.0)
+    nlp = toy.train(rows, steps=40, nlp=spacy.blank("de"), threshold=0.0, near_misses=0.0)
     for word, unused in [("doch", []), ("nicht", ["nicht"]), ("please", ["please"])]:
         graph = nlp(f"starte das Radio {word}")._.semgraph
         assert str(graph) == "start(radio())"

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...program import Term
+from ...text import hashed, match_key
 from ..confidence import Doubts, Evidence
 from ..formalism import Methods, Scored
 from ..known_words import end_of_lead_in, read_signs
@@ -17,7 +18,7 @@ from ..trust import SecondScorer
 from ..verdict import Candidate, Proposal
 from .candidates.assembly import assemble, fillings_of
 from .candidates.chart import Chart
-from .candidates.names import PART, TYPO
+from .candidates.names import PART, TYPO, Filling
 from .candidates.values import Source
 from .decoding.k_best import Meanings, best_distinct
 from .decoding.problem import Choice
@@ -199,7 +200,8 @@ class Parser:
         numbers = chart.tags[[choice.candidate for choice in tree]].tolist()
         strengths = chart.scores.concepts[:, numbers]
         listed = {w for own in values if own.source is Source.CATALOG for w in words_of(own.span)}
-        signs["no_support"] *= not (listed or read)  # a listed name or a date tells as much
+        if signs["no_support"] and (listed or read or any(_is_known(chart, own) for own in values)):
+            signs["no_support"] = 0.0  # a listed name, a date or a value of the rows tells as much
         signs["repeats"] = float(program is not None and program == sentence.background.previous)
         signs["weakness"] = -float(strengths.max(axis=0).min())
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
@@ -233,6 +235,11 @@ class Parser:
 
 def _concepts(candidate: Candidate) -> set[str]:
     return {name for name, _ in candidate.parts if name is not None}
+
+
+def _is_known(chart: Chart, filling: Filling) -> bool:
+    seen = chart.inventory.slots.by_name[filling.slot].seen
+    return hashed(match_key(chart.sentence.surface(filling.span))) in seen
 
 
 def _left_over(candidate: Candidate) -> float:

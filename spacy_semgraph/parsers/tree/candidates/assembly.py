@@ -96,7 +96,8 @@ def _assemble(
 
 def _has_set_order(signature: Signature, inventory: Inventory) -> bool:
     """Whether the second scorer has no say in it. It would not learn the alphabet from few rows."""
-    return signature.unordered or inventory.orders.get(signature.name, _BY_PLACE).alphabetical
+    order = inventory.orders.get(signature.name, _BY_PLACE)
+    return signature.unordered or order.alphabetical or order.spoken
 
 
 def _sorted(

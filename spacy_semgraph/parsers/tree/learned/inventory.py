@@ -175,7 +175,7 @@ class Inventory:
             slots=Slots.from_dict(data["slots"], rules),
             style=Style.from_dict(data["style"]),
             n_positions=data["n_positions"],
-            orders={name: Order(o["alphabetical"], tuple(o["ranks"])) for name, o in orders},
+            orders={name: Order(**o | {"ranks": tuple(o["ranks"])}) for name, o in orders},
             interleaved=frozenset(data["interleaved"]),
             affinities=data["affinities"],
             connectives=frozenset(data["connectives"]),
