@@ -26,7 +26,7 @@ from .learned.gold import words_of
 from .learned.idioms import parts_of, public_slot
 from .learned.inventory import Inventory
 from .learned.words import concept_name
-from .ranking import Ranked, rescore, rivalry, softened, unranked
+from .ranking import Ranked, is_new, rescore, rivalry, softened, unranked
 from .rewriting.follow_ups import EDIT
 from .rewriting.moments import DAY
 from .settings import RANKING
@@ -107,7 +107,7 @@ class Parser:
             found = list(compress(found, (own.program for own in restored)))
             restored = [own for own in restored if own.program]
         rivals = [
-            (whole.program or own.program, own.first, second)
+            (whole.program or own.program, own.first - own.cost, second - own.cost)
             for whole, own, second in zip(restored, found, softened(found), strict=True)
         ]
         mixed = np.array([(1 - trust) * first + trust * second for _, first, second in rivals])
@@ -207,6 +207,7 @@ class Parser:
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
         if ranked.doubts is not None:
             signs["rivalry"] = rivalry(program, field)
+            signs["new_outline"] = float(is_new(chart, tree))
         unsaid = (public_slot(own.slot) for own in values if own.source is Source.NOWHERE)
         missing = (*(slot.removesuffix(DAY) for slot in unsaid), *unresolvable)
         missing = tuple(dict.fromkeys(missing)) if unresolvable else missing

@@ -13,6 +13,7 @@ from ..confidence import Doubts
 from .candidates.assembly import assemble
 from .candidates.chart import Chart
 from .decoding.problem import ROOT, Choice
+from .learned.outlines import outline
 from .sequence.beam import Finished, Steps, Task, search
 from .sequence.network import SMOOTHING, SequenceNetwork
 from .sequence.steps import END, Node, list_steps
@@ -24,6 +25,7 @@ class Ranked(NamedTuple):
 
     proved: Whether it is one of the best that the search has proved.
     doubts: The second scorer's, if it has scored the program.
+    cost: For its outline. It counts against both scores.
     """
 
     program: Term
@@ -32,6 +34,7 @@ class Ranked(NamedTuple):
     first: float
     second: float = 0.0
     doubts: Doubts | None = None
+    cost: float = 0.0
 
 
 def softened(found: Sequence[Ranked]) -> list[float]:
@@ -89,17 +92,41 @@ def rescore(
             for one, (steps, chosen) in zip(found, own, strict=True)
         ]
         # With a lower score from both scorers, a program could only be an alternative.
-        floor = ranked[0].second if chart.request.k == 1 else -np.inf
+        alone = chart.request.k == 1 and not _outline_cost(chart, ranked[0].tree)
+        floor = ranked[0].second if alone else -np.inf
         new = (s for s in task.found.values() if s.steps not in task.given and sum(s.gains) > floor)
         proposed = filter(None, (_anchored(chart, scored, ranked, anchorer) for scored in new))
-        results.append([*ranked, *proposed])
+        results.append(
+            [own._replace(cost=_outline_cost(chart, own.tree)) for own in (*ranked, *proposed)]
+        )
     return results
+
+
+def _outline_cost(chart: Chart, tree: Sequence[Choice]) -> float:
+    cost = chart.inventory.outlines.cost
+    return cost if cost and is_new(chart, tree) else 0.0
+
+
+def is_new(chart: Chart, tree: Sequence[Choice]) -> bool:
+    """Whether no training row has its outline."""
+    inventory, numbers = chart.inventory, _numbers(chart, tree)
+    parts = [
+        (chart.tag(c), numbers[head], chart.label(role), filling.value if filling else None)
+        for c, head, role in tree
+        for filling in [chart.filling(c)]
+    ]
+    return outline(parts, inventory.rules, inventory.slots) not in inventory.outlines.known
+
+
+def _numbers(chart: Chart, tree: Sequence[Choice]) -> dict[int, int]:
+    """The index of the node on each position."""
+    positions = chart.problem.candidates.positions
+    return {int(positions[c]): i for i, (c, _, _) in enumerate(tree)} | {ROOT: -1}
 
 
 def _steps(chart: Chart, tree: Sequence[Choice]) -> tuple[Steps, list[int]]:
     """With the candidate of each step, or -1 for an end."""
-    positions = chart.problem.candidates.positions
-    numbers = {int(positions[c]): i for i, (c, _, _) in enumerate(tree)} | {ROOT: -1}
+    numbers = _numbers(chart, tree)
     nodes = [
         Node(
             int(chart.tags[c]), numbers[head], chart.label(role), chart.words(c)[0], chart.value(c)
@@ -107,7 +134,7 @@ def _steps(chart: Chart, tree: Sequence[Choice]) -> tuple[Steps, list[int]]:
         for c, head, role in tree
     ]
     steps, indices = list_steps(
-        nodes, chart.inventory.prefixes.most, chart.inventory.unordered_tags
+        nodes, chart.inventory.prefixes.most, chart.inventory.rules.unordered_tags
     )
     return tuple(steps), [-1 if i < 0 else tree[i].candidate for i in indices]
 

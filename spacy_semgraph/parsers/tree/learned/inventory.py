@@ -27,6 +27,7 @@ from .connectives import find_connectives
 from .gold import GoldNode, list_nodes
 from .idiom_mining import find_idioms, keep_idioms
 from .idioms import Idioms, concepts_of, public_slot
+from .outlines import Outlines, learn_outlines
 from .rare_concepts import RareConcept, find_rare_concepts
 from .rules import Rules
 from .slot_table import SlotTable
@@ -59,6 +60,7 @@ class Inventory:
     n_positions: int
     orders: dict[str, Order]
     interleaved: frozenset[str]
+    outlines: Outlines
     affinities: Table
     connectives: frozenset[str]
     known_words: KnownWords
@@ -107,6 +109,7 @@ class Inventory:
         names = ({node.tag.name for node in nodes} for _, nodes in trees)
         uses = Counter(n for own in names for n in own.union(*(parts.get(n, ()) for n in own)))
         affinities = learn_affinities(trees, idioms.extended_grammar.lexicon)
+        slots = learn_slots(rules, trees)
         inventory = cls(
             grammar=users,
             written=written is not None,
@@ -114,11 +117,12 @@ class Inventory:
             idioms=idioms,
             second_scorer=old.second_scorer if old else not given.thesis_only,
             rules=rules,
-            slots=learn_slots(rules, trees),
+            slots=slots,
             style=style,
             n_positions=LEARNING.tree_positions,
             orders=learn_orders(pairs)[0],
             interleaved=frozenset(name for _, d in derived for name in _interleaved(d)),
+            outlines=learn_outlines(trees, rules, slots),
             affinities=affinities,
             connectives=find_connectives(trees, affinities, grammar.root.types),
             known_words=learn_known_words(trees),
@@ -149,6 +153,7 @@ class Inventory:
             "n_positions": self.n_positions,
             "orders": {name: vars(order) for name, order in self.orders.items()},
             "interleaved": sorted(self.interleaved),
+            "outlines": {"known": sorted(self.outlines.known), "cost": self.outlines.cost},
             "affinities": self.affinities,
             "connectives": sorted(self.connectives),
             "known_words": self.known_words,
@@ -177,6 +182,7 @@ class Inventory:
             n_positions=data["n_positions"],
             orders={name: Order(**o | {"ranks": tuple(o["ranks"])}) for name, o in orders},
             interleaved=frozenset(data["interleaved"]),
+            outlines=Outlines(frozenset(data["outlines"]["known"]), data["outlines"]["cost"]),
             affinities=data["affinities"],
             connectives=frozenset(data["connectives"]),
             known_words=data["known_words"],
@@ -258,12 +264,6 @@ class Inventory:
     @cached_property
     def prefixes(self) -> Prefixes:
         return Prefixes(self.rules.valency, self.rules.variant_tags, self.slot_table.opening_of)
-
-    @cached_property
-    def unordered_tags(self) -> frozenset[int]:
-        return frozenset(
-            v.tag for v in self.rules.variants if v.signature and v.signature.unordered
-        )
 
     @cached_property
     def rare_concepts(self) -> dict[str, list[RareConcept]]:

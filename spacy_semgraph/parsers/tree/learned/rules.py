@@ -116,6 +116,10 @@ class Rules:
         return {"tags": tags, "labels": list(self.labels), "slots": list(self.slots)}
 
     @cached_property
+    def unordered_tags(self) -> frozenset[int]:
+        return frozenset(v.tag for v in self.variants if v.signature and v.signature.unordered)
+
+    @cached_property
     def public_slots(self) -> dict[str, list[str]]:
         """The slots that users know, each with itself and its places in idioms."""
         found: dict[str, list[str]] = {}

@@ -112,7 +112,7 @@ def to_lesson(gold: list[GoldNode], target: Target, inventory: Inventory) -> Les
                 Value(code=codes[index][2]) if last is None else Value(word, last, -1, exclusive)
             )
         nodes.append(Node(tag, node.parent, node.label, target.spans[index][0], value))
-    steps, indices = list_steps(nodes, inventory.prefixes.most, inventory.unordered_tags)
+    steps, indices = list_steps(nodes, inventory.prefixes.most, inventory.rules.unordered_tags)
     words = [(-1, -1) if index < 0 else target.spans[index] for index in indices]
     return Lesson(steps, [codes.get(index, (0, 0, -1)) for index in indices], words)
 
