@@ -33,6 +33,7 @@ class Fitting:
     sure: float = 0.7  # a node in more doubt does not account for its word
     confused: float = 15.0  # the surprise past which its logarithm understates it
     prior_strength: float = 4.0  # how firmly a fitted weight is held to its default
+    open_prior: float = 0.5  # and to 0, if it has none
     scales: tuple[float, ...] = (0.25, 2.5)  # how far dev rows may scale the log-odds
     tolerance: float = 0.1  # by how much dev rows may be overrated before all is shifted
     shrinkage: float = 0.3  # of the word vectors' covariance toward a sphere

@@ -28,9 +28,13 @@ RARE = {
     "no_support": -2.5,
     "repeats": -3.0,
     "new_concepts": -0.75,
+    "new_outline": -0.5,
     "confusion": -0.1,
 }
 """Signs of a wrong answer that too few of those rows show to fit them. They start from these."""
+
+OF_THE_DATA = ("new_values",)
+"""Signs that mean a slip in some applications and nothing in others. Only dev rows weigh them."""
 
 NODE_WEIGHTS = (1.5, -0.6)
 
@@ -50,19 +54,22 @@ def fit_weights(
     """
     from scipy.optimize import minimize
 
+    start = {**start, **dict.fromkeys(OF_THE_DATA, -0.5)}
     names = [name for name in start if name != "bias"]
+    usual = np.array([name not in OF_THE_DATA for name in names], dtype=float)
     terms = np.array([[start[name] * own.get(name, 0.0) for name in names] for own in signs])
     counts, sides = np.where(made_up, FITTING.made_up, 1.0), np.where(right, 1.0, -1.0)
     firmness = np.array([FITTING.prior_strength * (0.5 if n in RARE else 2) for n in names])
+    firmness[usual == 0] = FITTING.open_prior
 
     def cost(fitted: np.ndarray) -> float:
         factors, bias = fitted[:-1], fitted[-1]
         misfit = counts @ np.logaddexp(0, -sides * (terms @ factors + bias))
-        return float(misfit + firmness @ (factors - 1) ** 2 / 2 + (bias - start["bias"]) ** 2 / 2)
+        return float(misfit + (firmness @ (factors - usual) ** 2 + (bias - start["bias"]) ** 2) / 2)
 
-    least = [(FITTING.least_factors[name in RARE], None) for name in names]
-    first = np.append(np.ones(len(names)), start["bias"])
-    factors = minimize(cost, first, bounds=[*least, (None, None)]).x[:-1]
+    least = usual * [FITTING.least_factors[name in RARE] for name in names]
+    bounds = [(own, None) for own in (*least, None)]
+    factors = minimize(cost, np.append(usual, start["bias"]), bounds=bounds).x[:-1]
     scale, shift = _fit_scale(
         sides * (terms @ factors + start["bias"]), sides, counts, has_refusals
     )

@@ -59,7 +59,7 @@ def _tree(old: Mapping[str, Any]) -> dict[str, Any]:
         "chain": Chain().to_dict(),
         "idioms": [],
         "second_scorer": False,
-        "outlines": {"known": [], "cost": 0.0},
+        "outlines": [[], 0.0],
         "biases": {"lexicon": 2.0, "seen": 1.5, "catalog": 3.0},
         "slots": old["slots"] | {"by_name": slots, "quoted": {}},
         "tidier": {"kept": old["untidied"], "units": []},

@@ -51,6 +51,16 @@ def test_a_sign_that_is_common_in_scope_costs_less():
     assert cost(0) > 2 * cost(25) > 0
 
 
+def test_a_new_value_costs_only_where_dev_rows_show_it_to_be_wrong():
+    def cost(right):
+        signed = PLAIN._replace(signs={"new_values": 2.0})
+        dev = [DevParse(signed, right, [right])] * 10 + [DevParse(PLAIN, True, [True])] * 50
+        fitted = Calibration.fit(dev, [])
+        return fitted.log_odds(PLAIN) - fitted.log_odds(signed)
+
+    assert cost(right=True) == 0 and cost(right=False) > 2
+
+
 def test_further_training_makes_its_rows_usual_and_no_others_farther():
     rng = np.random.default_rng(0)
     old, new = rng.normal(size=(40, 5, 8)), 9 + rng.normal(size=(3, 5, 8))

@@ -87,16 +87,17 @@ def _match(problem: GraphProblem, supertags: Supertags, arcs: np.ndarray) -> lis
 
 
 def _nested(problem: GraphProblem, solution: GraphSolution) -> GraphSolution:
-    """Where training arcs never cross, prefer arcs that do not.
+    """Where training arcs never cross, or none with the same label, prefer arcs that do not.
 
     Under a concave cost of length, nested arcs are cheaper than crossing ones.
     """
     words = problem.words.tolist()
 
     def cross(links: list[Link]) -> bool:
-        return count_overlaps((words[head], words[child]) for head, child, _ in links)[1] > 0
+        _, crossing, alike = count_overlaps((words[h], words[c], label) for h, c, label in links)
+        return bool(alike if problem.shape.crossing else crossing)
 
-    if problem.shape.crossing or not cross(solution.links):
+    if (problem.shape.crossing and problem.shape.like_crossing) or not cross(solution.links):
         return solution
     lengths = np.sqrt(abs(problem.words[:, None] - problem.words))[:, :, None]
     for cost in GRAPHS.nesting_costs:

@@ -115,7 +115,7 @@ class GraphInventory:
                 loops=any(h == c and x != TOP_LOOP for _, own in pairs for h, c, x in own.arcs),
                 mutual=bool(mutual),
                 parts=any(_has_parts(sketch) for _, sketch in pairs),
-                crossing=_may_cross((sketch, placements) for _, sketch, placements in sample),
+                **_may_cross((sketch, placements) for _, sketch, placements in sample),
             ),
             affinities=learn_affinities(placed, transform.loose),
             known_words=learn_known_words(placed),
@@ -289,14 +289,14 @@ def _has_parts(sketch: Sketch) -> bool:
     return len(parts) > 1 + sum(vertex.sort == MORE for vertex in sketch.vertices)
 
 
-def _may_cross(rows: Iterable[tuple[Sketch, list[Placement]]]) -> bool:
+def _may_cross(rows: Iterable[tuple[Sketch, list[Placement]]]) -> dict[str, bool]:
     """Judge by the arcs whose two words are certain."""
-    counts = np.zeros(2)
+    counts = np.zeros(3)
     for sketch, placements in rows:
-        ends = (
-            placements[h].words + placements[c].words
-            for h, c, _ in sketch.arcs
-            if placements[h].words and placements[c].words
+        counts += count_overlaps(
+            (placements[h].words[0], placements[c].words[0], label)
+            for h, c, label in sketch.arcs
+            if len(placements[h].words) == len(placements[c].words) == 1
         )
-        counts += count_overlaps((words[0], words[1]) for words in ends if len(words) == 2)
-    return bool(counts[0] < GRAPHS.nestings or counts[1] > counts[0] / GRAPHS.nestings)
+    may = (counts[0] < GRAPHS.nestings) | (counts[1:] > counts[0] / GRAPHS.nestings)
+    return dict(zip(("crossing", "like_crossing"), may.tolist(), strict=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,12 +17,14 @@ class Shape(NamedTuple):
     mutual: Two opposite arcs on one pair.
     parts: A graph that is not connected.
     crossing: Arcs that cross when drawn over the words.
+    like_crossing: Such arcs with the same label.
     """
 
     loops: bool = False
     mutual: bool = False
     parts: bool = False
     crossing: bool = True
+    like_crossing: bool = True
 
     def admits(self, n_vertices: int, links: Sequence[Link]) -> bool:
         """Crossing arcs are a matter of preference, and are not checked here."""
@@ -92,8 +94,9 @@ def components(n_vertices: int, pairs: Iterable[tuple[int, int]]) -> list[set[in
     return list({id(part): part for part in own}.values())
 
 
-def count_overlaps(pairs: Iterable[tuple[int, int]]) -> tuple[int, int]:
-    """Of arcs between these words, how many pairs nest and how many cross."""
-    spans = sorted({(min(pair), max(pair)) for pair in pairs})
-    ends = [(b, d) for (a, b), (c, d) in combinations(spans, 2) if a < c < b]
-    return sum(d < b for b, d in ends), sum(d > b for b, d in ends)
+def count_overlaps(arcs: Iterable[tuple[int, int, Any]]) -> tuple[int, int, int]:
+    """Of arcs between these words, how many pairs nest, cross, and cross with the same label."""
+    spans = sorted({(min(head, child), max(head, child), label) for head, child, label in arcs})
+    ends = [(b, d, x == y) for (a, b, x), (c, d, y) in combinations(spans, 2) if a < c < b]
+    crossing = [alike for b, d, alike in ends if d > b]
+    return sum(d < b for b, d, _ in ends), len(crossing), sum(crossing)

@@ -28,7 +28,7 @@ class GraphSettings:
     pieces: int = 20  # how many modifiers are kept to graft at each place
     frames: int = 50_000  # how many rows with a constant cut out are kept, to find phrases by
     phrases: int = 2000  # how many of those are kept to put in a constant's place
-    gaps: float = 0.3  # times the rate of made-up rows: the chance that a constant is cut out
+    gaps: float = 0.8  # times the rate of made-up rows: the chance that a constant is cut out
     disguised: float = 0.2  # times the rate of made-up rows: the chance of a disguised word
     values: int = 500  # how many values of each slot are kept to put in another's place
     catalog_bonus: float = 3.0  # for the words of a stored catalog's phrase to be a value
@@ -37,7 +37,7 @@ class GraphSettings:
     catalog_score: float = 10.0  # of such a value, once it is taken for one
     tries: int = 10  # for each of the k best graphs, how many changes are decoded at most
     arc_weight: float = 0.05  # arcs are overconfident on new structures: let supertags lead
-    nesting_costs: tuple[float, ...] = (4.0, 16.0, 64.0, 1000.0)  # of length, tried in turn
+    nesting_costs: tuple[float, ...] = (4.0, 16.0, 64.0, 1e3, 3e4)  # of length, tried in turn
 
 
 GRAPHS = GraphSettings()

@@ -200,14 +200,17 @@ class Parser:
         numbers = chart.tags[[choice.candidate for choice in tree]].tolist()
         strengths = chart.scores.concepts[:, numbers]
         listed = {w for own in values if own.source is Source.CATALOG for w in words_of(own.span)}
-        if signs["no_support"] and (listed or read or any(_is_known(chart, own) for own in values)):
+        new = [own for own in values if not _is_known(chart, own)]
+        if listed or read or len(new) < len(values):
             signs["no_support"] = 0.0  # a listed name, a date or a value of the rows tells as much
+        names = (own for own in new if own.source is Source.SPAN and own.span[0] not in read)
+        signs["new_values"] = sum(chart.inventory.slots.by_name[own.slot].surprise for own in names)
         signs["repeats"] = float(program is not None and program == sentence.background.previous)
         signs["weakness"] = -float(strengths.max(axis=0).min())
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
         if ranked.doubts is not None:
             signs["rivalry"] = rivalry(program, field)
-            signs["new_outline"] = float(is_new(chart, tree))
+            signs["new_outline"] = chart.inventory.outlines.surprise * is_new(chart, tree)
         unsaid = (public_slot(own.slot) for own in values if own.source is Source.NOWHERE)
         missing = (*(slot.removesuffix(DAY) for slot in unsaid), *unresolvable)
         missing = tuple(dict.fromkeys(missing)) if unresolvable else missing

@@ -104,8 +104,9 @@ class Ranking:
     margin: float = 6.0  # and by how much they may fall short of its best
     work: int = 400_000  # how many choices it may look at for them
     left_over: float = 3.0  # the cost of each unseen name or number that a program leaves out
-    usual_new: float = 0.15  # where a new outline is less likely than this, it has a cost
-    outline_weight: float = 2.0  # which is so many times the logarithm of their ratio
+    usual_surprise: float = 1.8  # where that of a new outline is greater, it has a cost
+    outline_weight: float = 2.5  # which is so many times the difference
+    most_surprise: float = 3.0  # however closed the rows are, users may go beyond them
     new_outlines: float = 5.0  # how many are added to those counted, for few rows show little
     soft: float = 4.0  # past this, a difference of second scores grows as its logarithm
     more_nodes: int = 24  # a proposal has at most so many, and twice those of the best tree

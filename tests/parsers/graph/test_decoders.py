@@ -6,7 +6,7 @@ import pytest
 
 from spacy_semgraph.parsers.graph import scip
 from spacy_semgraph.parsers.graph.decoders import decode_independent, decode_supertags
-from spacy_semgraph.parsers.graph.problem import Choices, GraphProblem, Shape
+from spacy_semgraph.parsers.graph.problem import Choices, GraphProblem, Shape, count_overlaps
 from spacy_semgraph.parsers.graph.supertags import MANY
 
 SEEDS = range(40)
@@ -128,6 +128,12 @@ def test_arcs_nest_if_they_did_in_training():
     assert decode_supertags(embedded(True), 1).links == [(2, 0, 0), (3, 1, 0)]
     nested = decode_supertags(embedded(False), 1)
     assert (nested.links, nested.optimal) == ([(2, 1, 0), (3, 0, 0)], False)
+
+
+def test_arcs_of_one_label_nest_even_if_others_crossed_in_training():
+    problem = embedded(True)._replace(shape=Shape(parts=True, like_crossing=False))
+    assert decode_supertags(problem, 1).links == [(2, 1, 0), (3, 0, 0)]
+    assert count_overlaps([(2, 5, "a"), (7, 4, "b"), (0, 9, "b"), (6, 8, "b")]) == (3, 2, 1)
 
 
 def test_scip_is_not_called_when_the_argmax_will_do(monkeypatch):

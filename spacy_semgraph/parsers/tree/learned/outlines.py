@@ -1,4 +1,4 @@
-"""The outlines of the training programs: each is a whole program, less the values that it copies."""
+"""The outlines of the training programs: each is a program less the values that it copies."""
 
 import math
 from collections import Counter
@@ -19,11 +19,15 @@ Part = tuple[Tag, int, int, Term | None]
 class Outlines(NamedTuple):
     """Where nearly every request has the outline of some row, another outline is likely a slip.
 
-    known: Their hashes. cost: For a program with another.
+    known: Their hashes. surprise: That of any other, in nats.
     """
 
     known: frozenset[str] = frozenset()
-    cost: float = 0.0
+    surprise: float = 0.0
+
+    @property
+    def cost(self) -> float:
+        return RANKING.outline_weight * max(0.0, self.surprise - RANKING.usual_surprise)
 
 
 def learn_outlines(
@@ -39,8 +43,7 @@ def learn_outlines(
     }
     counts = Counter(own for _, own in found)
     new = (sum(n == 1 for n in counts.values()) + RANKING.new_outlines) / len(found)
-    cost = RANKING.outline_weight * max(0.0, math.log(RANKING.usual_new / new))
-    return Outlines(frozenset(counts), min(cost, RANKING.margin))
+    return Outlines(frozenset(counts), min(max(0.0, -math.log(new)), RANKING.most_surprise))
 
 
 def outline(parts: Sequence[Part], rules: Rules, slots: Slots) -> str:

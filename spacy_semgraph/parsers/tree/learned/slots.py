@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -72,6 +73,12 @@ class Slot:
     cues: dict[str, list[str]] = field(default_factory=dict)
     cuts: list[str] = field(default_factory=list)
     periods: bool = False
+
+    @property
+    def surprise(self) -> float:
+        """That of a phrase which it has not had, by the share of those that it had only once."""
+        counts = list(self.seen.values())
+        return math.log((sum(counts) + 1) / (counts.count(1) + 1))
 
     def spelling_for(self, text: str) -> Spelling:
         return self.with_capitals if self.with_capitals and not text.islower() else self.spelling
