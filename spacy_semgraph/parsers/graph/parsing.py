@@ -91,14 +91,15 @@ class _Search:
         self._deadline = time.monotonic() + parser.seconds
 
     def candidates(self) -> Iterator[Candidate]:
-        """If the best concepts make no graph, the least likely ones are given up in turn.
+        """If the best concepts make no graph, some are added, or the least likely given up in turn.
 
         Those that go for lack of time are ``missing``, and then no other graph follows.
         """
         tags = list(choose_tags(self._concepts, self._inventory).items())
         lost: list[str] = []
         for size in range(len(tags), 0, -1):
-            if found := self._decode(_Plan(dict(tags[:size]))):
+            found = self._decode(_Plan(tagging := dict(tags[:size])))
+            if found := self._with_more(tagging, found) if size == len(tags) else found:
                 proved = found.candidate.proved and size == len(tags)
                 yield replace(found.candidate, proved=proved, missing=tuple(reversed(lost)))
                 yield from () if lost else self._others(found)
@@ -110,6 +111,31 @@ class _Search:
                     self._inventory.tag_list[tag], self._request.sentence, word
                 )
                 lost.append(vertex.concept or self._request.sentence.words[word])
+
+    def _with_more(self, tagging: Tagging, best: _Found | None) -> _Found | None:
+        """Where concepts make no graph or a strained one, some that were passed over may help.
+
+        Each round tries the likeliest one by one, and goes on with that which gave the best graph.
+        """
+        scores = self._concepts.max(axis=1)
+        for _ in range(0 if self._inventory.transform.loose else GRAPHS.added):
+            if _surprise(best) < GRAPHS.strained or time.monotonic() >= self._deadline:
+                break
+            free = (at for at in np.argsort(-scores).tolist() if at not in tagging)
+            plans = [
+                tagging | {at: int(self._concepts[at].argmax())}
+                for at in islice(free, GRAPHS.spare)
+                if -scores[at] < min(_surprise(best), GRAPHS.least_spare)
+            ]
+            found = min((self._decode(_Plan(own)) for own in plans), key=_surprise, default=None)
+            if found and _surprise(found) < _surprise(best):
+                best = found._replace(candidate=replace(found.candidate, proved=False))
+                tagging = found.plan.tagging
+            elif best or not plans:
+                break
+            else:
+                tagging = plans[0]
+        return best
 
     def _others(self, best: _Found) -> Iterator[Candidate]:
         """A best-first search from the best graph, in steps of one tag or one arc."""
@@ -207,6 +233,10 @@ class _Search:
             unresolved=unresolved,
             barred=any(is_among(vertex, request.exclude) for vertex in vertices),
         ), net
+
+
+def _surprise(found: _Found | None) -> float:
+    return found.candidate.evidence.doubts.total if found else np.inf
 
 
 def pose(

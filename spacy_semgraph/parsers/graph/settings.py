@@ -35,6 +35,10 @@ class GraphSettings:
     name_bonus: float = 5.0  # in its place, for a name from the call's own catalogs
     typo_cost: float = 2.0
     catalog_score: float = 10.0  # of such a value, once it is taken for one
+    strained: float = 3.0  # with a greater surprise, a graph may lack a concept
+    added: int = 3  # how many may then be added
+    spare: int = 4  # each from so many
+    least_spare: float = 15.0  # whose surprise is less than this
     tries: int = 10  # for each of the k best graphs, how many changes are decoded at most
     arc_weight: float = 0.05  # arcs are overconfident on new structures: let supertags lead
     nesting_costs: tuple[float, ...] = (4.0, 16.0, 64.0, 1e3, 3e4)  # of length, tried in turn

@@ -26,6 +26,7 @@ class Values:
     name_bonus: float = 2.0  # on top, for a name from the call's own catalogs
     typo_cost: float = 1.0
     claimed_cost: float = 8.0  # for words that the call's catalogs give to another slot
+    unlisted_cost: float = 16.0  # or any catalog, in a slot whose stored one lacks them
     missing_bonus: float = 1.5  # rows show few missing values, and to overlook one is worse
 
 

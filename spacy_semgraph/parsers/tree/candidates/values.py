@@ -1,6 +1,6 @@
 """The ways in which a slot can get a value from a sentence."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
@@ -73,7 +73,7 @@ class ValueCandidates:
         self._table = table = table or inventory.slot_table
         n = len(sentence)
         self.n_spans = n * min(n, VALUES.ends)
-        self._claimed = _claimed(table, matches, names)
+        self._claimed = _claimed(table, matches, names, inventory.catalogued)
         gains = _gains(scores, table, self._claimed)
         self._entries = entries = list(
             _list_entries(scores, gains, inventory, table, sentence, matches, names)
@@ -202,11 +202,11 @@ class ValueCandidates:
         numbers = [*best, *(n * n + codes.start + allowed).tolist()]
         trusted, costs = np.ones(len(numbers)), np.zeros(len(numbers))
         trusted[: len(best)] = columns < self.n_spans
-        for (first, last), others in self._claimed.items():
+        for (first, last), own in self._claimed.items():
             within = (first <= self.firsts[opening, columns]) & (
                 self.lasts[opening, columns] <= last
             )
-            costs[: len(best)] += VALUES.claimed_cost * others[opening] * within
+            costs[: len(best)] += own[opening] * within
         places = np.append(self._as_scored[opening, columns], n * n + allowed)
         return Offer(numbers, partial(self.named, opening), places, codes, trusted, costs)
 
@@ -246,23 +246,28 @@ def _periods(scores: Scores, sentence: Sentence, table: SlotTable) -> list[Span]
 
 
 def _claimed(
-    table: SlotTable, matches: Sequence[Match], names: Collection[Match]
-) -> dict[Span, list[bool]]:
-    """For each name of the call's catalogs, whether each opening is one that lacks it."""
-    claimed = {}
-    for span in {match.span for match in names if match.exact}:
+    table: SlotTable, matches: Sequence[Match], names: Collection[Match], catalogued: Container[str]
+) -> dict[Span, np.ndarray]:
+    """For each name of a catalog, what it costs each opening to take its words.
+
+    A stored catalog's name is kept only from the other slots that have one.
+    """
+    listing = [slot in catalogued for slot, _ in table.openings] if matches else []
+    claimed, of_call = {}, {match.span for match in names if match.exact}
+    for span in {match.span for match in matches if match.exact}:
         owners = {match.slot for match in matches if match.span == span}
-        claimed[span] = [slot not in owners for slot, _ in table.openings]
+        costs = np.where(listing, VALUES.unlisted_cost, VALUES.claimed_cost * (span in of_call))
+        claimed[span] = costs * [slot not in owners for slot, _ in table.openings]
     return claimed
 
 
-def _gains(scores: Scores, table: SlotTable, claimed: Mapping[Span, list[bool]]) -> np.ndarray:
+def _gains(scores: Scores, table: SlotTable, claimed: Mapping[Span, np.ndarray]) -> np.ndarray:
     """What the words of each span add to a concept's score. Shape (openings, first, last)."""
     inside = scores.inside.T[table.slots] * table.exclusive[:, None]
     covered = inside.cumsum(axis=1)
     gains = np.subtract(covered[:, None], (covered - inside)[:, :, None], order="C")
-    for (first, last), others in claimed.items():
-        gains[others, first : last + 1, first : last + 1] -= VALUES.claimed_cost
+    for (first, last), costs in claimed.items():
+        gains[:, first : last + 1, first : last + 1] -= costs[:, None, None]
     return np.asarray(gains)
 
 

@@ -215,6 +215,12 @@ class Inventory:
         extends = not self.written and any(v.kind is term.kind for v in literal.values)
         return term if extends or literal.admits(term) else None
 
+    @cached_property
+    def catalogued(self) -> frozenset[str]:
+        """The slots that the stored catalog has names for."""
+        keys = {key for key, *_ in self.catalog}
+        return frozenset(own for key in keys for own in self.rules.public_slots.get(key, ()))
+
     def sample_phrases(self, slot: str) -> list[str]:
         """Ways to say a value, if the slot's are resolved."""
         return self.chain.resolved.sample_phrases(public_slot(slot))
