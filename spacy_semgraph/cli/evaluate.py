@@ -11,12 +11,12 @@ from typer import Exit, Option
 
 from ..errors import SemGraphError
 from ..pipeline.component import find_parser
-from ..pipeline.pairs import Pairs, read_out_of_scope
+from ..pipeline.pairs import Pair, Pairs, read_out_of_scope
 from ..pipeline.scorer import score_pairs
 from ..report import Outcome, Point, auroc, render_report
 from ..semgraph import SemGraph
 from ..text import sentence_key
-from ..training.planning import is_traffic
+from ..training.planning import is_traffic, pool
 from ..training.runs import stored_rows
 from ..training.scoring import UNCHECKED, find_threshold, parse_rows
 from . import common, outputs
@@ -86,18 +86,29 @@ def evaluate_cli(
 
 
 def _held_out(pairs: Pairs, models: list[Language]) -> Pairs:
-    """Of a router's log, the turns that neither model was trained on."""
-    rows = pairs.rows
+    """Of a router's log, the turns that neither model was trained on.
+
+    They may lack any that the router was sure of, so those held out of earlier logs join them.
+    """
+    said = {row.said for row in pairs.rows}
+    held = (row for row in stored_rows(models[0], "dev") if row.said not in said)
+    earlier = _unlearned([row for row in held if is_traffic([row])], models)
+    if not (rows := _unlearned(pairs.rows, models)):
+        raise SemGraphError("A model was trained on all of this log. Compare them on a later one.")
+    more = f", and on {len(earlier):,} from earlier logs" if earlier else ""
+    turns = common.plural(len(rows), "turn")
+    print(f"Comparing on the {turns} that neither model has learned{more}.")
+    return replace(pairs, rows=pool(earlier, rows) if earlier else rows)
+
+
+def _unlearned(rows: list[Pair], models: list[Language]) -> list[Pair]:
     for nlp in models:
         kept, has_learned = (
             {row.said for row in stored_rows(nlp, "train")},
             find_parser(nlp).has_learned,
         )
         rows = [row for row in rows if not (row.said in kept if kept else has_learned(row.text))]
-    if not rows:
-        raise SemGraphError("A model was trained on all of this log. Compare them on a later one.")
-    print(f"Comparing on the {common.plural(len(rows), 'turn')} that neither model has learned.")
-    return replace(pairs, rows=rows)
+    return rows
 
 
 def score_outcomes(

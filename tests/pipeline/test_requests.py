@@ -109,6 +109,15 @@ def test_a_stored_catalog_is_extended_without_training_and_saved(own, tmp_path):
     assert str(parse(spacy.load(tmp_path), "stop the telly")) == "switch(device='tv', on=False)"
 
 
+def test_a_stored_name_is_kept_from_another_slot_whose_catalog_lacks_it(own):
+    text, parser = "put on the jazz hour scene", own.get_pipe("semgraph")
+    parser.add_catalog("playlist", ["jazz hour"])
+    assert str(parse(own, text, threshold=0)) == "activate(scene='jazz hour')"
+    parser.add_catalog("scene", ["sunrise"])
+    assert str(parse(own, text, threshold=0)) != "activate(scene='jazz hour')"
+    assert str(parse(own, "put on the dusk scene", threshold=0)) == "activate(scene='dusk')"
+
+
 def test_a_catalog_may_not_break_a_written_grammar(tmp_path):
     (tmp_path / "g.txt").write_text("paint('red' | 'blue') -> act")
     pairs = [("paint it red", "paint('red')")]

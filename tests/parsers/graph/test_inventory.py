@@ -250,3 +250,20 @@ def test_a_graph_that_lost_concepts_when_time_ran_out_is_incomplete():
         ("like", "boy"),
     )
     assert hurried.alternatives == (SemGraph.from_penman(program),)
+
+
+@pytest.mark.parametrize(("score", "added"), [(-2.0, True), (-40.0, False)])
+def test_a_concept_that_was_passed_over_is_added_if_the_others_need_it(score, added):
+    program = "(v / see :ARG0 (a / cat) :ARG1 (b / dog))"
+    inventory, ((sentence, _),) = learn(("cat see dog", program))
+    scores = GraphScores(*map(np.zeros, inventory.sizes.shapes(3)))
+    scores.concepts[:, 0] = [9, score, 9]
+    both = ("ARG0", "ARG1")
+    for word, (sites, roots) in enumerate([((), both[:1]), (both, ()), ((), both[1:])]):
+        scores.sites[word, inventory.sites.bags[sites]] = 30
+        scores.roots[word, inventory.roots.bags[roots]] = 30
+    request = Request(sentence)
+    found = GraphParser(inventory, decode_supertags, 60).propose(request, scores, np.zeros(0))
+    graph = found and accept(found, Calibration(), request, inventory.style)
+    assert (graph == SemGraph.from_penman(program)) == added
+    assert not added or graph.status == "feasible"
