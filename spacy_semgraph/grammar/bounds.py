@@ -22,6 +22,7 @@ _WANTED = {
     "min_length": "a length of at least {}",
     "max_length": "a length of at most {}",
     "pattern": "a match of {!r}",
+    "format": "a {}",
     "unique": "no item twice",
 }
 _ARITHMETIC = Context(prec=1000)
@@ -29,9 +30,12 @@ _ARITHMETIC = Context(prec=1000)
 FLAGS = ("whole", "unique")
 """The bounds that have no limit."""
 
+FORMATS = ("date", "time", "date-time")
+"""The limits of ``format``, which is only a hint: rows may keep the user's words instead."""
+
 NAMES = {
     Kind.NUMBER: ("whole", *_ORDERS, "step"),
-    Kind.STRING: (*_LENGTHS, "pattern"),
+    Kind.STRING: (*_LENGTHS, "pattern", "format"),
     Kind.LIST: (*_LENGTHS, "unique"),
 }
 """The bounds that each kind of term may have."""
@@ -48,7 +52,7 @@ class Bound(NamedTuple):
 
     def holds(self, value: Any) -> bool:
         """A bound says nothing of other kinds of value: text has no maximum."""
-        if value is None or isinstance(value, bool):
+        if value is None or isinstance(value, bool) or self.name == "format":
             return True
         if self.name in NAMES[Kind.NUMBER]:
             return isinstance(value, Collection) or self._holds_for_amount(_exact(value))
@@ -84,6 +88,10 @@ def make_bound(name: str, limit: object) -> Bound:
         if not isinstance(limit, str):
             raise ValueError(f"expected a regular expression, got {limit!r:.60}")
         compile_pattern(limit)
+        return Bound(name, limit)
+    if name == "format":
+        if limit not in FORMATS:
+            raise ValueError(f"expected one of {', '.join(FORMATS)}, got {limit!r:.60}")
         return Bound(name, limit)
     if name in _ORDERS and isinstance(limit, date | time | timedelta):
         return Bound(name, limit)

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic.alias_generators import to_snake
 
 from ...errors import GrammarError
-from ..bounds import UNIQUE, Bound, make_bound
+from ..bounds import FORMATS, UNIQUE, Bound, make_bound
 from .algebra import choice
 from .hints import Choice
 from .limits import MAX_NESTING, too_deep
@@ -24,7 +24,7 @@ _LENGTHS = {
     "array": {"minItems": "min_length", "maxItems": "max_length"},
 }
 OF_ARRAYS = {"items", "prefixItems", "uniqueItems", *_LENGTHS["array"]}
-PLAIN_KEYWORDS = {"type", "nullable", "enum", "const", "properties", "required"}
+PLAIN_KEYWORDS = {"type", "nullable", "enum", "const", "properties", "required", "format"}
 PLAIN_KEYWORDS |= {*_BOUNDS, *_LENGTHS["string"], *OF_ARRAYS}
 _KEYWORDS = {
     spelling: key
@@ -118,6 +118,8 @@ class Facet:
         """The bounds on a value of this type. A length is that of an array, or else of a text."""
         if self.keywords.get("uniqueItems") is True:
             yield UNIQUE
+        if type_name == "string" and self.keywords.get("format") in FORMATS:
+            yield Bound("format", self.keywords["format"])
         lengths = _LENGTHS.get(type_name, _LENGTHS["string"])
         for key, name in (_BOUNDS | lengths).items():
             limit = self.keywords.get(key)

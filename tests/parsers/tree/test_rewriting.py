@@ -64,6 +64,29 @@ def calendar():
     )
 
 
+def with_formats(text, program):
+    """From one row of a file with no times."""
+    formats = {"on": "date", "at": "time", "due": "date-time", "link": "uri"}
+    properties = {key: {"type": "string", "format": name} for key, name in formats.items()}
+    grammar = Grammar.from_json_schema([{"name": "book", "parameters": {"properties": properties}}])
+    return learn([(to_sentence(NLP.make_doc(text)), program)], grammar.to_text())
+
+
+@pytest.mark.parametrize(
+    "row", [("book", "book()"), ("book 2026-05-01", "book(on='2026-05-01')")], ids=str
+)
+def test_a_format_decides_where_the_rows_do_not(row):
+    chain, sentence = with_formats(*row), said("book tomorrow at 3pm")
+    found = parse(chain, sentence, "book", on="tomorrow", at="3pm", link="book")
+    assert found == term("book(on='2026-03-12', at='15:00:00', link='book')")
+    found = parse(chain, sentence, "book", due_day="tomorrow", due="3pm")
+    assert found == term("book(due='2026-03-12T15:00:00')")
+
+
+def test_rows_that_keep_the_words_overrule_a_format():
+    assert not with_formats("book tomorrow", "book(on='tomorrow')")
+
+
 @pytest.mark.parametrize("hour", [0, 9, 16, 23])
 def test_a_day_and_a_time_do_not_depend_on_the_hour_of_asking(calendar, hour):
     sentence = said("demo Friday at 3", datetime(2031, 7, 1, hour, 30))

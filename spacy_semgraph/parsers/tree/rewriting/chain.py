@@ -18,6 +18,7 @@ from ..settings import RESOLVING
 from . import follow_ups
 from .defaults import Defaults, fill, learn_defaults
 from .follow_ups import DROPPED, EDIT, FollowUps
+from .formats import declared_formats, standard_forms
 from .forms import read_form, write_form
 from .moments import Layout, Moments
 from .places import Place, keywords, leaves, places_of
@@ -62,15 +63,22 @@ class Chain:
     @classmethod
     def learn(cls, rows: Rows, grammar: Grammar | None) -> Chain:
         """grammar: The user's own, if they gave one."""
-        moments = Moments.learn((own.text, own.background, program) for own, program in rows)
+        formats = declared_formats(grammar, (program for _, program in rows))
+        moments = Moments.learn(
+            ((own.text, own.background, program) for own, program in rows),
+            [place for place, name in formats.items() if name == "date-time"],
+        )
         zoned = any(layout.zone for layout in moments.layouts.values())
         chains = [
-            cls._learn(rows, grammar, own) for own in [moments, moments.unzoned()][: 1 + zoned]
+            cls._learn(rows, grammar, own, formats)
+            for own in [moments, moments.unzoned()][: 1 + zoned]
         ]
         return max(chains, key=lambda own: own._count_worded(rows)) if zoned else chains[0]
 
     @classmethod
-    def _learn(cls, rows: Rows, grammar: Grammar | None, moments: Moments) -> Chain:
+    def _learn(
+        cls, rows: Rows, grammar: Grammar | None, moments: Moments, formats: Mapping[Place, str]
+    ) -> Chain:
         chain = cls(moments=moments)
         split = [(own, *chain._split(own, program)) for own, program in rows]
         defaults = learn_defaults(((own, program) for own, program, _ in split), grammar)
@@ -80,7 +88,8 @@ class Chain:
             for place, leaf, holder in leaves(program):
                 if id(leaf) not in quiet or spelled_spans(leaf, sentence):
                     uses[place].append(Use(wording, sentence, leaf, holder))
-        chain = replace(chain, defaults=defaults, resolved=Resolved.learn(uses))
+        resolved = Resolved.learn(uses, standard_forms(formats, moments))
+        chain = replace(chain, defaults=defaults, resolved=resolved)
         if not any(previous for *_, previous in split):
             return chain
         found = FollowUps(cues=FollowUps.learn_cues(rows) or {"": []})

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -53,22 +53,25 @@ class Moments:
     layouts: Mapping[str, Layout] = field(default_factory=dict)
 
     @classmethod
-    def learn(cls, rows: Iterable[tuple[str, Background, Term]]) -> "Moments":
+    def learn(
+        cls, rows: Iterable[tuple[str, Background, Term]], declared: Sequence[Place]
+    ) -> "Moments":
+        """declared: The places that the grammar calls datetimes."""
         found: dict[str, Counter[Layout | None]] = defaultdict(Counter)
-        unspelled: set[str] = set()
+        resolved = set(map(str, declared))
         for text, background, program in rows:
             for place, leaf, _ in leaves(program):
                 if leaf.keyword is not None and leaf.kind is Kind.STRING:
                     found[str(place)][layout := _layout(leaf.name)] += 1
                     if layout and (background.logged or not is_spelled_in(leaf, text)):
-                        unspelled.add(str(place))
-        return cls(
-            {
-                place: max(filter(None, counts), key=counts.__getitem__)
-                for place, counts in found.items()
-                if place in unspelled and counts[None] <= (1 - RESOLVING.written) * counts.total()
-            }
-        )
+                        resolved.add(str(place))
+        layouts = {
+            place: max(filter(None, counts), key=counts.__getitem__)
+            for place, counts in found.items()
+            if place in resolved and counts[None] <= (1 - RESOLVING.written) * counts.total()
+        }
+        usual = next(iter(layouts.values()), Layout("T", True, "", ""))
+        return cls(layouts | {place: usual for place in map(str, declared) if place not in found})
 
     def unzoned(self) -> "Moments":
         """For a log that writes a zone beside times that are really the speaker's own."""

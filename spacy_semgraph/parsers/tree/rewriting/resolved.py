@@ -46,8 +46,11 @@ class Resolved:
     forms: Mapping[str, Form | None] = field(default_factory=dict)
 
     @classmethod
-    def learn(cls, uses: Mapping[Place, Sequence[Use]]) -> "Resolved":
-        marks = {place: _marks(own) for place, own in uses.items()}
+    def learn(
+        cls, uses: Mapping[Place, Sequence[Use]], declared: Mapping[Place, Form]
+    ) -> "Resolved":
+        """declared: The forms that the grammar hints at."""
+        marks = {place: _marks(own, place in declared) for place, own in uses.items()}
         overall: Counter[Any] = Counter()
         for own in marks.values():
             overall.update({_habit(form): count for form, count in own.items()})
@@ -62,6 +65,9 @@ class Resolved:
                 forms[str(place)] = replace(form, after=_start_of(form, place, uses[place]))
             elif f"*.{place.key}" in forms:
                 forms[str(place)] = form
+        for place, standard in declared.items():
+            if place not in uses and not isinstance(look_up(forms, place), type(standard)):
+                forms[str(place)] = max(standard.variants(), key=lambda f: overall[_habit(f)])
         return cls(forms)
 
     def sample_phrases(self, key: str) -> list[str]:
@@ -207,7 +213,7 @@ def _habit(form: Form) -> Any:
     return form.first_hour if isinstance(form, Clock) else None
 
 
-def _marks(uses: Sequence[Use]) -> dict[Form, float]:
+def _marks(uses: Sequence[Use], declared: bool) -> dict[Form, float]:
     """The forms that are better for a place than to keep the words, and how much each explains."""
     uses = [use for use in uses if use.leaf.kind is not Kind.SYMBOL]
     written = Counter(form for use in uses[: RESOLVING.rows] for form in possible_forms(use.leaf))
@@ -216,7 +222,7 @@ def _marks(uses: Sequence[Use]) -> dict[Form, float]:
         return {}
     spelled = [use for use in uses if spelled_spans(use.leaf, use.sentence)]
     others = [use for use in uses if not spelled_spans(use.leaf, use.sentence)]
-    if not others and not any(use.sentence.background.logged for use in uses):
+    if not others and not declared and not any(use.sentence.background.logged for use in uses):
         return {}
     marks: dict[Form, float] = {}
     for form in forms:
