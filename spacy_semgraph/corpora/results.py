@@ -2,13 +2,14 @@
 
 import json
 import re
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 from ..errors import SemGraphError
-from .runs import GEOQUERY, SCAN
+from .runs import GEOQUERY, RUNS, SCAN
 
 _EXACT, _DENOTATION = ["semgraph_exact"], ["denotation"]
 _STRUCTURAL = ("obj_pp_to_subj_pp", "pp_recursion", "cp_recursion")
@@ -19,7 +20,7 @@ _COGS = [
 ]
 _HEADS = ["Object to subject PP", "PP recursion", "CP recursion"]
 _ABOUT = ["Preset", "Seeds", "Minutes"]
-_ABSENT = "not run"
+_ABSENT, _OLDER = "not run", "†"
 
 _Rows = list[list[str]]
 
@@ -205,21 +206,30 @@ def _with_old(rows: _Rows, old: _Rows) -> _Rows:
         like = next((own for own in old if own[0] == row[0] and len(own) == len(row)), None)
         old = [own for own in old if own is not like]
         if like and _ABSENT in row:
-            row = [was if new in (_ABSENT, "") else new for new, was in zip(row, like, strict=True)]
+            row = [_or_old(new, was) for new, was in zip(row, like, strict=True)]
         merged.append(row)
     return merged
+
+
+def _or_old(new: str, was: str) -> str:
+    return was.removesuffix(_OLDER) + _OLDER if new == _ABSENT != was else new or was
 
 
 def write_tables(page: Path, folder: Path) -> None:
     """Replace the table after each ``<!-- table: NAME -->`` line of a Markdown page.
 
-    A figure that has no metrics file stays as the page has it.
+    The runs' files in ``folder`` are first copied to ``metrics`` beside the page, which holds the
+    source of its figures. One that has no file there stays as the page has it, and is marked.
     """
+    (kept := page.with_name("metrics")).mkdir(exist_ok=True)
+    for path in (folder / f"{run.name}.json" for run in RUNS):
+        if path.exists() and folder.resolve() != kept.resolve():
+            shutil.copy(path, kept)
 
     def render(marker: re.Match[str]) -> str:
         if marker[2] not in _TABLES:
             raise SemGraphError(f"{page} asks for the table {marker[2]!r}, which does not exist.")
-        head, *rows = _TABLES[marker[2]](_Metrics(folder))
+        head, *rows = _TABLES[marker[2]](_Metrics(kept))
         rows = [row + [""] * (len(head) - len(row)) for row in rows]
         old = [line[2:-2].split(" | ") for line in (marker[3] or "").splitlines()[3:]]
         rows = [head, ["---"] * len(head), *_with_old(rows, old)]

@@ -52,6 +52,7 @@ def test_runs_have_distinct_names_and_an_unknown_one_is_refused():
 
 
 def test_the_tables_come_from_the_metrics_files_and_the_prose_stays(tmp_path):
+    shutil.copytree(PAGE.with_name("metrics"), tmp_path / "metrics")
     for seed, suffix in enumerate(["", "-seed1", "-seed2"]):
         found = {"semgraph_exact": 0.5 + seed**2 / 100, "denotation": 0.25, "preset": "small"}
         found |= {"seed": seed, "training_seconds": 120}
@@ -63,9 +64,19 @@ def test_the_tables_come_from_the_metrics_files_and_the_prose_stays(tmp_path):
     changed = [line for line in after.splitlines() if line not in before.splitlines()]
     assert len(after.splitlines()) == len(before.splitlines())
     assert len(changed) == 3 and after.count("not run") == before.count("not run")
-    assert re.search(r"\| 51.7 \(50.0–54.0\) \| \d.* \| small \| 0, 1, 2 \| 2 \|", changed[0])
+    assert re.search(r"\| 51.7 \(50.0–54.0\) \| \d.* \| small \| 0, 1, 2 \|", changed[0])
+    assert (tmp_path / "metrics" / "geoquery-template-seed2.json").read_text() == json.dumps(found)
     prose = [[x for x in text.splitlines() if not x.startswith("|")] for text in (before, after)]
     assert prose[0] == prose[1]
+
+
+def test_a_figure_with_no_metrics_file_is_marked(tmp_path):
+    page = tmp_path / "results.md"
+    table = "| a |\n| - |\n| `jobs-iid` | 500 | 12.5 | small | 0 | 3 |\n"
+    page.write_text(f"<!-- table: suite -->\n\n{table}", "utf-8")
+    for _ in range(2):
+        results.write_tables(page, tmp_path)
+        assert "| `jobs-iid` | 500 | 12.5† | small | 0 | 3 |\n" in page.read_text("utf-8")
 
 
 @pytest.mark.parametrize("split", ["length", "template"])
