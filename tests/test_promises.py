@@ -2,12 +2,15 @@
 
 import inspect
 import re
+from collections import Counter
+from datetime import datetime
 from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
 import spacy
 import toy
+import toy_amr
 import typer.main
 from spacy.tokens import DocBin
 from spacy.training.initialize import init_nlp
@@ -15,9 +18,10 @@ from spacy.training.initialize import init_nlp
 import spacy_semgraph
 from spacy_semgraph import Grammar, Router, SemGraph, SemGraphParser, value_types
 from spacy_semgraph.cli import semgraph_cli
+from spacy_semgraph.pipeline.pairs import read_pairs
 
 API = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
-V1 = Path(__file__).parent / "stored" / "v1"
+V1, V2 = (Path(__file__).parent / "stored" / name for name in ("v1", "v2"))
 
 NOTATIONS = ["funql", "python", "calls", "sexpr", "top", "penman", "cogs", "sparql"]
 SIGNATURES = {
@@ -243,3 +247,64 @@ def test_a_grammar_and_a_config_of_format_1():
     overrides = {f"paths.{name}": str(path) for name, path in paths.items()}
     nlp = init_nlp(spacy.util.load_config(V1 / "config.cfg", overrides))
     assert nlp.get_pipe("semgraph").grammar.to_text() == grammar.to_text()
+
+
+CHAT = {
+    "now": datetime(2030, 5, 5, 9),
+    "previous": SemGraph.from_python("bus(city='Quito', date='2030-05-05', seats=3)"),
+}
+MAP = "run(query(area(tag('name', '{}'), tag('level', 'city')), find(tag('use', '{}')), want({})), "
+MAP += "mode('fast'))"
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "notation", "programs"),
+    [
+        (  # resolved values, follow-ups, refusal, bounds and a catalog
+            "log/model-best",
+            CHAT,
+            "python",
+            ["weather(city='New York')", "bus(city='Quito', date='2030-05-10', seats=3)", None],
+        ),
+        (  # idioms, outlines, a cut encoder and its embeddings as bytes
+            "transformer-model",
+            {},
+            "funql",
+            [MAP.format("Riga", "bar", "count()"), MAP.format("Oslo", "movies", "key('label')")],
+        ),
+        (  # names of several words, lemmas and a catalog
+            "graph-model",
+            {},
+            "penman",
+            [
+                toy_amr.command("city", "the big apple", "today", value="New York")[1],
+                toy_amr.command("person", "Ines Soto", "three times")[1],
+            ],
+        ),
+    ],
+    ids=["log", "transformer", "graph"],
+)
+def test_the_models_and_docs_of_format_2(request, model, options, notation, programs):
+    """They were trained on model-written rows."""
+    nlp = spacy.load(V2 / model)
+    docs = DocBin(store_user_data=True).from_disk(V2 / f"{request.node.callspec.id}.spacy")
+    for doc, program in zip(docs.get_docs(nlp.vocab), programs, strict=True):
+        stored, graph = (
+            doc._.semgraph,
+            nlp(doc.text, component_cfg={"semgraph": options})._.semgraph,
+        )
+        if program is None:
+            assert stored.status == graph.status == "rejected"
+            assert stored.alternatives and stored.unused_spans == graph.unused_spans != ()
+        else:
+            assert stored == graph == SemGraph.from_text(program, notation)
+        assert graph.confidence == pytest.approx(stored.confidence, abs=1e-3)
+
+
+def test_the_thresholds_grammar_and_rows_of_format_2():
+    parser = spacy.load(V2 / "log" / "model-best").get_pipe("semgraph")
+    assert (parser.threshold, parser.thresholds) == (1e-6, {"weather": pytest.approx(0.6)})
+    text = (V2 / "grammar.txt").read_text("utf-8")
+    assert Grammar.from_text(text).to_text() == parser.grammar.to_text() == text
+    rows = [row for path in (V2 / "log").glob("rows/*/*.spacy") for row in read_pairs(path).rows]
+    assert Counter(row.kind for row in rows) == {"first": 40, "follow-up": 45, "no call": 25}
