@@ -142,15 +142,22 @@ def generation() -> None:
 
 def serving() -> None:
     path, test = f"training/{MODEL}/model-best", rows(MODEL, "test")
-    models = {name: spacy.load(path, config={PRECISION: name}) for name in ("int8", "float32")}
+    cheaper = ["int8", *["bfloat16"] * cpu_has_bfloat16()]
+    models = {name: spacy.load(path, config={PRECISION: name}) for name in (*cheaper, "float32")}
     docs = [models["int8"].make_doc(text) for text in texts()]
     batches = [[docs[i] for i in own] for own in batch_by_length(list(map(len, docs)))]
     layers = {n: nlp.get_pipe("semgraph").model.get_ref("tok2vec") for n, nlp in models.items()}
     encoders = {name: lambda own, f=f: len(f.predict(own)) for name, f in layers.items()}
-    ratio("The encoder in batches", in_turn(encoders, batches, 8, warm=99)[0], "float32", "int8")
     pipes = {name: lambda own, nlp=nlp: list(nlp.pipe(own)) for name, nlp in models.items()}
-    ratio("nlp.pipe", in_turn(pipes, [texts()], 5, warm=1)[0], "float32", "int8")
-    ratio("nlp(text)", in_turn(models, texts(), warm=280)[0], "float32", "int8")
+    timed = {
+        "The encoder in batches": in_turn(encoders, batches, 8, warm=99)[0],
+        "nlp.pipe": in_turn(pipes | {"bare": bare_encoder()}, [texts()], 5, warm=1)[0],
+        "nlp(text)": in_turn(models, texts(), warm=280)[0],
+    }
+    for name in cheaper:
+        for label, times in timed.items():
+            ratio(f"{label}, float32 over {name}", times, "float32", name)
+        ratio(f"Throughput in {name} over the bare encoder's", timed["nlp.pipe"], "bare", name)
     for name, nlp in models.items():
         print(f"  exact match, {name}: {share([o.right for o in parse(nlp, test)])}")
 
