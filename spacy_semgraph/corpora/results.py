@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import mean
@@ -223,8 +222,10 @@ def write_tables(page: Path, folder: Path) -> None:
     """
     (kept := page.with_name("metrics")).mkdir(exist_ok=True)
     for path in (folder / f"{run.name}.json" for run in RUNS):
-        if path.exists() and folder.resolve() != kept.resolve():
-            shutil.copy(path, kept)
+        if path.exists():
+            scores = json.loads(path.read_bytes())
+            scores.pop("notes", None)  # they name the files of one machine
+            (kept / path.name).write_text(json.dumps(scores, indent=2) + "\n", "utf-8")
 
     def render(marker: re.Match[str]) -> str:
         if marker[2] not in _TABLES:
