@@ -1,6 +1,7 @@
 """The columns that a file of pairs may have beside its sentences and programs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ..errors import ProgramError
 from ..notations import read
@@ -10,36 +11,49 @@ from .columns import Column
 from .names import TEXT, Match, name_key
 from .report import Report
 from .table import MODEL_WRITTEN, Provenance, ReadOptions
-from .times import find_zone, read_time
+from .times import find_zone, is_day_first, read_time
 
 _TIMES = ("now", "timestamp", "saidat", "createdat", "created", "datetime", "time", "date")
 _CHAT = ("previous", "asked", "earlier", "outofscope", "timezone")
 
 
-def find_extras(columns: Sequence[Column], options: ReadOptions) -> dict[str, int]:
-    """The index of each such column, by what it holds."""
+class Extras(NamedTuple):
+    """places: The index of each such column, by what it holds.
+    untimed: Gets the lines whose time cannot be read.
+    """
+
+    places: dict[str, int]
+    day_first: bool | None
+    untimed: list[int]
+
+    def note(self, report: Report) -> None:
+        cause = "Did not use a time that is unreadable or could be two days: write it as 2026-03-25"
+        report.note(cause, self.untimed)
+
+
+def find_extras(columns: Sequence[Column], options: ReadOptions) -> Extras:
     flagged = {name_key(name or "") for name in (options.text_column, options.program_column)}
     named = {key: own for own in columns if (key := name_key(own.name)) not in flagged}
-    found = {}
+    found, day_first = {}, None
     if any(TEXT.match(column.name) is Match.SURE for column in columns):
         found = {key: named[key].index for key in _CHAT if key in named}
     for column in (named[key] for key in reversed(_TIMES) if key in named):
-        if 2 * sum(read_time(cell) is not None for cell in column.cells) > len(column.cells):
-            found["now"] = column.index
+        if 2 * sum(read_time(cell, True) is not None for cell in column.cells) > len(column.cells):
+            found["now"], day_first = column.index, is_day_first(column.cells)
     if "source" in named and MODEL_WRITTEN in named["source"].cells:
         found["source"] = named["source"].index
-    return found if len(columns) - len(found) >= 2 else {}
+    return Extras(found if len(columns) - len(found) >= 2 else {}, day_first, [])
 
 
 def add_row(
     line: int,
     text: str,
     program: str,
-    extras: Mapping[str, int],
+    extras: Extras,
     cell: Callable[[int], str],
     report: Report,
 ) -> None:
-    cells = {name: cell(index).strip() for name, index in extras.items()}
+    cells = {name: cell(index).strip() for name, index in extras.places.items()}
     generated = cells.get("source") == MODEL_WRITTEN
     try:
         previous = read(cells["previous"], None)[0] if cells.get("previous") else None
@@ -47,13 +61,15 @@ def add_row(
         report.problem(line, f"The call before cannot be read: {error}")
         return
     background = Background(
-        now=read_time(cells.get("now")),
+        now=read_time(cells.get("now"), extras.day_first),
         timezone=find_zone(cells.get("timezone", "")),
         previous=previous if isinstance(previous, Term) else None,
         asked=cells.get("asked", ""),
         earlier=cells.get("earlier", ""),
         logged=bool(cells.keys() & {"previous", "asked", "earlier"}),
     )
+    if cells.get("now") and background.now is None:
+        extras.untimed.append(line)
     refused = generated or report.empty_is_out_of_scope or _is_true(cells.get("outofscope", ""))
     meaning = None if refused and not program.strip() else program
     report.pair(line, text, meaning, background, Provenance(generated=generated))

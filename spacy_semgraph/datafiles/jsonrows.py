@@ -193,7 +193,7 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
         found = f"only {show_all(keys)}" if keys else "no keys"
         raise report.error(f"Expected a sentence and a program in each object, but found {found}.")
     extras = find_extras(columns, options)
-    text, program = choose_columns(columns, options, report, extras.values())
+    text, program = choose_columns(columns, options, report, extras.places.values())
     unparsed = []
     for item in items:
         sentence, meaning = _get(item.value, fields[text]), _get(item.value, fields[program])
@@ -211,11 +211,12 @@ def _read_objects(items: Sequence[Item], options: ReadOptions, report: Report) -
         elif meaning is None and {"status", "confidence"} <= item.value.keys():
             unparsed.append(item.line)
         else:
-            cells = {at: as_text(_get(item.value, fields[at])) for at in extras.values()}
+            cells = {at: as_text(_get(item.value, fields[at])) for at in extras.places.values()}
             add_row(
                 item.line, as_text(sentence), _cell_text(meaning), extras, cells.__getitem__, report
             )
     report.note("Passed over rows to which the parser gave no program", unparsed)
+    extras.note(report)
 
 
 def _is_repeated(row: dict[str, Any], spellings: Sequence[str]) -> bool:

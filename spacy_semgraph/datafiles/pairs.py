@@ -1,12 +1,12 @@
 """Turn a grid into pairs."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..notations import looks_like_program
 from .columns import Column, choose_columns
-from .extras import add_row, find_extras
+from .extras import Extras, add_row, find_extras
 from .grid import Grid, Record, spread
 from .header import find_header, is_pair
 from .names import PROGRAM, TEXT, Match, is_sure_name
@@ -35,12 +35,12 @@ def read_grid(grid: Grid, options: ReadOptions, report: Report) -> None:
         for i in range(width)
     ]
     extras = find_extras(columns, options)
-    text, program = choose_columns(columns, options, report, extras.values())
+    text, program = choose_columns(columns, options, report, extras.places.values())
     # An unquoted delimiter in a sentence can push its program into a column that is often empty.
     spare = [
         column.index
         for column in columns[program + 1 :]
-        if column.index not in extras.values()
+        if column.index not in extras.places.values()
         if grid.delimiter and 2 * sum(map(looks_like_program, column.cells)) <= len(sample)
     ]
     named = bool(options.text_column and options.program_column)
@@ -65,9 +65,7 @@ class _Layout(NamedTuple):
         return bool(record.cell(self.text) and record.cell(self.program))
 
 
-def _read_rows(
-    body: Sequence[Record], layout: _Layout, extras: Mapping[str, int], report: Report
-) -> None:
+def _read_rows(body: Sequence[Record], layout: _Layout, extras: Extras, report: Report) -> None:
     delimiter, width, text, program = layout[:4]
     rejoined, overlong = [], []
     for record in body:
@@ -88,6 +86,7 @@ def _read_rows(
             )
     report.note(f"Took an unquoted {delimiter!r} as part of a sentence or program", rejoined)
     report.note("Did not use cells past the last column", overlong)
+    extras.note(report)
 
 
 def _is_furniture(record: Record, header: Record | None) -> bool:

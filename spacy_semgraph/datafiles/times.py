@@ -1,6 +1,7 @@
 """Read when a row was said: from its timestamp, or from a chat's instructions."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -16,6 +17,7 @@ _DATE = re.compile(
     r"(?:Z\b| ?[+-]\d\d:?\d\d)?))?",
     re.IGNORECASE,
 )
+_SLASHED = re.compile(r"\b(\d\d?)/(\d\d?)/\d{4}")
 _NOW = re.compile(r"\b(today|current|now|date|time)\b", re.IGNORECASE)
 _NOT_NOW = re.compile(r"cut-?off|birth|e\.g\.|example|format", re.IGNORECASE)
 _ZONE = re.compile(r"\b[A-Z][a-z]{2,10}/[A-Z][\w-]{2,20}(?:/[A-Z][\w-]{2,20})?")
@@ -23,8 +25,11 @@ _LOOK_BACK, _MAX_STAMP = 40, 60
 _EPOCHS = range(10**8, 10**10)  # in seconds: from 1973 to 2286
 
 
-def read_time(logged: str | float | None) -> date | None:
-    """A datetime, or a date if no hour is given. None if it is no time, or could be two."""
+def read_time(logged: str | float | None, day_first: bool | None = None) -> date | None:
+    """A datetime, or a date if no hour is given. None if it is no time, or could be two.
+
+    day_first: How to read 03/04/2026, if that is known.
+    """
     text = str(logged or "").strip()
     with suppress(ValueError, OverflowError):
         number = float(text)
@@ -34,14 +39,20 @@ def read_time(logged: str | float | None) -> date | None:
         return None
     with suppress(ValueError, OverflowError):
         whole = f"{written[1]} {written[3] or ''}"
-        orders = (
-            [False] if whole[:4].isdigit() else [True] if "." in written[1][:3] else [False, True]
-        )
+        either = [False, True] if day_first is None else [day_first]
+        orders = [False] if whole[:4].isdigit() else [True] if "." in written[1][:3] else either
         moment, *others = {parser.parse(whole, dayfirst=order) for order in orders}
         if text.endswith("UTC"):
             moment = moment.replace(tzinfo=UTC)
         return None if others else moment if written[3] else moment.date()
     return None
+
+
+def is_day_first(times: Iterable[str]) -> bool | None:
+    """What dates such as 25/03/2026 show of the others, if they agree."""
+    parts = (map(int, found.groups()) for own in times if (found := _SLASHED.search(own)))
+    shown = {first > 12 for first, second in parts if max(first, second) > 12}
+    return shown.pop() if len(shown) == 1 else None
 
 
 def find_time(instructions: str) -> date | None:
