@@ -33,7 +33,11 @@ def features_of(vectors: np.ndarray, gist: np.ndarray | None) -> np.ndarray:
 
 
 def doubt(logits: np.ndarray, tags: Collection[int]) -> float:
-    """The log of 1 plus the surprise of a program's having these tags and no others."""
+    """The log of 1 plus the surprise of a program's having these tags and no others.
+
+    A tag that no row has is at even odds, but its absence is no surprise.
+    """
     least = np.logaddexp(0, -PRESENCE.most)  # which a tag costs however sure the model is
-    surprises = np.logaddexp(0, logits).sum() - logits[list(set(tags))].sum() - least * len(logits)
-    return float(np.log1p(max(0.0, surprises)))
+    against = np.where(logits == 0, -PRESENCE.most, logits)
+    against[list(tags)] = -logits[list(tags)]
+    return float(np.log1p(max(0.0, (np.logaddexp(0, against) - least).sum())))

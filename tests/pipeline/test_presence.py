@@ -29,6 +29,8 @@ def test_a_concept_too_many_or_too_few_is_doubted():
     logits = np.array([4.0, 4.0, -4.0])
     assert doubt(logits, [0, 1, 1]) == pytest.approx(0)
     assert doubt(logits, [0]) == pytest.approx(doubt(logits, [0, 1, 2])) == np.log1p(4)
+    unseen = np.append(logits, np.zeros(30))
+    assert doubt(unseen, [0, 1]) == pytest.approx(0) and doubt(unseen, [0, 1, 9]) > 0.5
 
 
 def test_it_settles_what_the_network_leaves_open(calibrated):
