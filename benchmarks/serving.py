@@ -4,7 +4,7 @@
 
 MODEL must have been trained with TOOLS as its grammar. Each request is a chat up to one of its
 user's turns. The upstream is a mock that answers at once, with the user's words. The run fails on
-any error, crossed answer, or torn or missing line of the log.
+any error, crossed answer, or torn or missing line of the log, and if no answer is local.
 """
 
 import argparse
@@ -139,7 +139,7 @@ def load_server(args: argparse.Namespace, cases: list[tuple], folder: Path) -> b
     whole = sum(map(is_whole, lines))
     print(f"  log: {whole} whole lines, {len(lines) - whole} torn, for {len(results)} requests")
     right = sum(outcome in ("local", "upstream") for outcome, _ in results)
-    return right == len(results) == len(lines) == whole
+    return right == len(results) == len(lines) == whole and "local" in dict(results)
 
 
 def main() -> None:
