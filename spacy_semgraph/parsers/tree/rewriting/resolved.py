@@ -67,7 +67,8 @@ class Resolved:
                 forms[str(place)] = form
         for place, standard in declared.items():
             if place not in uses and not isinstance(look_up(forms, place), type(standard)):
-                forms[str(place)] = max(standard.variants(), key=lambda f: overall[_habit(f)])
+                variants: list[Form] = [*standard.variants()]
+                forms[str(place)] = max(variants, key=lambda own: overall[_habit(own)])
         return cls(forms)
 
     def sample_phrases(self, key: str) -> list[str]:
