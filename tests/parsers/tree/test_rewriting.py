@@ -83,8 +83,9 @@ def test_a_format_decides_where_the_rows_do_not(row):
     assert found == term("book(due='2026-03-12T15:00:00')")
 
 
-def test_rows_that_keep_the_words_overrule_a_format():
-    assert not with_formats("book tomorrow", "book(on='tomorrow')")
+@pytest.mark.parametrize(("key", "words"), [("on", "tomorrow"), ("on", "5 May"), ("at", "3pm")])
+def test_rows_that_keep_the_words_overrule_a_format(key, words):
+    assert not with_formats(f"book {words}", f"book({key}='{words}')")
 
 
 @pytest.mark.parametrize("hour", [0, 9, 16, 23])

@@ -62,7 +62,7 @@ class Moments:
         for text, background, program in rows:
             for place, leaf, _ in leaves(program):
                 if leaf.keyword is not None and leaf.kind is Kind.STRING:
-                    found[str(place)][layout := _layout(leaf.name)] += 1
+                    found[str(place)][layout := layout_of(leaf.name)] += 1
                     if layout and (background.logged or not is_spelled_in(leaf, text)):
                         resolved.add(str(place))
         layouts = {
@@ -82,7 +82,7 @@ class Moments:
             args = []
             for place, arg in places_of(term, above):
                 layout = self.layouts.get(str(place)) if arg.keyword else None
-                if layout and _layout(arg.name) and (moment := layout.read(arg.name, background)):
+                if layout and layout_of(arg.name) and (moment := layout.read(arg.name, background)):
                     day = replace(
                         arg, name=moment.date().isoformat(), keyword=f"{arg.keyword}{DAY}"
                     )
@@ -115,7 +115,7 @@ class Moments:
         return map_args(program, change) if self.layouts else program
 
 
-def _layout(text: str) -> Layout | None:
+def layout_of(text: str) -> Layout | None:
     if not (found := _WRITTEN.fullmatch(text)):
         return None
     separator, seconds, zone = found.groups("")
