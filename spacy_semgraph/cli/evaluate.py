@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -92,8 +93,12 @@ def _held_out(pairs: Pairs, models: list[Language]) -> Pairs:
     """
     said = {row.said for row in pairs.rows}
     held = (row for row in stored_rows(models[0], "dev") if row.said not in said)
-    earlier = _unlearned([row for row in held if is_traffic([row])], models)
-    if not (rows := _unlearned(pairs.rows, models)):
+    learned = list(map(_learned_by, models))
+    earlier, rows = (
+        [row for row in own if not any(knows(row) for knows in learned)]
+        for own in ((row for row in held if is_traffic([row])), pairs.rows)
+    )
+    if not rows:
         raise SemGraphError("A model was trained on all of this log. Compare them on a later one.")
     more = f", and on {len(earlier):,} from earlier logs" if earlier else ""
     turns = common.plural(len(rows), "turn")
@@ -101,14 +106,12 @@ def _held_out(pairs: Pairs, models: list[Language]) -> Pairs:
     return replace(pairs, rows=pool(earlier, rows) if earlier else rows)
 
 
-def _unlearned(rows: list[Pair], models: list[Language]) -> list[Pair]:
-    for nlp in models:
-        kept, has_learned = (
-            {row.said for row in stored_rows(nlp, "train")},
-            find_parser(nlp).has_learned,
-        )
-        rows = [row for row in rows if not (row.said in kept if kept else has_learned(row.text))]
-    return rows
+def _learned_by(nlp: Language) -> Callable[[Pair], bool]:
+    """Without its rows, a model knows only their sentences."""
+    if kept := {row.said for row in stored_rows(nlp, "train")}:
+        return lambda row: row.said in kept
+    parser = find_parser(nlp)
+    return lambda row: parser.has_learned(row.text)
 
 
 def score_outcomes(

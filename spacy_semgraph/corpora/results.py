@@ -211,7 +211,9 @@ def _with_old(rows: _Rows, old: _Rows) -> _Rows:
 
 
 def _or_old(new: str, was: str) -> str:
-    return was.removesuffix(_OLDER) + _OLDER if new == _ABSENT != was else new or was
+    if new == _ABSENT and was != _ABSENT:
+        return was.removesuffix(_OLDER) + _OLDER
+    return new or was
 
 
 def write_tables(page: Path, folder: Path) -> None:

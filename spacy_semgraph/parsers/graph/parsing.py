@@ -98,8 +98,10 @@ class _Search:
         tags = list(choose_tags(self._concepts, self._inventory).items())
         lost: list[str] = []
         for size in range(len(tags), 0, -1):
-            found = self._decode(_Plan(tagging := dict(tags[:size])))
-            if found := self._with_more(tagging, found) if size == len(tags) else found:
+            found = self._decode(_Plan(dict(tags[:size])))
+            if size == len(tags):
+                found = self._with_more(dict(tags), found)
+            if found:
                 proved = found.candidate.proved and size == len(tags)
                 yield replace(found.candidate, proved=proved, missing=tuple(reversed(lost)))
                 yield from () if lost else self._others(found)

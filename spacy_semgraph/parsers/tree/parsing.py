@@ -204,7 +204,7 @@ class Parser:
         if listed or read or len(new) < len(values):
             signs["no_support"] = 0.0  # a listed name, a date or a value of the rows tells as much
         names = (own for own in new if own.source is Source.SPAN and own.span[0] not in read)
-        signs["new_values"] = sum(chart.inventory.slots.by_name[own.slot].surprise for own in names)
+        signs["new_values"] = sum(chart.inventory.slots.surprises[own.slot] for own in names)
         signs["repeats"] = float(program is not None and program == sentence.background.previous)
         signs["weakness"] = -float(strengths.max(axis=0).min())
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}

@@ -74,12 +74,6 @@ class Slot:
     cuts: list[str] = field(default_factory=list)
     periods: bool = False
 
-    @property
-    def surprise(self) -> float:
-        """That of a phrase which it has not had, by the share of those that it had only once."""
-        counts = list(self.seen.values())
-        return math.log((sum(counts) + 1) / (counts.count(1) + 1))
-
     def spelling_for(self, text: str) -> Spelling:
         return self.with_capitals if self.with_capitals and not text.islower() else self.spelling
 
@@ -114,6 +108,12 @@ class Slots:
             for code in slot.seen:
                 found[code].append(index)
         return {code: np.array(own) for code, own in found.items()}
+
+    @cached_property
+    def surprises(self) -> dict[str, float]:
+        """For each slot, that of a new phrase, by the share of those that it had only once."""
+        counts = ((name, list(slot.seen.values())) for name, slot in self.by_name.items())
+        return {name: math.log((sum(own) + 1) / (own.count(1) + 1)) for name, own in counts}
 
     def to_dict(self) -> dict[str, Any]:
         slots = {
