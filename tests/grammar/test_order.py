@@ -19,6 +19,7 @@ def learned(arrange, kind=Kind.STRING, unordered=False):
 
 def test_the_order_of_the_sentence():
     assert learned(list) == (Order(spoken=True), [])
+    assert learned(list, Kind.CALL) == (Order(), [])
 
 
 def test_the_alphabet():
