@@ -14,9 +14,10 @@ from .candidates.assembly import assemble
 from .candidates.chart import Chart
 from .decoding.problem import ROOT, Choice
 from .learned.outlines import outline
-from .sequence.beam import Finished, Steps, Task, search
+from .sequence.beam import Finished, Task, search
+from .sequence.given import Given, judge
 from .sequence.network import SMOOTHING, SequenceNetwork
-from .sequence.steps import END, Node, list_steps
+from .sequence.steps import END, Node, Steps, list_steps
 from .settings import RANKING
 
 
@@ -48,11 +49,13 @@ def softened(found: Sequence[Ranked]) -> list[float]:
 
 def rivalry(program: Term | None, field: Sequence[tuple[Term, float]]) -> float:
     """The log-odds of the other programs against this one, counted from the search's margin."""
-    own, others = (
-        np.logaddexp.reduce([score for other, score in field if (other == program) is same])
-        for same in (True, False)
-    )
-    return float(np.clip(others - own + RANKING.margin, 0, 2 * RANKING.margin))
+    own = others = -math.inf
+    for other, score in field:
+        if other is program or other == program:
+            own = np.logaddexp(own, score)
+        else:
+            others = np.logaddexp(others, score)
+    return float(min(max(others - own + RANKING.margin, 0), 2 * RANKING.margin))
 
 
 def unranked(chart: Chart, tree: Sequence[Choice], proved: bool) -> Ranked:
@@ -68,43 +71,46 @@ def rescore(
     anchorer: Anchorer,
     seconds: float,
 ) -> list[list[Ranked]]:
-    """Give each chart's programs their second score, and add that scorer's own proposals."""
-    given = [
+    """Give each chart's programs their second score, and add that scorer's own proposals.
+
+    With a lower score than the best from both scorers, a program could only be an alternative.
+    So the second does not search where it is sure enough of the first one's best.
+    """
+    network = SequenceNetwork(weights, vectors)
+    stepped = [
         [_steps(chart, own.tree) for own in found]
         for chart, found in zip(charts, lists, strict=True)
     ]
-    tasks = [
-        Task(
-            {steps: [chart.opening(c) for c in chosen] for steps, chosen in own},
+    given = [
+        Given(
+            {steps: list(map(chart.opening, chosen)) for steps, chosen in own},
             cache(chart.offer),
             len(chart.sentence),
-            min(chart.problem.n_positions, 2 * len(found[0].tree) + RANKING.more_nodes),
-            chart.left_out,
-            max(RANKING.least_beam_work, RANKING.beam_work * (seconds - chart.spent)),
         )
-        for chart, found, own in zip(charts, lists, given, strict=True)
+        for chart, own in zip(charts, stepped, strict=True)
     ]
-    search(SequenceNetwork(weights, vectors), charts[0].inventory.prefixes, tasks)
-    results = []
-    for chart, found, own, task in zip(charts, lists, given, tasks, strict=True):
+    results, tasks = [], {}
+    for i, (chart, judged) in enumerate(zip(charts, judge(network, given), strict=True)):
         ranked = [
-            _with_second(one._replace(proved=False) if task.cut else one, task.found[steps], chosen)
-            for one, (steps, chosen) in zip(found, own, strict=True)
+            _with_second(chart, one, judged[steps].gains, chosen)
+            for one, (steps, chosen) in zip(lists[i], stepped[i], strict=True)
         ]
-        # With a lower score from both scorers, a program could only be an alternative.
-        alone = chart.request.k == 1 and not _outline_cost(chart, ranked[0].tree)
-        floor = ranked[0].second if alone else -np.inf
-        new = (s for s in task.found.values() if s.steps not in task.given and sum(s.gains) > floor)
-        proposed = filter(None, (_anchored(chart, scored, ranked, anchorer) for scored in new))
-        results.append(
-            [own._replace(cost=_outline_cost(chart, own.tree)) for own in (*ranked, *proposed)]
-        )
+        results.append(ranked)
+        floor = max(own.second for own in ranked) - RANKING.beam_margin
+        if chart.request.k == 1 and not ranked[0].cost:
+            floor = max(floor, ranked[0].second)
+        if judged[stepped[i][0][0]].rival >= floor:
+            room = min(chart.problem.n_positions, 2 * len(ranked[0].tree) + RANKING.more_nodes)
+            work = max(RANKING.least_beam_work, RANKING.beam_work * (seconds - chart.spent))
+            tasks[i] = Task(given[i].offer, given[i].n_words, room, floor, chart.left_out, work)
+    if tasks:
+        search(network, charts[0].inventory.prefixes, tasks)
+    for i, task in tasks.items():
+        ranked = [own._replace(proved=False) if task.cut else own for own in results[i]]
+        new = (own for own in task.found.values() if own.steps not in given[i].programs)
+        proposed = filter(None, (_anchored(charts[i], own, ranked, anchorer) for own in new))
+        results[i] = [*ranked, *proposed]
     return results
-
-
-def _outline_cost(chart: Chart, tree: Sequence[Choice]) -> float:
-    cost = chart.inventory.outlines.cost
-    return cost if cost and is_new(chart, tree) else 0.0
 
 
 def is_new(chart: Chart, tree: Sequence[Choice]) -> bool:
@@ -139,12 +145,16 @@ def _steps(chart: Chart, tree: Sequence[Choice]) -> tuple[Steps, list[int]]:
     return tuple(steps), [-1 if i < 0 else tree[i].candidate for i in indices]
 
 
-def _with_second(ranked: Ranked, scored: Finished, chosen: Sequence[int]) -> Ranked:
+def _with_second(
+    chart: Chart, ranked: Ranked, gains: Sequence[float], chosen: Sequence[int]
+) -> Ranked:
     """Smoothing costs even a sure step a little, which is no doubt."""
-    steps = [max(0.0, math.log1p(-SMOOTHING) - gain) for gain in scored.gains]
+    steps = [max(0.0, math.log1p(-SMOOTHING) - gain) for gain in gains]
     by_candidate = dict(zip(chosen, steps, strict=True))
     doubts = Doubts(sum(steps), np.array([by_candidate[own.candidate] for own in ranked.tree]))
-    return ranked._replace(second=sum(scored.gains), doubts=doubts)
+    cost = chart.inventory.outlines.cost
+    cost = cost if cost and is_new(chart, ranked.tree) else 0.0
+    return ranked._replace(second=sum(gains), doubts=doubts, cost=cost)
 
 
 def _anchored(
@@ -170,4 +180,5 @@ def _anchored(
     proved = any(own.proved and own.program.orderless_key == key for own in searched)
     left = iter(chosen)
     by_step = [-1 if step.tag == END else next(left) for step in scored.steps]
-    return _with_second(Ranked(*assembled, proved, problem.score(tree)), scored, by_step)
+    ranked = Ranked(*assembled, proved, problem.score(tree))
+    return _with_second(chart, ranked, scored.gains, by_step)

@@ -37,9 +37,10 @@ def test_parsing_runs_the_network_that_was_trained():
     network, total = SequenceNetwork(module.arrays(), vectors), 0.0
     state = network.start()
     for last, step in zip([Step(END, 0), *steps], steps, strict=False):
-        state, gains = network.step(state, [0, 1], [last] * 2, [step] * 2)
+        state = network.step(state, [0, 1], [last] * 2, [step] * 2)
+        gains = network.tags(state.output)
         for row, n in enumerate(map(len, vectors)):
-            query, (first, end, code, _) = network.query(state, row, step.tag), step.value
+            query, (first, end, code, _) = network.query(state.output[row], step.tag), step.value
             total += gains[row, step.tag] + (step.tag != END and network.labels(query)[step.label])
             if step.value != Value():
                 place = first * n + end if code < 0 else n * n + code - 2

@@ -14,8 +14,7 @@ from ..factors import Factors
 from ..learned.inventory import Inventory
 from ..learned.rules import Tag, Variant
 from ..scores import Scores
-from ..sequence.beam import Offer
-from ..sequence.steps import Value
+from ..sequence.steps import Offer, Value
 from .lexical_bias import LexicalBias
 from .names import Filling, Names
 from .narrowing import bound_left_out, concepts_left_out, narrow

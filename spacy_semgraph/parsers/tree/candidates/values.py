@@ -15,8 +15,7 @@ from ..learned.periods import whole_period
 from ..learned.slot_table import SlotTable
 from ..learned.slots import MISSING
 from ..scores import Scores
-from ..sequence.beam import Offer
-from ..sequence.steps import Value
+from ..sequence.steps import Offer, Value
 from ..settings import VALUES
 
 

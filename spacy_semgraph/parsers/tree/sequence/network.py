@@ -66,17 +66,17 @@ class SequenceNetwork:
 
     def step(
         self, state: State, rows: Sequence[int], last: Sequence[Step], opened: Sequence[Step]
-    ) -> tuple[State, np.ndarray]:
-        """Go on from these rows. Gives the log-probabilities of the tags, with ``END`` last.
+    ) -> State:
+        """Go on from these rows.
 
         last: The step that each has just taken. opened: The parent and the place of its next.
         """
         w, size = self._weights, state.hidden.shape[1]
         owners, hidden, cell, output, covered, taken = (array.take(rows, axis=0) for array in state)
-        inputs = np.empty((len(rows), w["previous"].shape[1]), dtype=np.float32)
-        for i, (step, (parent, place, *_)) in enumerate(zip(last, opened, strict=True)):
-            inputs[i] = w["previous"][step.tag] + w["parents"][parent] + w["places"][place]
-            first, end, code, exclusive = step.value
+        inputs = w["previous"].take([step.tag for step in last], axis=0)
+        inputs += w["parents"].take([step.parent for step in opened], axis=0)
+        inputs += w["places"].take([step.place for step in opened], axis=0)
+        for i, (first, end, code, exclusive) in enumerate(step.value for step in last):
             if first >= 0:
                 span = self._words[owners[i], first] + self._words[owners[i], end]
                 inputs[i] += span @ w["from_span.weight"]
@@ -94,13 +94,15 @@ class SequenceNetwork:
         attention /= attention.sum(axis=1, keepdims=True)
         context = (attention[:, None] @ self._words[owners])[:, 0]
         output = np.tanh(self._linear("mix", np.concatenate([hidden, context], axis=1))) + context
-        state = State(owners, hidden, cell, output, covered + attention, taken)
-        return state, _log_softmax(self._linear("tags", output))
+        return State(owners, hidden, cell, output, covered + attention, taken)
 
-    def query(self, state: State, row: int, tag: int) -> np.ndarray:
-        """What the label and the value of this tag are chosen by."""
-        own = self._linear("to_query", state.output[row]) + self._weights["given"][tag]
-        return np.asarray(np.tanh(own))
+    def tags(self, output: np.ndarray) -> np.ndarray:
+        """Log-probabilities, with that of ``END`` last."""
+        return _log_softmax(self._linear("tags", output))
+
+    def query(self, output: np.ndarray, tag: int | np.ndarray) -> np.ndarray:
+        """What the label and the value of a tag are chosen by. It takes one row or several."""
+        return np.asarray(np.tanh(self._linear("to_query", output) + self._weights["given"][tag]))
 
     def labels(self, query: np.ndarray) -> np.ndarray:
         return _log_softmax(self._linear("labels", query))

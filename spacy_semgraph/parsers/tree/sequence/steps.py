@@ -1,7 +1,9 @@
 """A tree as the sequence of choices that the second scorer sees."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 END = -1
 """The tag that closes a node's arguments. As an index, it picks the row after the last tag's."""
@@ -48,6 +50,29 @@ class Step(NamedTuple):
     tag: int = END
     label: int = 0
     value: Value = Value()
+
+
+Steps = tuple[Step, ...]
+
+
+class Offer(NamedTuple):
+    """The values that a sentence has for an opening.
+
+    numbers: Of the values. ``named`` gives the value for one.
+    places: Where each is among the network's values. codes: Its slot's among all codes.
+    trusted: 0 for a catalog's value, which the network may never have seen, and else 1.
+    costs: For words that a catalog gives to another slot.
+    """
+
+    numbers: list[int]
+    named: Callable[[int], Value]
+    places: np.ndarray
+    codes: slice
+    trusted: np.ndarray
+    costs: np.ndarray
+
+    def scores(self, of_network: np.ndarray) -> np.ndarray:
+        return np.asarray(of_network[self.places] * self.trusted - self.costs)
 
 
 class Lesson(NamedTuple):
