@@ -17,7 +17,7 @@ from .heads import Heads
 from .refusal import Refusal
 from .sequence import SequenceScorer
 from .torch_layers import pad, wrap
-from .transformer import GIST, room
+from .transformer import GIST, encode, room
 
 _HEADS: dict[str, Callable[..., torch.nn.Module]] = {"tree": Heads, "graph": GraphHeads}
 """By formalism. Each has its ``sizes``, the type of its ``scores``, and ``by_class``: the weights
@@ -173,13 +173,13 @@ def overflows(model: Model, text: str) -> bool:
             encoder: Any = node
             if _PIECES_PER_BYTE * size < room(encoder):
                 return False
-            return len(encoder.tokenizer(text, verbose=False)["input_ids"]) > room(encoder)
+            return len(encode(encoder.tokenizer, [text])[0]) > room(encoder)
     return False
 
 
 def is_one_piece(model: Model, word: str) -> bool:
     """Whether a transformer in the model has this word in its vocabulary."""
-    return any(len(own.tokenize(f" {word}")) == 1 for own in _tokenizers(model))
+    return any(len(encode(own, [f" {word}"], False)[0]) == 1 for own in _tokenizers(model))
 
 
 def common_words(model: Model) -> list[str]:

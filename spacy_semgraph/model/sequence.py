@@ -54,10 +54,7 @@ class SequenceScorer(nn.Module):
     def arrays(self) -> dict[str, np.ndarray]:
         """The weights for ``SequenceNetwork``, on the CPU."""
         if self._arrays is None:
-            self._arrays = {
-                name: np.ascontiguousarray((own.T if name.endswith(".weight") else own).cpu())
-                for name, own in self.state_dict().items()
-            }
+            self._arrays = {name: own.cpu().numpy() for name, own in self.state_dict().items()}
         return self._arrays
 
     def forget_copies(self) -> None:

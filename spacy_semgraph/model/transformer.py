@@ -97,6 +97,14 @@ def room(encoder: Any) -> int:
     return int(min(most, positions) if positions > 0 else most)
 
 
+def encode(tokenizer: Any, texts: list[str], marks: bool = True) -> list[Any]:
+    """Each text's word pieces, uncut and unpadded. marks: Whether with its start and its end."""
+    backend = tokenizer.backend_tokenizer
+    backend.no_padding()
+    backend.no_truncation()
+    return [backend.encode(text, add_special_tokens=marks) for text in texts]
+
+
 def layers_of(module: torch.nn.Module) -> torch.nn.ModuleList:
     lists = (own for own in module.modules() if isinstance(own, torch.nn.ModuleList))
     return max(lists, key=len, default=torch.nn.ModuleList())
@@ -196,11 +204,8 @@ def _split(encoder: Any, docs: list[Doc]) -> tuple[np.ndarray, ...]:
 
     A text that is too long for the encoder is read in several sequences.
     """
-    tokenizer, most = encoder.tokenizer.backend_tokenizer, room(encoder)
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    texts = [doc.text for doc in docs]
-    found = [tokenizer.encode(text) for text in texts]
+    texts, most = [doc.text for doc in docs], room(encoder)
+    found = encode(encoder.tokenizer, texts)
     counts, shifts = [len(own) for own in found], np.cumsum([0, *map(len, texts[:-1])])
     pieces = np.fromiter(chain.from_iterable(own.ids for own in found), np.int64)
     spans = np.fromiter(chain.from_iterable(chain(*own.offsets) for own in found), np.int64)

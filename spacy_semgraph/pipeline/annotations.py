@@ -22,6 +22,7 @@ from .reader import Reader
 
 ATTRIBUTE = "semgraph"
 _STAMP, _BACKGROUND = "text_hash", "spacy_semgraph.background.chat"
+_NO_BACKGROUND = Background()
 OUT_OF_SCOPE = SemGraph(None, status="rejected")
 """The gold graph of a sentence that has no program."""
 
@@ -75,7 +76,7 @@ def set_sentence_graphs(doc: Doc, graphs: Sequence[tuple[Span, SemGraph]], attri
 def get_background(doc: Doc) -> Background:
     """When the doc's text was said, and after what."""
     if not (data := doc.user_data.get(_BACKGROUND)):
-        return Background()
+        return _NO_BACKGROUND
     now, previous = data["now"], data["previous"]
     read = {
         "now": now and (datetime if "T" in now else date).fromisoformat(now),

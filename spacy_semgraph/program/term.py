@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import Enum
 from functools import cached_property
+from operator import is_
 from typing import Any, NamedTuple
 
 MAX_DEPTH = 100
@@ -76,6 +77,12 @@ class Term:
         """The arguments that have no keyword."""
         return [arg for arg in self.args if arg.keyword is None]
 
+    def with_args(self, args: Sequence[Term]) -> Term:
+        """Itself, if these are its very arguments."""
+        if len(args) == len(self.args) and all(map(is_, args, self.args)):
+            return self
+        return replace(self, args=tuple(args))
+
     def walk(self) -> Iterator[Term]:
         """Yield this term and all below it, parents first."""
         stack = [self]
@@ -98,7 +105,9 @@ class Term:
         """Order is ignored wherever either side has it free; the own keyword is ignored."""
         if not isinstance(other, Term):
             return NotImplemented
-        if self.orderless_key != other.orderless_key:
+        if self is other:
+            return True
+        if self.kind is not other.kind or self.orderless_key != other.orderless_key:
             return False
         theirs = {arg.keyword: arg for arg in other.args}
         if any(arg != theirs.get(arg.keyword) for arg in self.args if arg.keyword is not None):

@@ -49,7 +49,8 @@ class Background:
 
     def under(self, other: "Background") -> "Background":
         """With whatever the other holds in place of its own."""
-        return replace(self, **{name: own for name, own in vars(other).items() if own})
+        given = {name: own for name, own in vars(other).items() if own}
+        return replace(self, **given) if given else self
 
     @property
     def follows(self) -> bool:

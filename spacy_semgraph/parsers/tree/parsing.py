@@ -101,7 +101,7 @@ class Parser:
         """The best program is found with nothing excluded, to tell what the text asks for."""
         trust = self._trust(chart, found[0])
         found = found if trust else found[:1]
-        restored = [self.inventory.chain.backward(chart.sentence, own.program) for own in found]
+        restored = [chart.restore(own.program) for own in found]
         if chart.sentence.background.previous and any(own.program for own in restored):
             # An edit may name a parameter of another function than that of the call before.
             found = list(compress(found, (own.program for own in restored)))
@@ -171,9 +171,8 @@ class Parser:
         field: Sequence[tuple[Term, float]],
     ) -> Candidate:
         """field: The programs that were ranked, with their scores."""
-        tree, chain = ranked.tree, self.inventory.chain
-        sentence, doubts = chart.sentence, chart.doubts(tree)
-        program, unresolvable, read = chain.backward(sentence, ranked.program)
+        tree, sentence, doubts = ranked.tree, chart.sentence, chart.doubts(ranked.tree)
+        program, unresolvable, read = chart.restore(ranked.program)
         if ranked.doubts is not None:
             nodes = (1 - trust) * doubts.nodes + trust * ranked.doubts.nodes
             total = (1 - trust) * doubts.total + trust * ranked.doubts.total
@@ -263,7 +262,7 @@ def _meanings(chart: Chart) -> Meanings:
 
 def _restored(chart: Chart, learned: Term) -> Term:
     """As a caller would get it. Other words may resolve to the same values."""
-    return chart.inventory.chain.backward(chart.sentence, learned).program or learned
+    return chart.restore(learned).program or learned
 
 
 def _public_name(chart: Chart, choice: Choice) -> str | None:

@@ -9,6 +9,7 @@ from .decoding.frank_wolfe import compile_kernels
 from .decoding.problem import one_node_problem
 from .decoding.search import decode_search
 from .factors import Factors
+from .sequence.kernels import attend, dots
 
 
 def warm_up(anchorer: Anchorer) -> None:
@@ -20,3 +21,5 @@ def warm_up(anchorer: Anchorer) -> None:
     ranks = {"roots": 1, "near": 4}
     terms = (np.zeros([1] * ranks.get(name, 2), dtype=np.float32) for name in Factors._fields)
     Factors(*terms).best_arcs()
+    one = np.ones((1, 1), dtype=np.float32)
+    attend(one, np.array([[0, 1]]), one, one, dots(one, one))

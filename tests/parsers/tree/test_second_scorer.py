@@ -13,9 +13,18 @@ from spacy_semgraph import SemGraph, make_example
 from spacy_semgraph.model.parser import second_scorer_of
 from spacy_semgraph.model.sequence import SequenceScorer
 from spacy_semgraph.parsers.tree.scores import Sizes
+from spacy_semgraph.parsers.tree.sequence.given import Given, judge
 from spacy_semgraph.parsers.tree.sequence.network import SequenceNetwork
 from spacy_semgraph.parsers.tree.sequence.prefixes import Prefix, Prefixes
-from spacy_semgraph.parsers.tree.sequence.steps import END, Lesson, Node, Step, Value, list_steps
+from spacy_semgraph.parsers.tree.sequence.steps import (
+    END,
+    Lesson,
+    Node,
+    Offer,
+    Step,
+    Value,
+    list_steps,
+)
 from spacy_semgraph.parsers.trust import USUAL_TRUST, fit_trust
 
 
@@ -46,6 +55,40 @@ def test_parsing_runs_the_network_that_was_trained():
                 place = first * n + end if code < 0 else n * n + code - 2
                 total += network.values(query, row, slice(2, 5))[place]
     assert total == pytest.approx(-trained.item(), rel=1e-4)
+
+
+def test_no_other_program_scores_above_the_bound_that_skips_the_search():
+    module = SequenceScorer(12, 16, 0.0, Sizes(2, 2, 2, 1, 2)).eval()
+    torch.manual_seed(0)
+    for weight in module.parameters():
+        torch.nn.init.normal_(weight, std=0.7)
+    vectors = [np.random.default_rng(0).normal(size=(2, 12)).astype("float32")]
+    values = [Value(0, 0), Value(0, 1), Value(1, 1), Value(code=0), Value(code=1)]
+    numbers = [value.number(2) for value in values]
+    trusted = np.array([1, 0, 1, 1, 1])  # one is a catalog's
+    offer = Offer(numbers, None, np.array(numbers), slice(0, 2), trusted, np.zeros(5))
+
+    def trees(parent, nodes):
+        """Tag 0 has up to one argument, and tag 1 has a value."""
+        for label in range(2):
+            yield from ([*nodes, Node(1, parent, label, 0, value)] for value in values)
+            yield (longer := [*nodes, Node(0, parent, label, 0)])
+            yield from trees(len(nodes), longer) if len(longer) < 3 else ()
+
+    programs = {}
+    for nodes in trees(-1, []):
+        steps = tuple(list_steps(nodes, [1, 0], ())[0])
+        programs[steps] = [0 if step.tag == 1 else -1 for step in steps]
+    network = SequenceNetwork(module.arrays(), vectors)
+    (judged,) = judge(network, [Given(programs, lambda _: offer, 2)])
+    totals = {steps: sum(own.gains) for steps, own in judged.items()}
+    assert len(totals) == 84
+    for steps, own in judged.items():
+        assert max(total for other, total in totals.items() if other != steps) <= own.rival + 1e-5
+        (alone,) = judge(network, [Given({steps: programs[steps]}, lambda _: offer, 2)])
+        assert alone[steps].gains == pytest.approx(own.gains, abs=1e-4)
+    best = max(totals, key=totals.get)
+    assert judged[best].rival < -0.1  # so it is no bound that anything would meet
 
 
 def trees_by_enumeration(valency, role, size):

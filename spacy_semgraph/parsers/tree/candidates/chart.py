@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....program import Kind
+from ....program import Kind, Term
 from ...confidence import Doubts
 from ...request import Request
 from ..decoding.problem import ROOT, Candidates, Choice, TreeProblem
 from ..factors import Factors
 from ..learned.inventory import Inventory
 from ..learned.rules import Tag, Variant
+from ..rewriting.chain import Restored
 from ..scores import Scores
 from ..sequence.steps import Offer, Value
 from .lexical_bias import LexicalBias
@@ -66,6 +67,7 @@ class Chart:
         self._columns = self._numbers = zeros - 1  # of each candidate's value
         self._add(carrying[rows], columns, offsets)
         self._fillings: dict[tuple[int, str], Filling] = {}
+        self._restored: dict[int, tuple[Term, Restored]] = {}  # equal terms differ in anchors
         self._codes: set[tuple[int, int]] = set()  # the variants and codes that were added
         self.left_out, self.outside, self.spent = frozenset[int](), -np.inf, 0.0
         if part is not inventory.whole:
@@ -133,6 +135,13 @@ class Chart:
         if value.kind is Kind.SYMBOL and source is not Source.CODE and value not in literal.values:
             value = replace(value, copied=True)
         return own._replace(value=value)
+
+    def restore(self, learned: Term) -> Restored:
+        """A program in the form that the user's rows have."""
+        if id(learned) not in self._restored:
+            restored = self.inventory.chain.backward(self.sentence, learned)
+            self._restored[id(learned)] = learned, restored
+        return self._restored[id(learned)][1]
 
     def words(self, candidate: int) -> range:
         """The words that a candidate stands on."""

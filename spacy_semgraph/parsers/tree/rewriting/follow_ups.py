@@ -87,7 +87,7 @@ def apply(
             taken.append(arg := replace(_unanchored(own), keyword=arg.keyword))
         args.append(arg)
     if call.name != EDIT:
-        return None if DROPPED in args else (replace(call, args=tuple(args)), taken)
+        return None if DROPPED in args else (call.with_args(args), taken)
     given = keywords(call)
     if last is None or last.name not in edited or not given.keys() <= set(edited[last.name]):
         return None

@@ -1,7 +1,6 @@
 """Name each value of a program by the call and the parameter that it belongs to."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from ....program import Kind, Term
@@ -41,8 +40,8 @@ def map_args(
     """Give each term that has arguments those that ``change`` makes of them, innermost first."""
     if not term.args:
         return term
-    inner = tuple(map_args(arg, change, own) for own, arg in places_of(term, place))
-    return replace(term, args=tuple(change(replace(term, args=inner), place)))
+    term = term.with_args([map_args(arg, change, own) for own, arg in places_of(term, place)])
+    return term.with_args(change(term, place))
 
 
 def look_up(table: Mapping[str, _T | None], place: Place) -> _T | None:

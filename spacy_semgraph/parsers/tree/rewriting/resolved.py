@@ -145,7 +145,10 @@ class Resolved:
 
         missing, words: Get the keys of the values that cannot be resolved, and the words read.
         """
-        spans = {id(leaf): _span_of(leaf, sentence) for _, leaf, _ in leaves(program)}
+        found = list(leaves(program)) if self.forms else []
+        if not any(look_up(self.forms, place) for place, _, _ in found):
+            return program
+        spans = {id(leaf): _span_of(leaf, sentence) for _, leaf, _ in found}
         taken = {word for span in spans.values() if span for word in words_of(span)}
         wording, background = Wording(sentence), sentence.background
 
@@ -186,7 +189,7 @@ class Resolved:
                     new[i] = replace(new[i], kind=own.kind, name=own.name)
             return new
 
-        return map_args(program, change) if self.forms else program
+        return map_args(program, change)
 
 
 def _parsed(form: Form, leaf: Term) -> Any:

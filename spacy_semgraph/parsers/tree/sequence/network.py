@@ -34,34 +34,36 @@ class SequenceNetwork:
     """An LSTM over the steps so far, with attention over the words of a batch of sentences."""
 
     def __init__(self, weights: Mapping[str, np.ndarray], vectors: Sequence[np.ndarray]) -> None:
-        """weights: By PyTorch's names. Those of linear layers have a row for each input."""
-        self._weights, self._lengths = weights, list(map(len, vectors))
-        flat = np.concatenate(vectors)
-        flat = flat - flat.mean(axis=1, keepdims=True)
+        """weights: By PyTorch's names."""
+        from . import kernels
+
+        self._weights, self._dots, self._attend = weights, kernels.dots, kernels.attend
+        self._lengths = np.array(list(map(len, vectors)))
+        ends = self._lengths.cumsum()
+        self._spans = np.column_stack([ends - self._lengths, ends])
+        flat = np.concatenate(vectors, dtype=np.float32)
+        flat -= flat.mean(axis=1, keepdims=True)
         flat /= np.sqrt(np.square(flat).mean(axis=1, keepdims=True) + 1e-5)
-        words = np.tanh(self._linear("to_words", flat))
-        self._present = np.arange(max(self._lengths)) < np.array(self._lengths)[:, None]
-        self._padding = np.where(self._present, 0, -np.inf).astype(np.float32)
-        self._words = self._padded(words)
-        self._keys = self._padded(self._linear("to_keys", words)) * KEY_SCALE
+        self._words = np.tanh(self._linear("to_words", flat))
+        self._keys = self._linear("to_keys", self._words) * KEY_SCALE
         self._value_keys: dict[int, np.ndarray] = {}
-        index = np.arange(max(self._lengths))
+        index = np.arange(self._lengths.max())
         offsets = index - index[:, None]
         self._by_length = FAST * weights["lengths"].take(offsets, mode="clip")
         self._by_length[offsets < 0] = -np.inf
 
-    def _padded(self, flat: np.ndarray) -> np.ndarray:
-        padded = np.zeros((*self._present.shape, flat.shape[1]), dtype=np.float32)
-        padded[self._present] = flat
-        return padded
-
     def _linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        return np.asarray(inputs @ self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"])
+        """Of one row, or of several."""
+        found = self._dots(np.atleast_2d(inputs), self._weights[f"{name}.weight"])
+        if (bias := self._weights.get(f"{name}.bias")) is not None:
+            found += bias
+        return found if inputs.ndim > 1 else found[0]
 
     def start(self) -> State:
-        mean = self._words.sum(axis=1) / np.array(self._lengths, dtype=np.float32)[:, None]
+        mean = np.add.reduceat(self._words, self._spans[:, 0])
+        mean /= self._lengths[:, None]
         hidden = np.tanh(self._linear("start", mean))
-        none = np.zeros(self._present.shape, dtype=np.float32)
+        none = np.zeros((len(hidden), self._lengths.max()), dtype=np.float32)
         return State(np.arange(len(hidden)), hidden, hidden, hidden, none, none)
 
     def step(
@@ -76,23 +78,21 @@ class SequenceNetwork:
         inputs = w["previous"].take([step.tag for step in last], axis=0)
         inputs += w["parents"].take([step.parent for step in opened], axis=0)
         inputs += w["places"].take([step.place for step in opened], axis=0)
+        spans = self._spans.take(owners, axis=0)
         for i, (first, end, code, exclusive) in enumerate(step.value for step in last):
             if first >= 0:
-                span = self._words[owners[i], first] + self._words[owners[i], end]
-                inputs[i] += span @ w["from_span.weight"]
+                words = self._words[spans[i, 0] :]
+                inputs[i] += self._linear("from_span", words[first] + words[end])
                 taken[i, first : end + 1] += exclusive
             elif code >= 0:
                 inputs[i] += w["chosen"][code]
         gates = self._linear("from_step", inputs)
-        gates += np.concatenate([hidden, output], axis=1) @ w["recurrent.weight"]
+        gates += self._linear("recurrent", np.concatenate([hidden, output], axis=1))
         shares = 0.5 + 0.5 * np.tanh(0.5 * gates[:, : 3 * size])
         cell = shares[:, :size] * cell + shares[:, size : 2 * size] * np.tanh(gates[:, 3 * size :])
         hidden = shares[:, 2 * size :] * np.tanh(cell)
-        logits = (self._keys[owners] @ hidden[:, :, None])[:, :, 0] + self._padding[owners]
-        logits += FAST * w["marks"][0] * covered + FAST * w["marks"][1] * taken
-        attention = np.exp(logits - logits.max(axis=1, keepdims=True))
-        attention /= attention.sum(axis=1, keepdims=True)
-        context = (attention[:, None] @ self._words[owners])[:, 0]
+        attention = FAST * (w["marks"][0] * covered + w["marks"][1] * taken)
+        context = self._attend(hidden, spans, self._keys, self._words, attention)
         output = np.tanh(self._linear("mix", np.concatenate([hidden, context], axis=1))) + context
         return State(owners, hidden, cell, output, covered + attention, taken)
 
@@ -111,15 +111,15 @@ class SequenceNetwork:
         """Log-probabilities: of each span, at ``first * words + last``, and then of these codes."""
         w, n = self._weights, self._lengths[owner]
         if owner not in self._value_keys:
-            words = self._words[owner, :n]
+            words = self._words[slice(*self._spans[owner])]
             following = np.concatenate([words[1:], 0 * words[:1]])
             keys = self._linear("to_edges", np.concatenate([words, following], axis=1))
             self._value_keys[owner] = keys.reshape(3 * n, -1)
-        firsts, lasts, inside = (self._value_keys[owner] @ query).reshape(n, 3).T
+        firsts, lasts, inside = self._dots(query[None], self._value_keys[owner]).reshape(n, 3).T
         covered = inside.cumsum()
         spans = (firsts + inside - covered)[:, None] + (lasts + covered)
         spans += self._by_length[:n, :n]
-        chosen = query @ w["codes.weight"][:, codes] + w["codes.bias"][codes]
+        chosen = self._dots(query[None], w["codes.weight"][codes])[0] + w["codes.bias"][codes]
         return _log_softmax(np.concatenate([spans.ravel(), chosen]))
 
 
