@@ -81,7 +81,10 @@ def summarise(pairs: Pairs, short: bool = False) -> None:
     if not rows:
         return
     programs = plural(len({row.graph for row in rows}), "distinct program")
-    print(f"{programs} and {plural(len(concepts), 'concept')}, in {rows[0].graph.style.notation}.")
+    counts = [programs, plural(len(concepts), "concept")]
+    if labels := {edge.label for row in rows if row.graph.net for edge in row.graph.edges}:
+        counts.append(plural(len(labels), "edge label"))
+    print(f"{', '.join(counts[:-1])} and {counts[-1]}, in {rows[0].graph.style.notation}.")
     limit = _SHORT if short else None
     if not short:
         print("Concepts: " + ", ".join(f"{name} ({n})" for name, n in concepts.most_common()))
