@@ -144,12 +144,17 @@ def _cfq(metrics: _Metrics) -> _Rows:
 
 
 def _slog(metrics: _Metrics) -> _Rows:
-    cases = [case for found in metrics.seeds("slog-rest")[:1] for case in found["cases"]]
-    rows = [[f"`{case}`", metrics.figure("slog-rest", ["cases", case, "exact"])] for case in cases]
+    """The first release's file is kept beside the page: no run of this code can make it."""
+    names = "slog-rest-52e7bc0", "slog-rest"
+    cases = [case for found in metrics.seeds(names[1])[:1] for case in found["cases"]]
+    first, ours = metrics.figure(names[0], _EXACT), metrics.row("", [(names[1], _EXACT)])[1:]
     return [
-        ["Case", "Exact match", *_ABOUT],
-        metrics.row("**All**", [("slog-rest", _EXACT)]),
-        *rows,
+        ["Case", "The first release", "Exact match", *_ABOUT],
+        ["**All**", first, *ours],
+        *(
+            [f"`{case}`", *(metrics.figure(name, ["cases", case, "exact"]) for name in names)]
+            for case in cases
+        ),
     ]
 
 
