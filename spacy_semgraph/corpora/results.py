@@ -84,6 +84,7 @@ def _geoquery(metrics: _Metrics) -> _Rows:
     def row(label: str, suffix: str, keys: Sequence[str] = _EXACT) -> list[str]:
         return metrics.row(label, ((f"geoquery-{split}{suffix}", keys) for split in GEOQUERY))
 
+    tuned = metrics.row("", [("geoquery-template-tuned", _EXACT)])[1:]
     first = (metrics.figure(f"geoquery-{split}", _EXACT, first_only=True) for split in GEOQUERY)
     return [
         ["", *(f"`{split}`" for split in GEOQUERY), *_ABOUT],
@@ -91,6 +92,7 @@ def _geoquery(metrics: _Metrics) -> _Rows:
         ["Thesis, exact match", "90.7", "86.2", "69.3"],
         row("**Ours, denotation**", "", _DENOTATION),
         ["Thesis, denotation", "92.9", "89.9", "74.9"],
+        ["Ours tuned on `template_hard`", "", *tuned[:1], "", *tuned[1:]],
         row("Ours with a BiLSTM, as the thesis has", "-bilstm"),
         row("Ours without its second scorer", "-first_scorer"),
         ["Seed 0 alone, to compare the rows below with", *first],

@@ -45,7 +45,8 @@ class Run:
         return replace(self, suffix=suffix, settings=own, source=self)
 
     def seeds(self) -> list["Run"]:
-        return [self, *(replace(self, seed=seed, suffix=f"seed{seed}") for seed in (1, 2))]
+        suffixes = {seed: f"{self.suffix}-seed{seed}".lstrip("-") for seed in (1, 2)}
+        return [self, *(replace(self, seed=seed, suffix=own) for seed, own in suffixes.items())]
 
 
 def _function(name: str, **arguments: Any) -> dict[str, Any]:
@@ -62,6 +63,8 @@ def _list_runs() -> list[Run]:
         found.append(run.varied("no_grammar", retrain=False, decoder=free, thesis_only=True))
         found.append(run.varied("no_recombination", recombination=0.0))
         found.append(replace(run, split=f"{run.split}_no_lexicon"))
+    tuned = {"components.semgraph.recombination": 0.85, "training.dropout": 0.25}
+    found += Run("geoquery", "template", suffix="tuned", settings=tuned).seeds()
     # These languages are tiny, and the number of steps that their rows would call for is waste.
     short = {"training.max_steps": 1200}
     for split in SCAN:
