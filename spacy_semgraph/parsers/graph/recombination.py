@@ -1,7 +1,7 @@
 """Make up graph rows: add a part of another row, change values, leave gaps, disguise words."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -109,17 +109,19 @@ class GraphRecombiner:
         """A constant is cut out and its site stays open, as if it stood elsewhere.
 
         The words around the gap must not have been seen together, or they might need nothing.
-        A head with two arguments before it has one out of place already, and gets no second gap.
+        Nor may another clause lie between the gap and its head, or the gap would seem its own.
         """
         (vertices, arcs), keys = row.sketch, row.sentence.keys
         at = [min(words, default=0) for _, words in row.placements]
-        before = Counter(arc.head for arc in arcs if at[arc.child] < at[arc.head])
+        clauses = {at[head] for head, child, _ in arcs if at[child] < at[head]}
+        far = {c for h, c, _ in arcs if any(at[h] < own < at[c] for own in clauses)}
         options = [
             (i, words[0])
             for i, (tag, words) in enumerate(row.placements)
             if tag.is_value and len(words) == 1 and 0 < words[0] < len(keys) - 1
             if (keys[words[0] - 1], keys[words[0] + 1]) not in self._neighbours
-            and not any(arc.head == i or (arc.child == i and before[arc.head] > 1) for arc in arcs)
+            and i not in far
+            and all(arc.head != i for arc in arcs)
         ]
         if not options:
             return None

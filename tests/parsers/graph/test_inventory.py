@@ -162,11 +162,15 @@ def test_a_gap_leaves_its_site_open_unless_the_words_around_it_were_seen_togethe
     assert made[0].links.tolist() == [[h, c, inventory.labels[x]] for h, c, x in arcs]
 
 
-def test_a_head_with_an_argument_out_of_place_gets_no_gap():
-    program = "send.agent(x_2, Bo) AND send.theme(x_2, Cy) AND send.to(x_2, Ada)"
-    inventory, [(sentence, net)] = learn(("Cy Bo sent to Ada .", program))
+def test_no_gap_is_left_after_an_inner_clause():
+    outer = "send.agent(x_1, Bo) AND send.theme(x_1, Cy) AND send.to(x_1, Ada)"
+    inventory, [(sentence, net)] = learn(
+        ("Bo sent Cy who ran to Ada .", f"{outer} AND run.agent(x_4, Cy)")
+    )
     row = make_row(sentence, inventory.transform.forward(net, sentence), inventory)
-    assert GraphRecombiner(inventory, 20)._with_gap(row) is None
+    recombiner = GraphRecombiner(inventory, 20)
+    made = {recombiner._with_gap(row).sentence.text for _ in range(20)}
+    assert made == {"Bo sent who ran to Ada ."}
 
 
 def test_a_familiar_tag_takes_the_other_roles_of_one_that_is_like_it():
