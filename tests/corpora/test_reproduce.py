@@ -55,7 +55,7 @@ def test_the_tables_come_from_the_metrics_files_and_the_prose_stays(tmp_path):
     shutil.copytree(PAGE.with_name("metrics"), tmp_path / "metrics")
     for seed, suffix in enumerate(["", "-seed1", "-seed2"]):
         found = {"semgraph_exact": 0.5 + seed**2 / 100, "denotation": 0.25, "preset": "small"}
-        found |= {"seed": seed, "training_seconds": 120}
+        found |= {"seed": seed, "training_seconds": 6000}
         (tmp_path / f"geoquery-template{suffix}.json").write_text(
             json.dumps(found | {"notes": ["/home/rows.csv"]})
         )
@@ -66,7 +66,7 @@ def test_the_tables_come_from_the_metrics_files_and_the_prose_stays(tmp_path):
     changed = [line for line in after.splitlines() if line not in before.splitlines()]
     assert len(after.splitlines()) == len(before.splitlines())
     assert len(changed) == 3 and after.count("not run") == before.count("not run")
-    assert re.search(r"\| 51.7 \(50.0–54.0\) \| \d.* \| small \| 0, 1, 2 \| 2 \|", changed[0])
+    assert re.search(r"\| 51.7 \(50.0–54.0\) \| \d.* \| small \| 0, 1, 2 \| 100 \|", changed[0])
     assert json.loads((tmp_path / "metrics" / "geoquery-template-seed2.json").read_text()) == found
     prose = [[x for x in text.splitlines() if not x.startswith("|")] for text in (before, after)]
     assert prose[0] == prose[1]

@@ -182,9 +182,10 @@ def test_a_concept_that_is_not_excluded_is_kept_for_the_alternatives(home):
 
 
 def test_a_second_scorer_that_runs_out_of_work_proves_nothing(home):
-    def parse():
-        return home("dim the fan to 20")._.semgraph
+    def parse(k):
+        return home("dim the fan to 20", component_cfg={"semgraph": {"k": k}})._.semgraph
 
-    before = parse()
-    with patch.object(ranking, "RANKING", Ranking(beam_work=0, least_beam_work=0)):
-        assert (parse(), parse().status, before.status) == (before, "feasible", "optimal")
+    before = parse(2)
+    with patch.object(ranking, "RANKING", Ranking(beam_work=0, least_beam_work=0, beam_margin=50)):
+        assert (parse(2), parse(2).status, before.status) == (before, "feasible", "optimal")
+        assert parse(1).status == "optimal"  # it is sure of the best, and so has no work to do

@@ -68,7 +68,7 @@ def _follow(
     while left:
         starts: dict[tuple[int, Step], int] = {}
         numbers: dict[tuple[int, Step, int], int] = {}
-        opened, rows, going = [], [], []
+        opened, rows, going = list[Step](), [], []
         for before, owner, steps, openings, path in left:
             step, last = steps[depth], steps[depth - 1] if depth else Step(END, 0)
             if (row := starts.setdefault((before, last), len(starts))) == len(opened):
