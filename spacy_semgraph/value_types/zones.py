@@ -4,6 +4,7 @@ import re
 import zoneinfo
 from datetime import datetime, timedelta, timezone, tzinfo
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,7 +76,11 @@ def place_of(zone: tzinfo | None) -> Place:
 
 @cache
 def _places() -> dict[str, Place]:
-    for table in (Path(folder, "zone.tab") for folder in zoneinfo.TZPATH):
+    """From the system's zones, or else from the package that stands in for them on Windows."""
+    folders = list(map(Path, zoneinfo.TZPATH))
+    if (package := find_spec("tzdata")) and package.origin:
+        folders.append(Path(package.origin).with_name("zoneinfo"))
+    for table in (folder / "zone.tab" for folder in folders):
         if table.is_file():
             rows = re.findall(r"(?m)^(\w\w)\t([-+])\S+\t(\S+)", table.read_text("utf-8"))
             return {name: Place(country, side == "-") for country, side, name in rows}

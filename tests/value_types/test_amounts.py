@@ -1,9 +1,10 @@
+import zoneinfo
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 
-from spacy_semgraph.value_types import Context, Money, ResolutionError, resolve
+from spacy_semgraph.value_types import Context, Money, ResolutionError, resolve, zones
 
 CONTEXT = Context(timezone="America/New_York")
 
@@ -120,3 +121,10 @@ def test_percent(words, expected):
 def test_unclear_amounts_are_refused(type_name, words):
     with pytest.raises(ResolutionError):
         resolve(type_name, words, CONTEXT)
+
+
+def test_a_zone_has_its_country_where_the_system_has_no_zones(monkeypatch):
+    pytest.importorskip("tzdata")
+    monkeypatch.setattr(zoneinfo, "TZPATH", ())
+    monkeypatch.setattr(zones, "_places", zones._places.__wrapped__)
+    assert resolve("money", "$5", Context(timezone="Australia/Sydney")).currency == "AUD"
