@@ -19,16 +19,18 @@ _CHAT = ("previous", "asked", "earlier", "outofscope", "timezone")
 
 class Extras(NamedTuple):
     """places: The index of each such column, by what it holds.
-    untimed: Gets the lines whose time cannot be read.
+    untimed, unzoned: Get the lines whose time, or whose time zone, cannot be read.
     """
 
     places: dict[str, int]
     day_first: bool | None
     untimed: list[int]
+    unzoned: list[int]
 
     def note(self, report: Report) -> None:
         cause = "Did not use a time that is unreadable or could be two days: write it as 2026-03-25"
         report.note(cause, self.untimed)
+        report.note("Did not use a time zone that is no name such as Europe/Rome", self.unzoned)
 
 
 def find_extras(columns: Sequence[Column], options: ReadOptions) -> Extras:
@@ -42,7 +44,7 @@ def find_extras(columns: Sequence[Column], options: ReadOptions) -> Extras:
             found["now"], day_first = column.index, is_day_first(column.cells)
     if "source" in named and MODEL_WRITTEN in named["source"].cells:
         found["source"] = named["source"].index
-    return Extras(found if len(columns) - len(found) >= 2 else {}, day_first, [])
+    return Extras(found if len(columns) - len(found) >= 2 else {}, day_first, [], [])
 
 
 def add_row(
@@ -70,6 +72,8 @@ def add_row(
     )
     if cells.get("now") and background.now is None:
         extras.untimed.append(line)
+    if cells.get("timezone") and background.timezone is None:
+        extras.unzoned.append(line)
     refused = generated or report.empty_is_out_of_scope or _is_true(cells.get("outofscope", ""))
     meaning = None if refused and not program.strip() else program
     report.pair(line, text, meaning, background, Provenance(generated=generated))

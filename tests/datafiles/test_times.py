@@ -26,3 +26,11 @@ def test_a_column_shows_the_order_of_day_and_month(tmp_path, kind, others, day):
     pairs = read_pairs(path)
     assert [row.background.now for row in pairs.rows] == [day, *[date(2026, 4, 25)] * len(others)]
     assert any("could be two days" in note for note in pairs.notes) == (day is None)
+
+
+def test_a_zone_that_is_not_used_gets_a_note(tmp_path):
+    rows = (f"lunch,book(),{zone}\n" for zone in ("Europe/Rome", "Europe/Roma", "", "PST"))
+    (path := tmp_path / "rows.csv").write_text("text,program,timezone\n" + "".join(rows), "utf-8")
+    pairs = read_pairs(path)
+    assert [row.background.timezone for row in pairs.rows] == ["Europe/Rome", None, None, None]
+    assert any("time zone" in note and "(lines 3, 5)" in note for note in pairs.notes)
