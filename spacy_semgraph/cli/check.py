@@ -9,7 +9,7 @@ from tqdm import tqdm
 from typer import Exit, Option
 
 from ..datafiles import read_catalog
-from ..errors import Problem
+from ..errors import Problem, SemGraphError
 from ..grammar import Grammar
 from ..parsers.formalism import Given
 from ..pipeline.encoding import Limits
@@ -36,6 +36,8 @@ def check_cli(
     lang: common.Lang = None,
 ) -> None:
     """Say what a file holds, and what is wrong with it. Fails if it has bad rows."""
+    if write_grammar is not None:
+        _check_grammar_file(write_grammar)
     pairs = reading.read(file)
     written = Grammar.from_file(grammar) if grammar else None
     if written is not None:
@@ -51,7 +53,8 @@ def check_cli(
         formalism = learn_formalism(examples, limits, given)
         print(f"\n{formalism.describe()}")
         if write_grammar is not None:
-            _write_grammar(formalism.grammar, write_grammar)
+            outputs.write_file(write_grammar, formalism.grammar.to_text())
+            print(f"Wrote the grammar to {write_grammar}.")
         shown = tqdm(pairs.rows, unit="row", leave=False, delay=2, disable=None)
         lost = list(review.find_unreachable(shown, formalism, limits, nlp))
         _section("Rows that cannot be represented", lost)
@@ -61,11 +64,12 @@ def check_cli(
         raise Exit(1)
 
 
-def _write_grammar(grammar: Grammar, path: Path) -> None:
-    outputs.check_place(path)
-    with path.open("x", encoding="utf-8") as target:
-        target.write(grammar.to_text())
-    print(f"Wrote the grammar to {path}.")
+def _check_grammar_file(path: Path) -> None:
+    if path.suffix.lower() in (".json", ".py", ".pyi"):
+        raise SemGraphError(
+            f"--grammar would take {path} for tool definitions or functions: end its name in .txt."
+        )
+    outputs.check_output(path, [], lambda _: False, ": choose another name")
 
 
 def summarise(pairs: Pairs, short: bool = False) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 from typer import Exit, Option
@@ -11,10 +10,10 @@ from typer import Exit, Option
 from .. import generation
 from ..errors import SemGraphError
 from ..generation import Domain, Harvest, Request, Weakness
-from ..pipeline.component import find_parser
-from ..pipeline.folder import find_rows
 from ..pipeline.pairs import Pair
 from ..program import Kind
+from ..routing.access import check_url
+from ..training.runs import stored_rows
 from . import common, outputs
 from .common import plural, say
 
@@ -49,8 +48,10 @@ def generate_cli(
     """Have a language model write training rows and near misses for a grammar."""
     if bool(endpoint) == bool(requests or responses):
         raise SemGraphError("Give --endpoint and --model, or else --requests or --responses.")
-    if endpoint and not (model and urlsplit(endpoint).scheme in ("http", "https")):
-        raise SemGraphError("--endpoint needs a URL that starts with http or https, and --model.")
+    if endpoint:
+        check_url(endpoint, "--endpoint")
+        if not model:
+            raise SemGraphError("--endpoint needs --model, the language model's name.")
     if output is None and not requests:
         raise SemGraphError("Give --output, the file for the rows.")
     if output and requests and output.resolve() == requests.resolve():
@@ -96,12 +97,8 @@ def generate_cli(
 def _weakness(name: str, samples: Sequence[Pair]) -> Weakness:
     """With no rows given, the parser's dev rows serve, and no prompt quotes them."""
     nlp = common.load(name, None, -1)
-    tried = samples
-    if not tried:
-        kept = find_rows(nlp.path, find_parser(nlp).cfg.get("rows")) if nlp.path else None
-        if kept is None or not (kept / "dev.spacy").is_file():
-            raise SemGraphError(f"{name} has kept no dev rows to be tried on: give --rows.")
-        tried = generation.read_samples(kept / "dev.spacy")
+    if not (tried := samples or stored_rows(nlp, "dev")):
+        raise SemGraphError(f"{name} has kept no dev rows to be tried on: give --rows.")
     weakness = generation.find_weakness(nlp, tried)
     worst = sorted(weakness.rates, key=weakness.weight, reverse=True)[:8]
     say(f"The parser misses {len(weakness.misses):,} of {plural(len(tried), 'row')}.")

@@ -17,6 +17,8 @@ def check_place(output: Path) -> None:
     path = output.resolve()
     if model := next(filter(is_model, [path, *path.parents]), None):
         raise SemGraphError(f"{output} is within the model {model}: choose another place.")
+    if file := next(filter(Path.is_file, path.parents), None):
+        raise SemGraphError(f"{output} cannot be made, since {file} is a file and no folder.")
 
 
 def check_output(

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import SemGraphError
-from . import common
+from . import common, outputs
 
 
 def parse_corpus_cli(
@@ -31,6 +31,7 @@ def parse_corpus_cli(
     from ..scale.distributed import parse_corpus
     from ..scale.folders import find_files
 
+    outputs.check_place(output)
     files, others = find_files(source)
     common.say(*(f"Note: {path} is passed over: {cause}." for path, cause in others.items()))
     model = str(Path(model).absolute()) if Path(model).exists() else model

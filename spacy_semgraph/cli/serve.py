@@ -9,6 +9,7 @@ from typer import Argument, Option
 from ..errors import SemGraphError
 from ..routing import access
 from ..routing.dispatch import CHECK, Dispatcher
+from . import outputs
 
 
 def serve_cli(
@@ -43,6 +44,8 @@ def serve_cli(
         ) from None
     if model is None and (shadow or threshold is not None):
         raise SemGraphError("--shadow and --threshold need a MODEL.")
+    if log is not None:
+        outputs.check_place(log)
     key = access.read_key(access.KEY)
     access.check_host(host, key)
     language_model = Upstream(upstream, access.read_key(access.UPSTREAM_KEY), timeout)

@@ -24,6 +24,15 @@ from . import common, outputs
 from .check import summarise
 from .common import plural, say
 
+# These are used before spaCy validates the config. Each is given with its least value.
+_WHOLE_NUMBERS = {
+    "training.max_steps": 1,
+    "training.eval_frequency": 1,
+    "training.seed": 0,
+    "system.seed": 0,
+    "components.semgraph.max_length": 1,
+}
+
 
 @common.with_reading_flags
 def train_cli(
@@ -54,6 +63,7 @@ def train_cli(
         if arg.startswith("--") and "." not in arg.partition("=")[0]:
             raise SemGraphError(f"There is no option {arg}. See --help.")
     overrides = {"system.seed": seed, **parse_config_overrides(ctx.args)}
+    _check_numbers(overrides)
     if source and (
         preset or lang or any(not k.startswith(("system.", "training.")) for k in overrides)
     ):
@@ -62,10 +72,12 @@ def train_cli(
         overrides["nlp.lang"] = lang
     preset = preset or preset_for(overrides.get("nlp.lang", "en"))
     outputs.check_place(output)
+    if output.is_file():
+        raise SemGraphError(f"{output} is a file: give the name of a folder.")
     common.use_gpu(gpu_id)
     if source is None:
         config = util.load_config(preset_path(preset), overrides)
-        nlp = common.blank(config["nlp"]["lang"])
+        nlp = common.blank(str(config["nlp"]["lang"]))
         limits = Limits(config["components"]["semgraph"]["max_length"], Reader.like(nlp))
     else:
         nlp = common.load(source, None, gpu_id)
@@ -111,6 +123,14 @@ def train_cli(
     with runs.alone_in(output):
         _train(run, output)
     say(*diagnosis.doubt_model(run.nlp, run.job.rows, run.job.dev), *run.notes)
+
+
+def _check_numbers(overrides: dict[str, Any]) -> None:
+    for name, least in _WHOLE_NUMBERS.items():
+        value = overrides.get(name, least)
+        is_unseeded = value is None and name.endswith(".seed")
+        if not is_unseeded and not (isinstance(value, int) and least <= value < 2**32):
+            raise SemGraphError(f"--{name} must be a whole number from {least}, and below 2**32.")
 
 
 def _train(run: runs.Run, output: Path) -> None:

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
 from ..errors import SemGraphError
+from ..routing.access import read_key
+from ..routing.wire import read_object
 from .batch import Reply, Request, read_completion, read_response
 
 _RETRIES = 6  # the client waits as long as a rate limit says, or else longer each time
@@ -55,7 +56,7 @@ def ask(
         raise SemGraphError(
             "--endpoint needs spacy-semgraph[generate]: pip install openai. Or use --requests."
         ) from None
-    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    key = read_key("OPENAI_API_KEY") or ""
     client = openai.OpenAI(
         base_url=endpoint, api_key=key or "none", max_retries=_RETRIES, timeout=_TIMEOUT
     )
@@ -71,7 +72,7 @@ def ask(
         try:
             for _ in range(_TRIES_FOR_TEXT):
                 raw = client.chat.completions.with_raw_response.create(**request.body(model))
-                if answer := read_completion(_json(raw.http_response.text)):
+                if answer := read_completion(read_object(raw.http_response.text)):
                     journal.add(request, hide(answer[0]), answer[1])
                     return None
         except openai.APIError as error:
@@ -88,10 +89,3 @@ def ask(
             return Counter(filter(None, (future.result() for future in progress)))
         finally:
             stopped.set()  # after Ctrl-C, the replies under way are still kept
-
-
-def _json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any
 
-from ..datafiles.chats import Call
+from ..datafiles import MODEL_WRITTEN
+from ..datafiles.chats import Call, program_text
 from ..errors import GrammarError, ProgramError
 from ..grammar import Derivation
 from ..notations import Style, write
@@ -19,9 +20,7 @@ from .batch import Reply
 from .domain import NULL, Domain, is_required, show_json
 from .replies import Draft, read_drafts
 from .support import unsaid
-from .turns import Turn, calls_text, to_messages
-
-SOURCE = "model-written"
+from .turns import Turn, to_messages
 
 _MAX_TOKENS, _MAX_CHARACTERS, _MAX_TURNS = 100, 1000, 12
 _TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
@@ -110,7 +109,7 @@ class Harvest:
                 "text": turns[0].text,
                 "program": programs[0] and write(programs[0], self._style),
             }
-        self.rows.append({"source": SOURCE, **row})
+        self.rows.append({"source": MODEL_WRITTEN, **row})
 
     def _repeats(self, turns: Sequence[Turn], programs: Sequence[Term | None]) -> str:
         """Why a row adds nothing to those before it. If it does add something, it is noted."""
@@ -172,7 +171,7 @@ class Harvest:
                 raise _Rejected("the assistant neither makes a whole call nor speaks")
             return Turn(draft.text, [], draft.reply), None
         turn = Turn(draft.text, [call for call in whole if call], draft.reply)
-        program, derivation = self._derive(calls_text(turn.calls), "calls")
+        program, derivation = self._derive(program_text(turn.calls), "calls")
         checked = {term for before in programs if before for term in before.walk()}
         defaults = {
             (name, json.dumps(self._domain.schema(call.name, name).get("default")))

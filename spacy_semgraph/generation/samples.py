@@ -12,6 +12,9 @@ def read_samples(path: Path) -> list[Pair]:
     pairs = read_pairs(path)
     if pairs.problems and not pairs.rows:
         raise DataError(pairs.problems)
+    if row := next((row for row in pairs.rows if row.graph.net is not None), None):
+        notation = row.graph.style.notation
+        raise DataError([row.problem(f"A grammar gives trees, and no programs in {notation}.")])
     if problems := pairs.problems:
         warnings.warn(f"Passed over bad rows ({len(problems):,}): {problems[0]}", stacklevel=1)
     return pairs.rows

@@ -19,7 +19,7 @@ class Turn:
 
 def to_messages(system: str, turns: Sequence[Turn]) -> list[dict[str, Any]]:
     """OpenAI's messages. A call that the chat goes on from gets an empty result."""
-    messages: list[dict[str, Any]] = [{"role": "system", "content": system}] if system else []
+    messages: list[dict[str, Any]] = [{"role": "system", "content": system}]
     for number, turn in enumerate(turns, 1):
         messages.append({"role": "user", "content": turn.text})
         calls = [_logged(call, f"call_{number}_{i}") for i, call in enumerate(turn.calls, 1)]
@@ -30,12 +30,6 @@ def to_messages(system: str, turns: Sequence[Turn]) -> list[dict[str, Any]]:
         if turn.reply:
             messages.append({"role": "assistant", "content": turn.reply})
     return messages
-
-
-def calls_text(calls: Sequence[Call]) -> str:
-    """The calls in the notation of that name."""
-    plain = [{"name": call.name, "arguments": call.arguments} for call in calls]
-    return json.dumps(plain, ensure_ascii=False)
 
 
 def _logged(call: Call, call_id: str) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from spacy.language import Language
 
-from ..errors import SemGraphError
 from ..pipeline.pairs import Pair
 from ..program import Kind, Term
 from ..semgraph import SemGraph
@@ -34,8 +33,6 @@ class Weakness:
 
 def find_weakness(nlp: Language, samples: Sequence[Pair]) -> Weakness:
     """Parse the samples at the parser's own threshold."""
-    if not samples:
-        raise SemGraphError("There are no rows to try the parser on.")
     graphs = parse_pairs(nlp, samples)
     seen, missed, misses = Counter[str](), Counter[str](), []
     for sample, graph in zip(samples, graphs, strict=True):
@@ -48,9 +45,9 @@ def find_weakness(nlp: Language, samples: Sequence[Pair]) -> Weakness:
     return Weakness({part: missed[part] / (seen[part] + 1) for part in sorted(missed)}, misses)
 
 
-def parts_of(graph: SemGraph | None) -> dict[str, list[Term]]:
+def parts_of(graph: SemGraph) -> dict[str, list[Term]]:
     """What a program holds under each concept, and under each of its keywords."""
-    if graph is None or graph.term is None:
+    if graph.term is None:
         return {NO_PROGRAM: []}
     parts: dict[str, list[Term]] = {}
     for term in graph.term.walk():

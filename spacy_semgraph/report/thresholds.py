@@ -39,7 +39,7 @@ def choose_threshold(outcomes: Sequence[Outcome], precision: float) -> Point | N
     return Point(float(confidences[last]), float(coverage), float(shares[last]))
 
 
-def _least_precision(right: np.ndarray | float, wrong: np.ndarray | float) -> np.ndarray:
+def _least_precision(right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
     from scipy.special import betaincinv
 
-    return np.asarray(betaincinv(np.maximum(right, 1e-9), np.add(wrong, 1), RISK))
+    return np.asarray(betaincinv(np.maximum(right, 1e-9), wrong + 1, RISK))

@@ -1,8 +1,9 @@
-"""Who may use the server."""
+"""Keys and addresses, and who may use the server."""
 
 import hmac
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -24,6 +25,16 @@ def is_loopback(host: str | None) -> bool:
         return host == "localhost" or ip_address(host or "").is_loopback
     except ValueError:
         return False
+
+
+def check_url(url: str, flag: str) -> None:
+    """The message does not quote the URL, which may hold a key."""
+    with suppress(ValueError):  # from brackets that do not match, or a port that is none
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        if is_web and url.isprintable() and url == url.strip():
+            return
+    raise SemGraphError(f"{flag} must be a URL such as http://127.0.0.1:8080/v1.")
 
 
 def check_host(host: str, key: str | None) -> None:

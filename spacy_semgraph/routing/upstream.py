@@ -10,7 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from ..errors import SemGraphError
 from . import wire
-from .access import is_loopback
+from .access import check_url, is_loopback
 from .calls import Json
 
 Listener = Callable[[tuple[Json, bool] | None], None]
@@ -39,12 +39,13 @@ class Upstream:
     """
 
     def __init__(self, url: str, key: str | None, timeout: float) -> None:
+        check_url(url, "--upstream")
         try:
             self._url = httpx2.URL(url)
         except httpx2.InvalidURL:
-            self._url = httpx2.URL()
-        if self._url.scheme not in ("http", "https") or not self._url.host:
-            raise SemGraphError("--upstream must be a URL such as http://127.0.0.1:8080/v1.")
+            raise SemGraphError(
+                "--upstream has a host name or address that is not valid."
+            ) from None
         path = self._url.raw_path.partition(b"?")[0].rstrip(b"/")
         self._base = path.removesuffix(b"/chat/completions") if path else b"/v1"
         self.loopback_port = self._url.port if is_loopback(self._url.host) else None

@@ -14,7 +14,7 @@ _CUT_SHORT = ("length", "content_filter", "error")
 _USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
 
 
-def read_object(body: bytes) -> Json:
+def read_object(body: bytes | str) -> Json:
     """A JSON object, or an empty one if the body is anything else."""
     try:
         value = json.loads(body)

@@ -221,8 +221,7 @@ def _with_steps(
     overrides: dict[str, Any], n_steps: int, frequency: Callable[[int], int]
 ) -> dict[str, Any]:
     n_steps = overrides.get("training.max_steps", n_steps)
-    planned = {"training.max_steps": n_steps, "training.eval_frequency": 1} | overrides
-    for name in ("training.max_steps", "training.eval_frequency"):
-        if not isinstance(planned[name], int) or planned[name] < 1:
-            raise SemGraphError(f"--{name} must be a whole number from 1.")
-    return planned | {"training.eval_frequency": frequency(n_steps)} | overrides
+    return {
+        "training.max_steps": n_steps,
+        "training.eval_frequency": frequency(n_steps),
+    } | overrides

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -282,3 +283,24 @@ def test_a_file_in_the_way_costs_nothing(server, name):
     Path(name).write_text("mine")
     server.generate(code=1)
     assert server.seen == [] and Path(name).read_text() == "mine"
+
+
+def test_a_key_that_no_header_can_hold_is_named(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", f"“{KEY}”")
+    said = server.generate(code=1)
+    assert "OPENAI_API_KEY holds" in said and KEY not in said and server.seen == []
+
+
+def test_rows_of_general_graphs_are_refused_before_anything_is_asked(run):
+    Path("rows.amr").write_text("# ::snt He wants\n(w / want-01 :ARG0 (h / he))\n")
+    said = run(*BATCH, "--rows", "rows.amr", "--requests", "ask.jsonl", code=1).stderr
+    assert "no programs in penman" in said and not Path("ask.jsonl").exists()
+
+
+def test_a_parser_is_tried_on_its_dev_rows_which_no_prompt_quotes(run):
+    shutil.copytree(Path(__file__).parents[1] / "stored" / "v2" / "log", "trained")
+    flags = (*BATCH, "--parser", "trained", "--requests", "ask.jsonl")
+    assert "of 36 rows" in run(*flags).stderr
+    assert "Real users said" not in Path("ask.jsonl").read_text()
+    shutil.rmtree("trained/rows")
+    assert "no dev rows" in run(*flags, code=1).stderr

@@ -1,6 +1,7 @@
 """What came before each turn of a chat."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from ...text import Background, join_turns
 from ..jsontext import as_text
 from ..times import time_of_chat
 from .attempts import leaves, words
-from .plain import SYSTEM, Chat
+from .plain import SYSTEM, Call, Chat
 from .turns import Attempt, Turn
 
 _ASKS = re.compile(r"[?？؟]|\b(?:please|tell me|let me know|I(?:'ll)? need)\b", re.IGNORECASE)
@@ -46,7 +47,8 @@ class History:
         return frozenset(value for value in values if words(value) <= self._told)
 
 
-def program_text(calls: list[Attempt]) -> str:
+def program_text(calls: Iterable[Attempt | Call]) -> str:
+    """The calls in the notation of that name."""
     return as_text([{"name": call.name, "arguments": call.arguments} for call in calls])
 
 
