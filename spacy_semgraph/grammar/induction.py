@@ -72,6 +72,14 @@ class _Induction:
         self.type_of = {c: name for name, group in zip(names, groups, strict=True) for c in group}
         self.accepted = {place: {self.type_of[c] for c in found} for place, found in seen.items()}
         self._share_commands([place for place in places if place.holder is Kind.SEQUENCE])
+        bare = {self.type_of.get(c) for c in self.unordered if any(not t.args for t, _ in uses[c])}
+        self.optional = {  # "set a reminder" is a request if "pause" is, though no row shows it
+            place
+            for concept in self.unordered
+            if concept.kind is Kind.CALL and self.type_of.get(concept) in bare
+            for shape in self.shapes[concept]
+            for place in shape
+        }
 
     def _pool(self, seen: dict[Place, Counter[_Concept]]) -> dict[_Parameter, Counter[_Concept]]:
         """Let the signatures of one concept share what they have seen in the same parameter."""
@@ -172,7 +180,7 @@ class _Induction:
             return [replace(rest, min=min(counts), max=min(counts)), *params]
         if place.holder is Kind.SEQUENCE:
             return [replace(rest, min=max(0, min(*counts, 2 - len(params))), max=None), *params]
-        if place.unordered and not firm and len(counts) > 1:
+        if place in self.optional or (place.unordered and not firm and len(counts) > 1):
             counts.add(0)
         plural = place.holder is Kind.CALL and len(place.fillings) >= _HABIT
         fewest = min(*counts, 2 if plural else 1)

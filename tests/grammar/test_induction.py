@@ -118,3 +118,11 @@ def test_commands_may_stand_alone_or_in_a_sequence():
 def test_pairs_without_programs_are_refused(pairs):
     with pytest.raises(GrammarError):
         Grammar.induce(pairs)
+
+
+def test_an_unordered_call_may_be_bare_if_another_of_its_type_is():
+    rows = [(f"call {city}", f"[IN:CALL [SL:WHO {city} ] ]") for city in CITIES]
+    assert not accepts(induced(rows), "[IN:CALL ]")
+    grammar = induced([*rows, ("hang up", "[IN:END ]")])
+    assert accepts(grammar, "[IN:CALL ]")
+    assert not accepts(grammar, "[IN:CALL [SL:WHO ] ]")
