@@ -13,14 +13,14 @@ _ORDINAL = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = re.compile(
     rf"\b(\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{{4}}"
     rf"|{_MONTH} {_ORDINAL},? \d{{4}}|{_ORDINAL} (?:of )?{_MONTH},? \d{{4}})"
-    r"(?:(T|,? (?:at )?)(\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]m\b)?"
-    r"(?:Z\b| ?[+-]\d\d:?\d\d)?))?",
+    r"(?:(T|,? (?:at )?)(\d\d?:\d\d(:\d\d(?:\.\d{1,9})?)?(?: ?[ap]m\b)?"
+    r"(?:Z\b| ?[+-]\d\d:?\d\d|(?(4)[+-]\d\d\b))?))?",  # 9:00-10 is a range, with no offset
     re.IGNORECASE,
 )
 _SLASHED = re.compile(r"\b(\d\d?)/(\d\d?)/\d{4}")
 _NOW = re.compile(r"\b(today|current|now|date|time)\b", re.IGNORECASE)
 _NOT_NOW = re.compile(r"cut-?off|birth|e\.g\.|example|format", re.IGNORECASE)
-_ZONE = re.compile(r"\b[A-Z][a-z]{2,10}/[A-Z][\w-]{2,20}(?:/[A-Z][\w-]{2,20})?")
+_ZONE = re.compile(r"\b[A-Z][a-z]{2,10}/[A-Z][\w+-]{2,20}(?:/[A-Z][\w-]{2,20})?")
 _LOOK_BACK, _MAX_STAMP = 40, 60
 _EPOCHS = range(10**8, 10**10)  # in seconds: from 1973 to 2286
 
@@ -68,7 +68,8 @@ def find_time(instructions: str) -> date | None:
 
 
 def find_zone(text: str) -> str | None:
-    for name in _ZONE.findall(text)[:5]:
+    """The zone that a text is, or else the first that it names."""
+    for name in [text] * (0 < len(text) < _MAX_STAMP) + _ZONE.findall(text)[:5]:
         with suppress(KeyError, ValueError, OSError):
             return ZoneInfo(name).key
     return None

@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from spacy_semgraph.datafiles.times import read_time
 from spacy_semgraph.pipeline.pairs import read_pairs
 
 ROWS = {
@@ -34,3 +35,22 @@ def test_a_zone_that_is_not_used_gets_a_note(tmp_path):
     pairs = read_pairs(path)
     assert [row.background.timezone for row in pairs.rows] == ["Europe/Rome", None, None, None]
     assert any("time zone" in note and "(lines 3, 5)" in note for note in pairs.notes)
+
+
+@pytest.mark.parametrize("zone", ["UTC", "US/Pacific", "Etc/GMT+2", "America/Port-au-Prince"])
+def test_a_zone_is_read_whole(tmp_path, zone):
+    (path := tmp_path / "rows.csv").write_text(f"text,program,timezone\nlunch,book(),{zone}\n")
+    assert read_pairs(path).rows[0].background.timezone == zone
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("2026-03-25 23:00:00+00", "2026-03-25T23:00:00+00:00"),
+        ("2026-03-25 23:00:00.5-07", "2026-03-25T23:00:00.500000-07:00"),
+        ("2026-03-25 23:00:00+0530", "2026-03-25T23:00:00+05:30"),
+        ("2026-03-25 9:00-10", "2026-03-25T09:00:00"),
+    ],
+)
+def test_an_offset_may_have_only_hours(written, read):
+    assert read_time(written).isoformat() == read
