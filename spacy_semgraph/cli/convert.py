@@ -27,8 +27,11 @@ def convert_cli(
     )
     pairs = reading.read(file)
     common.stop_on_bad_rows([pairs], skip_bad_rows)
+    rows = pairs.rows
+    if pairs.unchecked:  # the requests that show this are no rows
+        rows = [row._replace(provenance=row.provenance._replace(chance=0.0)) for row in rows]
     if out.suffix == ".spacy":
-        outputs.write_file(out, pack_docs(pairs.rows, common.blank(lang or "en")))
+        outputs.write_file(out, pack_docs(rows, common.blank(lang or "en")))
     else:
-        outputs.write_file(out, json_lines(pairs.rows))
+        outputs.write_file(out, json_lines(rows))
     print(f"Wrote {common.plural(len(pairs.rows), 'row')} to {out}.")

@@ -14,7 +14,7 @@ from .table import MODEL_WRITTEN, Provenance, ReadOptions
 from .times import find_zone, is_day_first, read_time
 
 _TIMES = ("now", "timestamp", "saidat", "createdat", "created", "datetime", "time", "date")
-_CHAT = ("previous", "asked", "earlier", "outofscope", "timezone")
+_CHAT = ("previous", "asked", "earlier", "outofscope", "timezone", "routerchance")
 
 
 class Extras(NamedTuple):
@@ -62,6 +62,9 @@ def add_row(
     except ProgramError as error:
         report.problem(line, f"The call before cannot be read: {error}")
         return
+    if (chance := cells.get("routerchance")) and not _is_chance(chance):
+        report.problem(line, f"The router_chance must be a number from 0 to 1, not {chance!r}.")
+        return
     background = Background(
         now=read_time(cells.get("now"), extras.day_first),
         timezone=find_zone(cells.get("timezone", "")),
@@ -76,7 +79,16 @@ def add_row(
         extras.unzoned.append(line)
     refused = generated or report.empty_is_out_of_scope or _is_true(cells.get("outofscope", ""))
     meaning = None if refused and not program.strip() else program
-    report.pair(line, text, meaning, background, Provenance(generated=generated))
+    provenance = Provenance(float(chance) if chance else None, generated)
+    report.table.unchecked |= provenance.chance == 0
+    report.pair(line, text, meaning, background, provenance)
+
+
+def _is_chance(cell: str) -> bool:
+    try:
+        return 0 <= float(cell) <= 1
+    except ValueError:
+        return False
 
 
 def _is_true(cell: str) -> bool:

@@ -39,7 +39,7 @@ class Given:
 
     n_positions: How many nodes a word can hold. By default the rows decide.
     crowded: The share of rows that may then be left without room for their nodes.
-    thesis_only: Whether to learn no idioms no second scorer and no refusal.
+    thesis_only: Whether to learn no idioms, no second scorer and no refusal.
     """
 
     grammar: Grammar | None = None

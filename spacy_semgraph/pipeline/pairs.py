@@ -148,6 +148,7 @@ def _read_docs(path: Path) -> Pairs:
             file, line = doc.user_data.get(_ORIGIN, (str(path), number))
             provenance = Provenance(*doc.user_data.get(_PROVENANCE, ()))
             pairs.rows.append(Pair(doc.text, graph, file, line, get_background(doc), provenance))
+            pairs.unchecked |= provenance.chance == 0
     if not pairs.rows and not pairs.problems:
         raise DataError([Problem(str(path), None, "The file holds no docs.")])
     return pairs
@@ -189,7 +190,9 @@ def _as_json(pair: Pair) -> dict[str, object]:
         "earlier": own.earlier,
         "source": pair.provenance.generated and MODEL_WRITTEN,
     }
-    given = {name: value for name, value in extras.items() if value}
+    given: dict[str, object] = {name: value for name, value in extras.items() if value}
+    if pair.provenance.chance is not None:
+        given["router_chance"] = pair.provenance.chance
     return {"text": pair.text, "program": pair.graph.to_text() if pair.graph else None, **given}
 
 

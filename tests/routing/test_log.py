@@ -4,8 +4,10 @@ import time
 
 import pytest
 from home_tools import MESSAGE, SURE, chat, rows
+from typer.testing import CliRunner
 
 from spacy_semgraph import Router, SemGraphError
+from spacy_semgraph.cli import semgraph_cli
 from spacy_semgraph.pipeline.pairs import read_pairs
 from spacy_semgraph.routing.log import Log
 
@@ -101,3 +103,16 @@ def test_a_full_disk_stops_no_answer_and_tears_no_row(nlp, log, caplog):
     assert caplog.text.count("not being logged") == 1
     router.route(chat(SURE))
     assert len(rows(log)) == 2
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".spacy"])
+@pytest.mark.parametrize("unchecked", [False, True])
+def test_a_converted_log_sets_the_same_threshold_or_none(log, suffix, unchecked):
+    writer, out = Log(log), log.with_name(f"converted{suffix}")
+    writer.append(row("first") | {"chance": 0.25})
+    if unchecked:
+        writer.append(row() | {"chance": 0, "messages": [*chat(SURE), MESSAGE | {"weight": 0}]})
+    assert CliRunner().invoke(semgraph_cli, ["convert", str(log), str(out)]).exit_code == 0
+    pairs = read_pairs(out)
+    assert pairs.unchecked == read_pairs(log).unchecked == unchecked
+    assert [own.provenance.weight for own in pairs.rows] == [1 if unchecked else 4]
