@@ -70,14 +70,13 @@ def list_tools(text: str) -> list[dict[str, Any]]:
     """The name, description and parameters of each tool, in JSON that ``read_tools`` accepts."""
     with warnings.catch_warnings(action="ignore"):  # it has given them
         tools = [tool for tool, _ in _find_tools(json.loads(text), "$", Budget())]
-    schemas = [tool.get(_schema_key(tool) or "", {}) for tool in tools]
     return [
         {
             "name": tool["name"],
             "description": tool.get("description") or "",
-            "parameters": schema["json"] if set(schema) == {"json"} else schema,
+            "parameters": _schema(tool)[0],
         }
-        for tool, schema in zip(tools, schemas, strict=True)
+        for tool in tools
     ]
 
 
@@ -129,11 +128,17 @@ def _built_in(node: _Tool, *, is_envelope: bool) -> list[str]:
     return [] if kind in ("function", "object") else [kind]
 
 
-def _read_tool(tool: _Tool, path: str, budget: Budget) -> Iterator[Function]:
+def _schema(tool: _Tool) -> tuple[Any, str | None]:
+    """The schema of the parameters, and the path to it."""
     key = _schema_key(tool)
     schema = {} if key is None else tool[key]
     if isinstance(schema, Mapping) and set(schema) == {"json"}:
-        schema, key = schema["json"], f"{key}.json"
+        return schema["json"], f"{key}.json"
+    return schema, key
+
+
+def _read_tool(tool: _Tool, path: str, budget: Budget) -> Iterator[Function]:
+    schema, key = _schema(tool)
     place = f"{path}.{key}"
     if not isinstance(schema, Mapping):
         raise GrammarError(f"{place}: Expected a schema, got {reprlib.repr(schema)}.")

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...program import Anchor, Edge, Kind, Net, Node
+from ...program import INEQUALITY, Anchor, Edge, Kind, Net, Node
 from ...text import Catalog, Sentence
 from .settings import GRAPHS
 from .sketch import MORE, TOP, TOP_LOOP, Arc, Sketch, Vertex, keep
@@ -15,7 +15,6 @@ from .triples import group_triples, is_predicate, learn_conjunctions, multiply_t
 from .values import fold_names, learn_names, place_values, unfold_names
 
 _BINDER = "LAMBDA"
-_UNEQUAL = "!="
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,8 @@ class Transform:
             return cls(notation)
         always: dict[str, bool] = {}
         for _, net in rows:
-            apart = {(e.head, e.child) for e in net.edges if e.label == _UNEQUAL}
-            for e in (e for e in net.edges if e.label != _UNEQUAL):
+            apart = {(e.head, e.child) for e in net.edges if e.label == INEQUALITY}
+            for e in (e for e in net.edges if e.label != INEQUALITY):
                 always[e.label] = always.get(e.label, True) and (e.head, e.child) in apart
         unequal = frozenset(label for label in always if always[label])
         return cls(notation, unequal, learn_conjunctions(rows))
@@ -97,7 +96,7 @@ class Transform:
         arcs = [Arc(h, c, label) for h, c, joint in sketch.arcs for label in joint.split(" ")]
         if self.notation == "sparql":
             vertices, arcs = multiply_triples(vertices, arcs)
-            arcs += [arc._replace(label=_UNEQUAL) for arc in arcs if arc.label in self.unequal]
+            arcs += [arc._replace(label=INEQUALITY) for arc in arcs if arc.label in self.unequal]
         elif self.notation == "cogs":
             vertices, arcs = _unfold_binders(vertices, arcs)
         else:
@@ -106,7 +105,9 @@ class Transform:
         return Net(nodes, tuple(Edge(*arc) for arc in arcs), top)
 
     def _unfiltered(self, arcs: list[Arc]) -> list[Arc]:
-        implied = Counter(arc._replace(label=_UNEQUAL) for arc in arcs if arc.label in self.unequal)
+        implied = Counter(
+            arc._replace(label=INEQUALITY) for arc in arcs if arc.label in self.unequal
+        )
         return list((Counter(arcs) - implied).elements())
 
 

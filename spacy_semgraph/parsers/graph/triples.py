@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
+from ...notations.sparql import SELECTED
 from ...program import Kind, Net
 from ...text import Sentence, hashed, match_key
 from .sketch import Arc, Vertex, keep
 
 _GROUP, _RELATION, _PROPERTY = "group", "relation", "property"
-_SELECTED = "select"
 
 
 def is_predicate(sort: str) -> bool:
@@ -97,7 +97,7 @@ def multiply_triples(vertices: list[Vertex], arcs: list[Arc]) -> tuple[list[Vert
 
     def place(vertex: Vertex, index: int = -1) -> int:
         """A constant, or the selected variable, is one node however often it is named."""
-        own = vertex.is_variable and vertex.concept != _SELECTED
+        own = vertex.is_variable and vertex.concept != SELECTED
         key = index if own else vertex[:2]
         if key not in terms:
             terms[key] = len(found)
