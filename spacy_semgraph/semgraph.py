@@ -65,6 +65,8 @@ class SemGraph:
     unused_spans: tuple[UnusedSpan, ...] = ()
 
     def __post_init__(self) -> None:
+        if not isinstance(self.term, Term | None):
+            raise SemGraphError(f"Read {self.term!r:.80} with `SemGraph.from_text`.")
         if self.term is not None and self.net is not None:
             raise SemGraphError("A graph holds a term or a net, not both.")
         allowed = PARSED if self else REASONS
@@ -306,6 +308,8 @@ def why_no_program(graph: SemGraph) -> str:
 
 def _checked(program: Term | Net | None, grammar: Grammar | None) -> tuple[Term | None, Net | None]:
     """Check a program against a grammar, and give it as the term or the net of a graph."""
+    if not isinstance(grammar, Grammar | None):
+        raise GrammarError(f"Expected a Grammar, as Grammar.from_file gives, got {grammar!r:.80}.")
     if program is not None and grammar is not None:
         try:
             tree = program if isinstance(program, Term) else to_term(program)

@@ -52,6 +52,8 @@ class Grammar:
     @classmethod
     def from_text(cls, text: str, source: str = "<grammar>") -> Grammar:
         """Read the text of a grammar file. Errors name ``source`` and the line."""
+        if not isinstance(text, str):
+            raise GrammarError(f"Expected the text of a grammar, got {text!r:.80}.")
         parts = read_parts(text, source)
         return cls(parts.signatures, parts.root, parts.wrappers, parts.lexicon)
 
@@ -93,7 +95,13 @@ class Grammar:
     def induce(cls, pairs: Iterable[tuple[str, Term | _HasTerm]]) -> Grammar:
         """A grammar that accepts the program of each (sentence, graph) pair, and others alike."""
         rows = []
-        for number, (sentence, program) in enumerate(pairs, 1):
+        for number, pair in enumerate(pairs, 1):
+            try:
+                sentence, program = pair
+            except (TypeError, ValueError):
+                sentence = None
+            if not isinstance(sentence, str):
+                raise GrammarError(f"Pair {number} is not a sentence and a graph: {pair!r:.80}.")
             term = program if isinstance(program, Term) else getattr(program, "term", None)
             if term is None:
                 raise GrammarError(

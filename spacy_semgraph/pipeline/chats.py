@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 
 from ..datafiles.chats import last_turn
 from ..semgraph import SemGraph
+from ..text import Background
 from .annotations import get_graph, set_background
 from .component import find_parser
 
@@ -22,6 +23,7 @@ def parse_chats(
     now: The time of the chats that have no timestamp. By default, the date in the system message.
     options: Those of ``SemGraphParser.pipe``.
     """
+    Background(now=now)  # which refuses what is no time
     parser, stamp = find_parser(nlp), now.isoformat() if now else None
 
     def to_doc(chat: Any) -> Doc:

@@ -100,7 +100,7 @@ class SemGraphParser(StoredPipe):
         self.attribute = attribute
         self.sentences = sentences
         self.threshold = threshold
-        self.thresholds = dict(thresholds)
+        self.thresholds = thresholds
         self.max_length = max_length
         self.time_budget = time_budget
         self.encoder_rate = encoder_rate
@@ -256,6 +256,7 @@ class SemGraphParser(StoredPipe):
 
         train: The training examples, to tell by them what a sentence in scope is like.
         """
+        dev, train = _listed(dev, "calibrate"), _listed(train, "calibrate")
         golds = [(eg.x, gold) for eg in dev if (gold := get_gold(eg, self.attribute)) is not None]
         rows = [(eg.x, gold) for eg in train if (gold := get_gold(eg, self.attribute))]
         self._calibration = fit_calibration(self._predictor, golds, rows)
@@ -300,15 +301,8 @@ class SemGraphParser(StoredPipe):
         if labels is not None:
             self._reset(read_label_data(labels))
         else:
-            grammar = Grammar.from_file(grammar) if isinstance(grammar, str | Path) else grammar
-            entries = read_catalog(catalog) if catalog else []
-            given = Given(
-                grammar=grammar,
-                entries=entries,
-                n_positions=positions,
-                tidy=tidy,
-                thesis_only=self.thesis_only,
-            )
+            given = _read_given(grammar, catalog)
+            given = replace(given, n_positions=positions, tidy=tidy, thesis_only=self.thesis_only)
             self._reset(learn_formalism(examples, limits, given, self.attribute))
         sample = [eg.x for eg in first[:100] if not isinstance(limits.read(eg.x), str)]
         own = [] if has_static_vectors(self.model) else sample[:10]
@@ -333,15 +327,15 @@ class SemGraphParser(StoredPipe):
         self,
         examples: Iterable[Example],
         *,
-        grammar: Grammar | None = None,
+        grammar: Grammar | str | Path | None = None,
         catalog: str | Path | None = None,
     ) -> None:
         """Like ``initialize``, but keep the weights. Give the old examples with the new."""
-        old, examples = self.formalism, list(map(self._note, examples))
-        grammar = grammar or (old.grammar if old.written else None)
-        given = Given(grammar=grammar, entries=read_catalog(catalog) if catalog else [])
+        old, examples = self.formalism, _listed(examples, "extend")
+        given = _read_given(grammar or (old.grammar if old.written else None), catalog)
         new = learn_formalism(examples, self.limits, given, self.attribute, old)
         carry_over(self.model, old, new)
+        examples = list(map(self._note, examples))
         self.cfg |= {"refuses": True, "reads_chat": self.cfg["reads_chat"] or _has_chats(examples)}
         self._reset(new)
         self.cfg.pop("rows", None)
@@ -375,9 +369,7 @@ class SemGraphParser(StoredPipe):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         losses = {} if losses is None else losses
-        examples = list(examples)
-        validate_examples(examples, "SemGraphParser.update")
-        examples = list(map(self._note, examples))
+        examples = list(map(self._note, _listed(examples, "update")))
         if len(self._sample) < NOVELTY_ROWS and not listens(self.model):
             for doc in (eg.x for eg in examples if get_gold(eg, self.attribute)):
                 words, spaces = [t.text for t in doc], [bool(t.whitespace_) for t in doc]
@@ -394,7 +386,7 @@ class SemGraphParser(StoredPipe):
         self, examples: Iterable[Example], scores: Sequence[Output]
     ) -> tuple[float, list[Any]]:
         learner = self._training()[0]
-        return learner.get_loss(learner.rows(list(examples)), scores)[:2]
+        return learner.get_loss(learner.rows(_listed(examples, "get_loss")), scores)[:2]
 
     def freeze_mastered(self, dev: Iterable[Example]) -> bool:
         """Freeze each task that a graph parser gets wholly right on these examples, and with the
@@ -405,13 +397,27 @@ class SemGraphParser(StoredPipe):
         learner, updater = self._training()
         if not self.freezing or not learner.supervision.tasks:
             return False
-        updater.freeze(learner.mastered(dev))
+        updater.freeze(learner.mastered(_listed(dev, "freeze_mastered")))
         return updater.frozen == learner.supervision.tasks
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.updater(sgd, self.rate_factor)
         self.cfg["steps"] += 1
         self._calibration, self._adapted = replace(self._calibration, presence=None), None
+
+
+def _listed(examples: Iterable[Example], method: str) -> list[Example]:
+    listed = list(examples)
+    validate_examples(listed, f"SemGraphParser.{method}")
+    return listed
+
+
+def _read_given(grammar: object, catalog: str | Path | None) -> Given:
+    if isinstance(grammar, str | Path):
+        grammar = Grammar.from_file(grammar)
+    if not isinstance(grammar, Grammar | None):
+        raise SemGraphError(f"grammar must be a Grammar or a file's path, not {grammar!r:.80}.")
+    return Given(grammar=grammar, entries=read_catalog(catalog) if catalog else [])
 
 
 def _has_chats(examples: Iterable[Example]) -> bool:

@@ -5,8 +5,9 @@ It saves the components after the config, which is a parser's chance to put both
 """
 
 import hashlib
+import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,11 @@ _FILES = ("train", "dev", "grammar", "catalog")
 def is_model(folder: Path) -> bool:
     saved = any((folder / name).exists() for name in ("tokenizer", "vocab"))
     return saved and (folder / "meta.json").is_file() and (folder / "config.cfg").is_file()
+
+
+def fit_config(keys: Iterable[str]) -> bool:
+    """Whether a config file can have these keys. It would read ``IN:STOP`` as ``IN``."""
+    return all(re.fullmatch(r"\w[^:=\n]*", key) for key in keys)
 
 
 def update_config(folder: Path, name: str, settings: Mapping[str, Any]) -> None:

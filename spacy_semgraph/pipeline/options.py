@@ -21,19 +21,27 @@ def read_background(
         raise SemGraphError(f"previous must be a SemGraph, not {previous!r:.80}.")
     if timezone is not None:
         Context(timezone=timezone)  # which names an unknown one
-    turns = earlier if isinstance(earlier, list | tuple) else [earlier or ""]
     return Background(
         now=now,
         timezone=timezone,
         previous=previous.term if previous else None,
         asked=asked or "",
-        earlier=join_turns(map(str, turns)),
+        earlier=join_turns(_strings("earlier", earlier)),
     )
 
 
 def read_excluded(exclude: Iterable[str] | None, formalism: Formalism) -> frozenset[str]:
-    excluded = frozenset([exclude] if isinstance(exclude, str) else exclude or ())
-    if unknown := [repr(name) for name in excluded if not formalism.knows(str(name))]:
+    excluded = frozenset(_strings("exclude", exclude))
+    if unknown := [repr(name) for name in excluded if not formalism.knows(name)]:
         names = ", ".join(sorted(unknown))
         raise SemGraphError(f"Cannot exclude {names}: the parser has no such concept.")
     return excluded
+
+
+def _strings(option: str, given: Iterable[str] | None) -> list[str]:
+    if given is None:
+        return []
+    found = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(own, str) for own in found):
+        raise SemGraphError(f"{option} must be a string or a list of strings, not {given!r:.80}.")
+    return found

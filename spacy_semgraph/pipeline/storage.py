@@ -10,11 +10,12 @@ from typing import Any, Self
 
 import numpy as np
 import srsly
+from pydantic import FiniteFloat, TypeAdapter, ValidationError
 from spacy import util
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 
-from ..errors import FormatVersionError, ModelError, check_format_version
+from ..errors import FormatVersionError, ModelError, SemGraphError, check_format_version
 from ..model.parser import set_heads
 from ..model.transformer import forget_paths
 from ..parsers.confidence import Calibration
@@ -28,10 +29,15 @@ FORMAT_VERSION = 2
 
 _PARTS = ("cfg", "inventory", "calibration", "reader", "sentences", "model")
 _CHECKSUMS = "checksums"
-_SETTINGS = (
-    *("sentences", "threshold", "thresholds", "max_length", "time_budget"),
-    *("encoder_rate", "recombination", "near_misses", "freezing", "thesis_only"),
-)
+_SETTINGS: dict[str, TypeAdapter[Any]] = {
+    **dict.fromkeys(["sentences", "freezing", "thesis_only"], TypeAdapter(bool)),
+    **dict.fromkeys(
+        ["threshold", "time_budget", "encoder_rate", "recombination", "near_misses"],
+        TypeAdapter(FiniteFloat),
+    ),
+    "max_length": TypeAdapter(int),
+    "thresholds": TypeAdapter(dict[str, FiniteFloat]),
+}
 
 
 class StoredPipe(TrainablePipe):
@@ -39,10 +45,18 @@ class StoredPipe(TrainablePipe):
 
     cfg: dict[str, Any]
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, _setting(name, value) if name in _SETTINGS else value)
+
     def _settle_in(self, nlp: Language) -> None:
         """Note the pipeline that made the pipe, and the settings that its config gave."""
         self._reader: Reader | Language = nlp
         self._configured = {name: copy(getattr(self, name)) for name in _SETTINGS}
+        if not folder.fit_config(self._configured["thresholds"]):
+            raise SemGraphError(
+                "`thresholds` has a name that a config file cannot hold. Assign them instead: "
+                f"`parser.thresholds = {self._configured['thresholds']!r}`."
+            )
         self._sentences: set[int] = set()
         self._origin: Path | None = None
 
@@ -87,16 +101,19 @@ class StoredPipe(TrainablePipe):
         return util.to_bytes(writers, exclude)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        parts: Any = srsly.msgpack_loads(bytes_data)
-        if "vocab" in parts and "vocab" not in exclude:
-            self.vocab.from_bytes(parts["vocab"], exclude=exclude)
+        with _naming(Path(self.name)):
+            parts: Any = srsly.msgpack_loads(bytes_data)
+            if "vocab" in parts and "vocab" not in exclude:
+                self.vocab.from_bytes(parts["vocab"], exclude=exclude)
         return self._load(parts, Path(self.name), exclude)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         pipeline, changed = Path(path).parent, self._changed()
         if Path(path).name == self.name and folder.is_model(pipeline):
+            fit = folder.fit_config(changed.get("thresholds", ()))
+            unfit = {} if fit else {"thresholds": changed.pop("thresholds")}
             folder.update_config(pipeline, self.name, changed)
-            rows, changed = folder.move_rows_out(pipeline), {}
+            rows, changed = folder.move_rows_out(pipeline), unfit
             if rows and self._origin == pipeline.resolve():
                 self.cfg.setdefault("rows", rows)
         parts = self._sealed(exclude, changed)
@@ -115,7 +132,7 @@ class StoredPipe(TrainablePipe):
 
     def _changed(self) -> dict[str, Any]:
         """The settings that were assigned after the config was read."""
-        now = {name: getattr(self, name) for name in _SETTINGS}
+        now = {name: _setting(name, getattr(self, name)) for name in _SETTINGS}
         return {name: value for name, value in now.items() if value != self._configured[name]}
 
     def _sealed(
@@ -186,6 +203,15 @@ class StoredPipe(TrainablePipe):
             self.model.from_dict(content)
 
 
+def _setting(name: str, value: Any) -> Any:
+    """The value in the type that the config wants. With another, a saved model would not load."""
+    try:
+        return _SETTINGS[name].validate_python(value)
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"]
+        raise SemGraphError(f"`{name}` cannot be {value!r:.80}. {cause}.") from None
+
+
 @contextmanager
 def _naming(place: Path) -> Iterator[None]:
     try:
@@ -199,8 +225,9 @@ def _naming(place: Path) -> Iterator[None]:
 
 
 def read_label_data(data: Mapping[str, Any]) -> Formalism:
-    check_format_version(version := data.get("version", 1), FORMAT_VERSION, "The label data")
-    return read_formalism(upgrade({"inventory": data}, version)["inventory"])
+    with _naming(Path("labels")):
+        check_format_version(version := data.get("version", 1), FORMAT_VERSION, "The label data")
+        return read_formalism(upgrade({"inventory": data}, version)["inventory"])
 
 
 def _check_tokenizers(message: dict[str, Any]) -> None:

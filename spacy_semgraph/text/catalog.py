@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -261,7 +261,14 @@ def list_entries(catalogs: Mapping[str, Phrases]) -> list[Entry]:
         for phrase, value in pairs:
             if not isinstance(phrase, str) or not match_key(phrase) or _NO_TEXT.search(phrase):
                 raise SemGraphError(f"The catalog for {slot!r} has {phrase!r} as a phrase.")
-            entries.append((slot, phrase, "" if value is None else str(value)))
+            text = "" if value is None else str(value)
+            several = isinstance(value, Collection) and not isinstance(value, str)
+            if several or _NO_TEXT.search(text):
+                raise SemGraphError(
+                    f"The catalog for {slot!r} has {value!r:.80} as the value of {phrase!r}. "
+                    "It must map each phrase to one text or number."
+                )
+            entries.append((slot, phrase, text))
     return entries
 
 

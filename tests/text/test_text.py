@@ -208,6 +208,13 @@ def test_bad_catalogs(catalogs):
         list_entries(catalogs)
 
 
+@pytest.mark.parametrize("value", [["NYC", "Big Apple"], {"id": 7}, b"nyc", "\ud83d"])
+def test_a_phrase_has_one_value_that_can_be_stored(value):
+    assert list_entries({"s": {"New York": 7}}) == [("s", "New York", "7")]
+    with pytest.raises(SemGraphError, match="as the value of 'New York'"):
+        list_entries({"s": {"New York": value}})
+
+
 def test_slots_by_short_name():
     assert find_slot("city", ["SL:CITY", "SL:DATE"]) == "SL:CITY"
     with pytest.raises(SemGraphError, match="A:X, B:X"):
