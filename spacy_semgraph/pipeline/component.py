@@ -181,6 +181,8 @@ class SemGraphParser(StoredPipe):
         asked: The assistant's last words.
         earlier: The user's words since the last call, if the assistant asked for more.
         """
+        if isinstance(batch_size, int) and batch_size < 1:  # which would drop every doc
+            raise SemGraphError(f"batch_size must be at least 1, not {batch_size}.")
         background = read_background(now, timezone, previous, asked, earlier)
         excluded = read_excluded(exclude, self.formalism)
         sentence = Sentence("", (), background=background)

@@ -26,19 +26,19 @@ def read_background(
         timezone=timezone,
         previous=previous.term if previous else None,
         asked=asked or "",
-        earlier=join_turns(_strings("earlier", earlier)),
+        earlier=join_turns(read_strings("earlier", earlier)),
     )
 
 
 def read_excluded(exclude: Iterable[str] | None, formalism: Formalism) -> frozenset[str]:
-    excluded = frozenset(_strings("exclude", exclude))
+    excluded = frozenset(read_strings("exclude", exclude))
     if unknown := [repr(name) for name in excluded if not formalism.knows(name)]:
         names = ", ".join(sorted(unknown))
         raise SemGraphError(f"Cannot exclude {names}: the parser has no such concept.")
     return excluded
 
 
-def _strings(option: str, given: Iterable[str] | None) -> list[str]:
+def read_strings(option: str, given: Iterable[str] | None) -> list[str]:
     if given is None:
         return []
     found = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 
 from ..errors import SemGraphError
 from ..execution.awaiting import is_asynchronous
+from ..pipeline.options import read_strings
 from ..semgraph import SemGraph
 from ..text import Phrases
 from .calls import Json, Offer
@@ -106,7 +107,7 @@ class Router(Dispatcher):
         if not isinstance(messages, list | tuple):
             raise SemGraphError(f"Expected a list of messages, got {type(messages).__name__}.")
         # A failed batch is parsed again, and by then an iterator would exclude nothing.
-        excluded = frozenset([exclude] if isinstance(exclude, str) else exclude or ()) or None
+        excluded = frozenset(read_strings("exclude", exclude)) or None
         offer = Offer(_plain(tools), _plain(tool_choice), parallel_tool_calls)
         return self.submit(
             _plain(messages), offer, now=now, timezone=timezone, catalogs=catalogs, exclude=excluded

@@ -106,3 +106,8 @@ def test_damaged_bytes_and_labels_are_named(nlp, parser):
 def test_graphs_and_grammars_name_an_argument_of_the_wrong_type(call, message):
     with pytest.raises(SemGraphError, match=message):
         call()
+
+
+def test_an_empty_batch_is_refused(nlp):
+    with pytest.raises(SemGraphError, match="batch_size must be at least 1"):
+        list(nlp.pipe(["stop it"], batch_size=0))

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from ...program import Kind, Unresolved
-from ...text import Match, Sentence, Span, read_number
+from ...text import Match, Span, read_number
 from ..request import Request
 from ..softmax import log_sum_exp
 from .inventory import GraphInventory
@@ -134,7 +134,7 @@ class Mentions:
             if len(options) != 1:
                 unresolved.append(_lacking(vertex, closed[0], options, request))
             elif stored or closed:
-                resolved[i] = _with_value(vertex, options[0], request.sentence)
+                resolved[i] = _with_value(vertex, options[0])
         return resolved, tuple(unresolved)
 
 
@@ -160,6 +160,7 @@ def _lacking(vertex: Vertex, slot: str, options: Sequence[str], request: Request
     return Unresolved(slot, text, tuple(dict.fromkeys(options)))
 
 
-def _with_value(vertex: Vertex, value: str, sentence: Sentence) -> Vertex:
-    digits = vertex.sort == Kind.NUMBER.value and read_number(value, sentence.lang)
+def _with_value(vertex: Vertex, value: str) -> Vertex:
+    """A catalog writes a number as programs do, whatever the sentence's language."""
+    digits = vertex.sort == Kind.NUMBER.value and read_number(value, "en")
     return vertex._replace(concept=digits or value)
