@@ -9,6 +9,7 @@ import numpy as np
 
 from ..program import Net, Term, UnusedSpan
 from ..text import Sentence
+from .known_words import unused_span
 from .presence import doubt
 from .verdict import Candidate, Proposal
 
@@ -65,11 +66,8 @@ def _with_words(
     chosen = [
         i in words or sentence.anchor((i, i)).start_char in chars for i in range(len(sentence))
     ]
-    found = []
-    for run in (list(run) for own, run in groupby(range(len(chosen)), chosen.__getitem__) if own):
-        start_char, end_char, start, end = sentence.anchor(span := (run[0], run[-1]))
-        found.append(UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char))
-    return found
+    runs = (list(run) for own, run in groupby(range(len(chosen)), chosen.__getitem__) if own)
+    return [unused_span(sentence, (run[0], run[-1])) for run in runs]
 
 
 def _within_doc(program: Term | Net) -> Term | Net:

@@ -136,7 +136,7 @@ class Calibration:
             return self
         own = replace(self, labels=Labels.fit(gists, [own.label for own in training]))
         table = np.array(
-            [[own.signs(evidence).get(name, 0.0) for name in _RELATIVE] for evidence in right]
+            [[signs.get(name, 0.0) for name in _RELATIVE] for signs in map(own.signs, right)]
         )
         spreads = zip(table.mean(axis=0).tolist(), (table.std(axis=0) + 1e-3).tolist(), strict=True)
         usual = {**self.usual, **dict(zip(_RELATIVE, spreads, strict=True))}

@@ -50,10 +50,8 @@ def read_signs(
     valued, copied: Those of its values, and of the values that are read and not chosen.
     anchors: Those that nodes stand on, however doubtfully.
     """
-    unused, spans = find_unused(sentence, used, concepts, known_words), []
-    for span in join_unused(sentence, unused, used):
-        start_char, end_char, start, end = sentence.anchor(span)
-        spans.append(UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char))
+    unused = find_unused(sentence, used, concepts, known_words)
+    spans = tuple(unused_span(sentence, span) for span in join_unused(sentence, unused, used))
     lists, keys = word_lists(sentence.lang), sentence.keys
     start = end_of_lead_in(sentence, used)
     unused = [i for i in unused if i >= start]
@@ -75,7 +73,12 @@ def read_signs(
         "lost_negations": sum(keys[i] in lists.negations for i in {*unknown, *unused}),
         "no_support": not (sentence.background.follows or telling or {*content} - {*unknown}),
     }
-    return {name: float(value) for name, value in signs.items()}, tuple(spans)
+    return {name: float(value) for name, value in signs.items()}, spans
+
+
+def unused_span(sentence: Sentence, span: Span) -> UnusedSpan:
+    start_char, end_char, start, end = sentence.anchor(span)
+    return UnusedSpan(sentence.surface(span), start or 0, end or 0, start_char, end_char)
 
 
 def end_of_lead_in(sentence: Sentence, used: Collection[int]) -> int:

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -101,14 +100,12 @@ class Parser:
         """The best program is found with nothing excluded, to tell what the text asks for."""
         trust = self._trust(chart, found[0])
         found = found if trust else found[:1]
-        restored = [chart.restore(own.program) for own in found]
-        if chart.sentence.background.previous and any(own.program for own in restored):
+        if chart.sentence.background.previous:
             # An edit may name a parameter of another function than that of the call before.
-            found = list(compress(found, (own.program for own in restored)))
-            restored = [own for own in restored if own.program]
+            found = [own for own in found if own.restored.program] or found
         rivals = [
-            (whole.program or own.program, own.first - own.cost, second - own.cost)
-            for whole, own, second in zip(restored, found, softened(found), strict=True)
+            (own.meaning, own.first - own.cost, second - own.cost)
+            for own, second in zip(found, softened(found), strict=True)
         ]
         mixed = np.array([(1 - trust) * first + trust * second for _, first, second in rivals])
         field = [(program, score) for (program, *_), score in zip(rivals, mixed, strict=True)]
@@ -140,14 +137,11 @@ class Parser:
 
         Those that both scorers have judged come first, and the first scorer fills the list.
         """
-        problem, k, proved = (
-            chart.allowed_problem(),
-            chart.request.k,
-            any(own.proved for own in found),
-        )
+        problem, k = chart.allowed_problem(), chart.request.k
+        proved = any(own.proved for own in found)
         allowed: dict[Term, Ranked] = {}
         for own in (own for own in found if problem.score(own.tree) > -np.inf):
-            allowed.setdefault(_restored(chart, own.program), own)
+            allowed.setdefault(own.meaning, own)
         if len(allowed) >= k:
             return list(allowed.values())[:k]
         first = max((own.tree for own in allowed.values()), key=problem.score, default=None)
@@ -159,7 +153,7 @@ class Parser:
             for i, tree in enumerate(trees):
                 inside = problem.score(tree) > chart.outside
                 own = unranked(chart, tree, proved and inside and (exact or not i))
-                allowed.setdefault(_restored(chart, own.program), own)
+                allowed.setdefault(own.meaning, own)
         return list(allowed.values())[:k]
 
     def _candidate(
@@ -172,7 +166,7 @@ class Parser:
     ) -> Candidate:
         """field: The programs that were ranked, with their scores."""
         tree, sentence, doubts = ranked.tree, chart.sentence, chart.doubts(ranked.tree)
-        program, unresolvable, read = chart.restore(ranked.program)
+        program, unresolvable, read = ranked.restored
         if ranked.doubts is not None:
             nodes = (1 - trust) * doubts.nodes + trust * ranked.doubts.nodes
             total = (1 - trust) * doubts.total + trust * ranked.doubts.total
@@ -209,7 +203,9 @@ class Parser:
         signs |= {sign: float(sum(own.guess == sign for own in values)) for sign in (TYPO, PART)}
         if ranked.doubts is not None:
             signs["rivalry"] = rivalry(program, field)
-            signs["new_outline"] = chart.inventory.outlines.surprise * is_new(chart, tree)
+            outlines = self.inventory.outlines
+            is_novel = ranked.cost > 0 if outlines.cost else is_new(chart, tree)
+            signs["new_outline"] = outlines.surprise * is_novel
         unsaid = (public_slot(own.slot) for own in values if own.source is Source.NOWHERE)
         missing = (*(slot.removesuffix(DAY) for slot in unsaid), *unresolvable)
         missing = tuple(dict.fromkeys(missing)) if unresolvable else missing
@@ -261,8 +257,7 @@ def _meanings(chart: Chart) -> Meanings:
 
 
 def _restored(chart: Chart, learned: Term) -> Term:
-    """As a caller would get it. Other words may resolve to the same values."""
-    return chart.restore(learned).program or learned
+    return chart.inventory.chain.backward(chart.sentence, learned).program or learned
 
 
 def _public_name(chart: Chart, choice: Choice) -> str | None:

@@ -14,6 +14,7 @@ from .candidates.assembly import assemble
 from .candidates.chart import Chart
 from .decoding.problem import ROOT, Choice
 from .learned.outlines import outline
+from .rewriting.chain import Restored
 from .sequence.beam import Finished, Task, search
 from .sequence.given import Given, judge
 from .sequence.network import SMOOTHING, SequenceNetwork
@@ -24,6 +25,7 @@ from .settings import RANKING
 class Ranked(NamedTuple):
     """A program and its tree, with the score that each scorer gives it.
 
+    restored: The program in the form that the user's rows have.
     proved: Whether it is one of the best that the search has proved.
     doubts: The second scorer's, if it has scored the program.
     cost: For its outline. It counts against both scores.
@@ -31,11 +33,17 @@ class Ranked(NamedTuple):
 
     program: Term
     tree: Sequence[Choice]
+    restored: Restored
     proved: bool
     first: float
     second: float = 0.0
     doubts: Doubts | None = None
     cost: float = 0.0
+
+    @property
+    def meaning(self) -> Term:
+        """As a caller would get it. Other words may resolve to the same values."""
+        return self.restored.program or self.program
 
 
 def softened(found: Sequence[Ranked]) -> list[float]:
@@ -51,16 +59,18 @@ def rivalry(program: Term | None, field: Sequence[tuple[Term, float]]) -> float:
     """The log-odds of the other programs against this one, counted from the search's margin."""
     own = others = -math.inf
     for other, score in field:
-        if other is program or other == program:
+        if other == program:
             own = np.logaddexp(own, score)
         else:
             others = np.logaddexp(others, score)
     return float(min(max(others - own + RANKING.margin, 0), 2 * RANKING.margin))
 
 
-def unranked(chart: Chart, tree: Sequence[Choice], proved: bool) -> Ranked:
-    """As the first scorer alone has it."""
-    return Ranked(*assemble(chart, tree), proved, chart.problem.score(tree))
+def unranked(chart: Chart, tree: Sequence[Choice], proved: bool, listed: bool = False) -> Ranked:
+    """As the first scorer alone has it. listed: As for ``assemble``."""
+    program, ordered = assemble(chart, tree, listed=listed)
+    restored = chart.inventory.chain.backward(chart.sentence, program)
+    return Ranked(program, ordered, restored, proved, chart.problem.score(tree))
 
 
 def rescore(
@@ -175,10 +185,9 @@ def _anchored(
     heads = [*positions.tolist(), ROOT]
     chosen = seats[np.arange(len(seats)), positions].tolist()
     tree = [Choice(c, heads[p], role) for c, p, role in zip(chosen, parents, roles, strict=True)]
-    assembled = assemble(chart, tree, listed=True)
-    key = assembled.program.orderless_key
+    ranked = unranked(chart, tree, proved=False, listed=True)
+    key = ranked.program.orderless_key
     proved = any(own.proved and own.program.orderless_key == key for own in searched)
     left = iter(chosen)
     by_step = [-1 if step.tag == END else next(left) for step in scored.steps]
-    ranked = Ranked(*assembled, proved, problem.score(tree))
-    return _with_second(chart, ranked, scored.gains, by_step)
+    return _with_second(chart, ranked._replace(proved=proved), scored.gains, by_step)

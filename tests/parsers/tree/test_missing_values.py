@@ -98,7 +98,7 @@ def test_a_missing_value_is_favoured_but_not_against_a_catalog(learned):
     def score(text, matches=()):
         sentence = rows[text].sentence
         scores = Scores.full(len(sentence), inventory.sizes, 0.0).masked()
-        found = ValueCandidates(scores, sentence, inventory, matches, ())
+        found = ValueCandidates(scores, sentence, inventory, matches, (), inventory.slot_table)
         return found.scores[opening][found.missing[opening]].max()
 
     listed = [Match((0, 0), "tagged", "jazz", "")]

@@ -51,7 +51,7 @@ def candidates(inventory, slot, text, picked=()):
         [(first, last)] = own.trimmed_spans(words.replace(" ", "").lower())
         scores.spans[first, index, last] = scores.inside[first : last + 1, index] = 9.0
     opening = [name for name, _ in inventory.slot_table.openings].index(slot)
-    return ValueCandidates(scores.masked(), own, inventory, [], []), opening
+    return ValueCandidates(scores.masked(), own, inventory, [], [], inventory.slot_table), opening
 
 
 @pytest.mark.parametrize(

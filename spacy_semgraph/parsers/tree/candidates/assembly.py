@@ -75,10 +75,9 @@ def _assemble(
     def build(choice: Choice) -> Assembled:
         variant = chart.variant(choice.candidate)
         words, signature = chart.words(choice.candidate), variant.signature
-        anchor = chart.sentence.anchor((words[0], words[-1]))
-        like = Term(Kind.SYMBOL, "", anchor=anchor, confidence=sureness.get(choice))
+        marks = chart.sentence.anchor((words[0], words[-1])), sureness.get(choice)
         filling = values[choice]
-        given = [(0, placed(filling.value, like))] if filling else []
+        given = [(0, placed(filling.value, marks))] if filling else []
         if signature is None:
             return Assembled(given[0][1], [choice])
         below = children[candidates.positions[choice.candidate]]
@@ -87,7 +86,7 @@ def _assemble(
             args = _sorted(args, signature, inventory)
         given += [(index, arg.program) for index, arg in args]
         return Assembled(
-            call(signature, given, like), [choice, *(c for _, a in args for c in a.tree)]
+            call(signature, given, marks), [choice, *(c for _, a in args for c in a.tree)]
         )
 
     body, ordered = build(children[ROOT][0])

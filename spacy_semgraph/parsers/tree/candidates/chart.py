@@ -6,14 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....program import Kind, Term
+from ....program import Kind
 from ...confidence import Doubts
 from ...request import Request
 from ..decoding.problem import ROOT, Candidates, Choice, TreeProblem
 from ..factors import Factors
 from ..learned.inventory import Inventory
 from ..learned.rules import Tag, Variant
-from ..rewriting.chain import Restored
 from ..scores import Scores
 from ..sequence.steps import Offer, Value
 from .lexical_bias import LexicalBias
@@ -67,8 +66,7 @@ class Chart:
         self._columns = self._numbers = zeros - 1  # of each candidate's value
         self._add(carrying[rows], columns, offsets)
         self._fillings: dict[tuple[int, str], Filling] = {}
-        self._restored: dict[int, tuple[Term, Restored]] = {}  # equal terms differ in anchors
-        self._codes: set[tuple[int, int]] = set()  # the variants and codes that were added
+        self._seats: dict[tuple[int, Value], np.ndarray] = {}
         self.left_out, self.outside, self.spent = frozenset[int](), -np.inf, 0.0
         if part is not inventory.whole:
             most = most_for_values(scores, sentence, prices, matches, names)
@@ -136,13 +134,6 @@ class Chart:
             value = replace(value, copied=True)
         return own._replace(value=value)
 
-    def restore(self, learned: Term) -> Restored:
-        """A program in the form that the user's rows have."""
-        if id(learned) not in self._restored:
-            restored = self.inventory.chain.backward(self.sentence, learned)
-            self._restored[id(learned)] = learned, restored
-        return self._restored[id(learned)][1]
-
     def words(self, candidate: int) -> range:
         """The words that a candidate stands on."""
         if filling := self.filling(candidate):
@@ -173,15 +164,16 @@ class Chart:
 
         A code that the first scorer has on few words or on none is first put on all.
         """
-        if value.code >= 0 and (variant, value.code) not in self._codes:
-            self._codes.add((variant, value.code))
+        if (variant, value) in self._seats:
+            return self._seats[variant, value]
+        if value.code >= 0:
             columns = self._values.add_code(self.part.table.opening_of[variant], value.code)
             columns, offsets = np.meshgrid(columns, range(self.inventory.n_positions))
             self._add(np.full(columns.size, variant), columns.ravel(), offsets.ravel())
         candidates, number = self.problem.candidates, value.number(len(self.sentence))
         found = np.flatnonzero((candidates.variants == variant) & (self._numbers == number))
         found = found[np.argsort(candidates.scores[found])]
-        seats = np.full(self.problem.n_positions, -1)
+        self._seats[variant, value] = seats = np.full(self.problem.n_positions, -1)
         seats[candidates.positions[found]] = found
         return seats
 

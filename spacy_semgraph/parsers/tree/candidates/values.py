@@ -62,14 +62,13 @@ class ValueCandidates:
         inventory: Inventory,
         matches: Sequence[Match],
         names: Collection[Match],
-        table: SlotTable | None = None,
+        table: SlotTable,
     ) -> None:
         """matches: All catalog phrases in the sentence. names: Those of the call's catalogs.
 
-        table: That of a part of the grammar. The scores have the spans of its slots.
+        table: That of the grammar, or of a part of it. The scores have the spans of its slots.
         """
-        self._sentence, self._inventory = sentence, inventory
-        self._table = table = table or inventory.slot_table
+        self._sentence, self._inventory, self._table = sentence, inventory, table
         n = len(sentence)
         self.n_spans = n * min(n, VALUES.ends)
         self._claimed = _claimed(table, matches, names, inventory.catalogued)

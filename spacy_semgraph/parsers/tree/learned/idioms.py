@@ -10,10 +10,13 @@ from typing import Any, NamedTuple
 
 from ....grammar import Derivation, Grammar, Param, Signature
 from ....grammar.syntax import show_signature, show_term
-from ....program import Kind, Term
+from ....program import Anchor, Kind, Term
 
 _HOLE = Term(Kind.SYMBOL, "…")
 _IN = "\x1f"  # between a slot's public name and the place in an idiom that it has
+
+Marks = tuple[Anchor | None, float | None]
+"""The anchor and the confidence of a term."""
 
 
 class Pattern(NamedTuple):
@@ -38,15 +41,15 @@ class Pattern(NamedTuple):
                 param = replace(own.params[index], keyword=None, min=1, max=1, default=None)
                 yield param, own.slot(index) + (context and _IN + context)
 
-    def fill(self, fillers: Iterator[Term], like: Term = _HOLE) -> Term:
-        """The program with these terms in its holes. Its own parts stand where ``like`` does."""
+    def fill(self, fillers: Iterator[Term], marks: Marks = (None, None)) -> Term:
+        """The program with these terms in its holes. Its own parts get the marks."""
         own, given = self.signature, []
         for index, arg in self.args:
             if isinstance(arg, Pattern):
-                given.append((index, arg.fill(fillers, like)))
+                given.append((index, arg.fill(fillers, marks)))
             else:
-                given.append((index, next(fillers) if arg is None else placed(arg, like)))
-        return call(own, given, like)
+                given.append((index, next(fillers) if arg is None else placed(arg, marks)))
+        return call(own, given, marks)
 
     def match(self, derived: Derivation, found: list[Derivation]) -> bool:
         """Whether a derivation has this form. ``found`` gets what stands in the holes."""
@@ -141,27 +144,23 @@ def in_order(derived: Derivation) -> list[tuple[int, Derivation]]:
     return sorted(derived.args, key=lambda arg: max(arg[0], n_positional - 1))
 
 
-def call(signature: Signature, given: Sequence[tuple[int, Term]], like: Term) -> Term:
-    """The term for a signature with these arguments by parameter, and its defaults for the rest.
-
-    like: A term with the anchor and the confidence to give it.
-    """
+def call(signature: Signature, given: Sequence[tuple[int, Term]], marks: Marks) -> Term:
+    """The term for a signature with these arguments by parameter, and its defaults for the rest."""
     if isinstance(signature, Idiom):
-        return signature.pattern.fill((arg for _, arg in sorted(given, key=lambda g: g[0])), like)
+        return signature.pattern.fill((arg for _, arg in sorted(given, key=lambda g: g[0])), marks)
     params, filled = signature.params, {index for index, _ in given}
     repeated = range(signature.n_fixed, signature.n_positional)
     args = sorted(given, key=lambda arg: repeated.start if arg[0] in repeated else arg[0])
     for index, param in enumerate(params):
         if param.default is not None and index not in filled:
-            args.insert(sum(i < index for i, _ in args), (index, placed(param.default, like)))
+            args.insert(sum(i < index for i, _ in args), (index, placed(param.default, marks)))
     terms = (replace(t, keyword=params[i].keyword) if params[i].keyword else t for i, t in args)
-    marks = like.anchor, like.confidence
     return Term(signature.kind, signature.name, tuple(terms), None, signature.unordered, *marks)
 
 
-def placed(term: Term, like: Term) -> Term:
-    """A term whose every part has the anchor and the confidence of another."""
-    args, marks = tuple(placed(arg, like) for arg in term.args), (like.anchor, like.confidence)
+def placed(term: Term, marks: Marks) -> Term:
+    """A term whose every part has these marks."""
+    args = tuple(placed(arg, marks) for arg in term.args)
     return Term(
         term.kind, term.name, args, term.keyword, term.unordered, *marks, copied=term.copied
     )

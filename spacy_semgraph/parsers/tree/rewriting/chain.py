@@ -113,9 +113,11 @@ class Chain:
 
     def _split(self, sentence: Sentence, program: Term) -> tuple[Term, Term | None]:
         """The program and the one before it, with their datetimes in two parts."""
-        background, split = sentence.background, self.moments.split
-        previous = background.previous and split(background.previous, background)
-        return split(program, background), previous
+        return self.moments.split(program, sentence.background), self._previous(sentence)
+
+    def _previous(self, sentence: Sentence) -> Term | None:
+        background = sentence.background
+        return background.previous and self.moments.split(background.previous, background)
 
     def _said(
         self, sentence: Sentence, program: Term, previous: Term | None
@@ -158,7 +160,7 @@ class Chain:
         def rewrite(place: Place, term: Term, holder: Term) -> Term:
             if term.is_leaf:
                 return self.resolved.to_words(sentence, place, term, holder, spans.get(id(term)))
-            return replace(term, args=tuple(rewrite(*own, term) for own in places_of(term, place)))
+            return term.with_args([rewrite(*own, term) for own in places_of(term, place)])
 
         def arguments(call: Term) -> Iterator[Term]:
             for place, arg in places_of(call):
@@ -167,7 +169,7 @@ class Chain:
                 elif not self._is_default(call, arg) and same.get(arg.keyword) != arg:
                     yield follow_ups.copy_of(arg, previous) or rewrite(place, arg, call)
 
-        calls = [replace(call, args=tuple(arguments(call))) for call in commands_of(program)]
+        calls = [call.with_args(list(arguments(call))) for call in commands_of(program)]
         if not (old and edits):
             return program_of(calls)
         dropped = tuple(replace(DROPPED, keyword=key) for key in old.lost)
@@ -182,7 +184,7 @@ class Chain:
         """The whole call for what the network gave."""
         if not self:
             return Restored(program)
-        previous, calls, old = self._split(sentence, program)[1], [], set[int]()
+        previous, calls, old = self._previous(sentence), [], set[int]()
         for call in commands_of(program):
             if (
                 whole := follow_ups.apply(call, previous, self.follow_ups, call is program)
@@ -193,7 +195,7 @@ class Chain:
             old.update(id(part) for arg in kept for part in arg.walk())
         missing: list[str] = []
         words: set[int] = set()
-        program = replace(program, args=tuple(calls)) if len(calls) > 1 else calls[0]
+        program = program.with_args(calls) if len(calls) > 1 else calls[0]
         program = self.resolved.from_words(sentence, program, old, missing, words)
         if not missing:
             program = self.moments.join(program, sentence.background, missing)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from ....grammar import Grammar
 from ....notations.cursor import commands_of
@@ -53,7 +52,7 @@ def learn_defaults(rows: Iterable[tuple[Sentence, Term]], grammar: Grammar | Non
 def fill(call: Term, defaults: Defaults) -> Term:
     own: Collection[Term] = defaults.get(call.name, {}).values() if call.kind is Kind.CALL else ()
     added = tuple(value for value in own if value.keyword not in keywords(call))
-    return replace(call, args=call.args + added) if added else call
+    return call.with_args(call.args + added)
 
 
 def _is_date(value: Term) -> bool:

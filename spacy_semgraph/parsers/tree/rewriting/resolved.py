@@ -62,7 +62,7 @@ class Resolved:
                 forms |= {} if place.key.isdigit() else {f"*.{place.key}": form}
         for place in uses:
             if isinstance(form := forms.get(str(place)), Clock):
-                forms[str(place)] = replace(form, after=_start_of(form, place, uses[place]))
+                forms[str(place)] = replace(form, after=_start_of(form, uses[place]))
             elif f"*.{place.key}" in forms:
                 forms[str(place)] = form
         for place, standard in declared.items():
@@ -172,16 +172,18 @@ class Resolved:
             new = [arg for _, arg in args]
             for i in sorted(forms, key=lambda i: bool(getattr(forms[i], "after", None))):
                 form = forms[i]
-                value: Any = form.read(said[i], background)
+                value: Any
                 if isinstance(form, Clock):
                     day = min(days, key=lambda at: abs(at - i), default=-1)
-                    start = _start(form, replace(term, args=tuple(new)))
+                    start = _start(form, term.with_args(new))
                     value = wording.time_of(form, said[i], said.get(day, ""), start)
                     if value is None and start is not None:
                         value = after_length(start, read(LENGTH, new[i]))
                     moment = form.moment(said[i], background) if days else None
                     if moment and forms[day].read(said[day], background) != moment.date():
                         value = None  # "in two hours" may be tomorrow
+                else:
+                    value = form.read(said[i], background)
                 if value is None:
                     missing.append(args[i][0].key.removesuffix(DAY))
                 else:
@@ -279,7 +281,7 @@ def _mark(form: Form, uses: Sequence[Use]) -> float:
     return mark
 
 
-def _start_of(form: Clock, place: Place, uses: Sequence[Use]) -> str | None:
+def _start_of(form: Clock, uses: Sequence[Use]) -> str | None:
     """The keyword of a time that is earlier in every row that has this one."""
     earlier: dict[str, int] = defaultdict(int)
     for use in uses:

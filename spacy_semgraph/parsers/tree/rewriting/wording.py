@@ -71,13 +71,11 @@ class Wording:
 
         Words that have a value take in no further number: "for 3 days from Friday".
         """
-        reads = self._reads(form, span)
-        around = [
-            own
-            for own in self._around(span, 0 if reads else RESOLVING.reach)
-            if _is_free(own, set(taken).difference(words_of(span)))
-            if not (reads and any(map(self._is_numeral, set(words_of(own)) - set(words_of(span)))))
-        ]
+        reads, reach = self._reads(form, span), RESOLVING.reach
+        near = range(max(0, span[0] - reach), min(len(self._sentence), span[1] + reach + 1))
+        beside = set(near).difference(words_of(span))
+        barred = {at for at in beside if at in taken or (reads and self._is_numeral(at))}
+        around = [own for own in self._around(span, 0 if reads else reach) if _is_free(own, barred)]
         around.sort(key=lambda own: (max(own[0], span[0]) - min(own[1], span[1]), own[0] - own[1]))
         found = next((own for own in around if self._reads(form, own)), None)
         if found is None or reads:
@@ -123,4 +121,4 @@ def after_length(start: time, words: str) -> time | None:
 
 
 def _is_free(span: Span, taken: Collection[int]) -> bool:
-    return not any(word in taken for word in words_of(span))
+    return set(words_of(span)).isdisjoint(taken)

@@ -1,5 +1,6 @@
 """A tree as the sequence of choices that the second scorer sees."""
 
+from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
@@ -95,13 +96,14 @@ def list_steps(
     most: How many arguments each tag can have. A node that has as many needs no ``END``.
     unordered: The tags whose arguments may come in any order. They follow the sentence.
     """
+    arguments: dict[int, list[int]] = defaultdict(list)
+    for index, node in enumerate(nodes):
+        arguments[node.parent].append(index)
 
     def visit(index: int) -> tuple[int, list[tuple[Step, int]]]:
         """The last word of a subtree, and the steps below its top."""
         tag, steps = nodes[index].tag, []
-        children = [
-            (*visit(i), i) for i in range(index + 1, len(nodes)) if nodes[i].parent == index
-        ]
+        children = [(*visit(i), i) for i in arguments[index]]
         if tag in unordered:
             children.sort(key=lambda child: child[0])
         for place, (_, below, i) in enumerate(children):
