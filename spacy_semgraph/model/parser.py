@@ -16,7 +16,7 @@ from .graph_heads import GraphHeads
 from .heads import Heads
 from .refusal import Refusal
 from .sequence import SequenceScorer
-from .torch_layers import pad, wrap
+from .torch_layers import pad, run, wrap
 from .transformer import GIST, encode, room
 
 _HEADS: dict[str, Callable[..., torch.nn.Module]] = {"tree": Heads, "graph": GraphHeads}
@@ -119,7 +119,7 @@ def _forward(model: Model, batch: list[Words], is_train: bool) -> tuple[list[Out
     by_key = dict(zip(docs, encoded, strict=True))
     rows = [by_key[key][tokens] for key, (_, tokens, _) in zip(keys, batch, strict=True)]
     n_scored = sum(own.scored for own in batch)
-    arrays, backprop_heads = heads(pad(model, rows[:n_scored]), is_train)
+    arrays, backprop_heads = run(heads, pad(model, rows[:n_scored]), is_train)
     on_host = _move([*arrays, *rows], model.ops.xp, np)
     padded, rows = on_host[: len(arrays)], on_host[len(arrays) :]
     cuts = [module.sizes.cuts(len(row)) for row in rows[:n_scored]]

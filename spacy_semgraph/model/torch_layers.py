@@ -26,6 +26,19 @@ def wrap(module: torch.nn.Module) -> Model:
     )
 
 
+def run(layer: Model, inputs: tuple[Any, Any], is_train: bool) -> tuple[list[Any], Any]:
+    """Call such a layer. To predict, Thinc would turn each dropout off and then on again, which
+    is slow, and would turn it on under another thread's prediction."""
+    if is_train:
+        return layer(inputs, is_train)
+    module = layer.shims[0]._model
+    if module.training:
+        module.eval()
+    with torch.no_grad():
+        outputs = module(*_convert_inputs(layer, inputs, is_train)[0].args)
+    return _convert_outputs(layer, (inputs, outputs), is_train)
+
+
 def pad(model: Model, rows: list[Any]) -> tuple[Any, Any]:
     """Stack the vectors of some sentences, and mark which are not padding."""
     longest = max(1, *map(len, rows))
