@@ -122,6 +122,12 @@ def test_a_duration_is_in_the_slots_unit(calendar):
     assert found.args[2] == Term(Kind.NUMBER, "90")
 
 
+def test_a_positional_value_that_cannot_be_resolved_is_missed_by_its_slots_name():
+    chain = learn([("tomorrow at noon", "book('2026-03-12', '12:00')")])
+    vague = chain.backward(said("some day, early"), term("book('some day', 'early')"))
+    assert vague.missing == ("book", "book.2")
+
+
 @pytest.mark.parametrize("now", [WEDNESDAY, None])
 def test_a_date_is_never_learned_by_heart(calendar, now):
     text = "x on my birthday at noon" if now else "x tomorrow at noon"

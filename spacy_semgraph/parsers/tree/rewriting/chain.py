@@ -32,7 +32,7 @@ class Restored(NamedTuple):
     """A parse as the user gets it.
 
     program: None if it edits a call that is not there, or that it does not fit.
-    missing: The keywords of the values that cannot be resolved.
+    missing: The slots of the values that cannot be resolved.
     words: Those that its resolved values are read from.
     """
 

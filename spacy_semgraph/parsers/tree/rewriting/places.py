@@ -17,6 +17,13 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         return f"{self.owner}.{self.key}"
 
+    @property
+    def slot(self) -> str:
+        """Its name in ``SemGraph.missing``, as ``Signature.slot`` has it."""
+        if not self.key.isdigit():
+            return self.key
+        return self.owner if self.key == "1" else str(self)
+
 
 NOWHERE = Place("", "")
 

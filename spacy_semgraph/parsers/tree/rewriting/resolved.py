@@ -143,7 +143,7 @@ class Resolved:
     ) -> Term:
         """Resolve each value but those whose ids are ``kept``.
 
-        missing, words: Get the keys of the values that cannot be resolved, and the words read.
+        missing, words: Get the slots of the values that cannot be resolved, and the words read.
         """
         found = list(leaves(program)) if self.forms else []
         if not any(look_up(self.forms, place) for place, _, _ in found):
@@ -185,7 +185,7 @@ class Resolved:
                 else:
                     value = form.read(said[i], background)
                 if value is None:
-                    missing.append(args[i][0].key.removesuffix(DAY))
+                    missing.append(args[i][0].slot.removesuffix(DAY))
                 else:
                     own = forms[i].write(value)
                     new[i] = replace(new[i], kind=own.kind, name=own.name)
