@@ -10,7 +10,7 @@ from typer import Exit, Option
 
 from ..datafiles import read_catalog
 from ..errors import Problem, SemGraphError
-from ..grammar import Grammar
+from ..grammar.grammar import APPLICATION_SUFFIXES, Grammar
 from ..parsers.formalism import Given
 from ..pipeline.encoding import Limits
 from ..pipeline.formalisms import learn_formalism
@@ -65,7 +65,7 @@ def check_cli(
 
 
 def _check_grammar_file(path: Path) -> None:
-    if path.suffix.lower() in (".json", ".py", ".pyi"):
+    if path.suffix.lower() in APPLICATION_SUFFIXES:
         raise SemGraphError(
             f"--grammar would take {path} for tool definitions or functions: end its name in .txt."
         )

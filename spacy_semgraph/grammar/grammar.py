@@ -20,6 +20,9 @@ from .syntax import show_accepted, show_name, show_signature, show_type
 if TYPE_CHECKING:
     from .application import Functions
 
+APPLICATION_SUFFIXES = (".json", ".py", ".pyi")
+"""Those of the files that hold tool definitions or functions, not a grammar's text."""
+
 
 class _HasTerm(Protocol):
     @property
@@ -69,7 +72,7 @@ class Grammar:
         if note:
             warnings.warn(f"{path}: {note}.", stacklevel=2)
         suffix = Path(path).suffix.lower()
-        if suffix not in (".json", ".py", ".pyi"):
+        if suffix not in APPLICATION_SUFFIXES:
             return cls.from_text(text, str(path))
         from .application import build_signatures, read_source, read_tools
 

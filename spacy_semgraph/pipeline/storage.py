@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 import srsly
-from pydantic import FiniteFloat, TypeAdapter, ValidationError
+from pydantic import FiniteFloat, PositiveInt, TypeAdapter, ValidationError
 from spacy import util
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -35,7 +35,7 @@ _SETTINGS: dict[str, TypeAdapter[Any]] = {
         ["threshold", "time_budget", "encoder_rate", "recombination", "near_misses"],
         TypeAdapter(FiniteFloat),
     ),
-    "max_length": TypeAdapter(int),
+    "max_length": TypeAdapter(PositiveInt),
     "thresholds": TypeAdapter(dict[str, FiniteFloat]),
 }
 

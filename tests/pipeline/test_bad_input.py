@@ -45,7 +45,7 @@ def test_numbers_of_other_types_are_saved(nlp, parser, tmp_path):
 
 def test_a_setting_that_could_not_be_loaded_is_refused(parser):
     bad = {"time_budget": np.inf, "threshold": None, "max_length": 2.5, "thresholds": ["a"]}
-    for name, value in bad.items():
+    for name, value in [*bad.items(), ("max_length", 0)]:
         with pytest.raises(SemGraphError, match=f"`{name}` cannot be"):
             setattr(parser, name, value)
 
