@@ -13,6 +13,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from common import report
+from timing import figure
+
 ROOT = Path(__file__).parents[1]
 PARSE = """
 import sys, time, spacy
@@ -51,8 +54,10 @@ def main(commit: str, file: str) -> None:
                 parsing[own] += float(parser.stdout.readline()) * (turn >= 100) / 0.3
         for parser in parsers.values():
             parser.communicate()
-    for label, own in ("Training, in seconds", training), ("nlp(text), in ms", parsing):
-        print(f"{label}: {own['now']:.1f} / {own[commit]:.1f} = {own['now'] / own[commit]:.2f}")
+    table = [["Measure", "Now", f"`{commit}`", "Ratio"]]
+    for label, own in ("Training, in seconds", training), ("`nlp(text)`, in ms", parsing):
+        table.append([label, *map(figure, [own["now"], own[commit], own["now"] / own[commit]])])
+    report("against", table)
 
 
 if __name__ == "__main__":

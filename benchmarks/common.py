@@ -4,12 +4,13 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
 
+from spacy_semgraph.corpora.pages import save_table
 from spacy_semgraph.pipeline.pairs import Pair, Pairs, read_pairs
 from spacy_semgraph.report import Outcome
 from spacy_semgraph.training.scoring import parse_rows
@@ -31,6 +32,15 @@ def parse(nlp: Language, pairs: list[Pair]) -> list[Outcome]:
 
 def share(flags: list[bool]) -> str:
     return f"{sum(flags) / len(flags):.1%} ({sum(flags)} of {len(flags)})"
+
+
+def report(name: str, table: Iterable[Sequence[str]]) -> None:
+    """Print a table row by row, head first, and keep it in metrics/ for the manual."""
+    done = []
+    for row in table:
+        print(*row, sep=" | ", flush=True)
+        done.append(row)
+    save_table(name, done)
 
 
 def semgraph(*args: object) -> float:

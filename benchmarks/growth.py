@@ -13,6 +13,8 @@ import tracemalloc
 from collections.abc import Iterator
 
 import spacy
+from common import report
+from timing import figure
 
 from spacy_semgraph import make_example
 from spacy_semgraph.parsers import request
@@ -22,7 +24,7 @@ from spacy_semgraph.pipeline.reader import to_sentence
 from spacy_semgraph.presets import preset_path
 
 USUAL = {"words": 10, "concepts": 50, "catalog": 10_000, "rows": 500}
-STAGES = ["initialize", "train a row", "decode a row", "index a catalog", "a call with it"]
+STAGES = ["Initialise", "Train on a row", "Decode a row", "Index a catalog", "A call with it"]
 
 
 def word(number: int) -> str:
@@ -70,12 +72,16 @@ def measure(sizes: dict[str, int]) -> list[str]:
         pass
     peak = tracemalloc.get_traced_memory()[1] / 2**20
     tracemalloc.stop()
-    return [*(f"{1e3 * own:.1f}" for own in seconds), f"{peak:.0f}"]
+    return [*(figure(1e3 * own) for own in seconds), f"{peak:.0f} MB"]
+
+
+def table() -> Iterator[list[str]]:
+    yield ["", *STAGES, "Memory"]
+    yield [", ".join(f"{name}: {size:,}" for name, size in USUAL.items()), *measure(USUAL)]
+    for name, size in USUAL.items():
+        yield [f"{name}: {10 * size:,}", *measure(USUAL | {name: 10 * size})]
 
 
 if __name__ == "__main__":
     list(stages(10, 5, 10, 40))  # imports and compiles
-    print("", *(f"{stage} (ms)" for stage in STAGES), "memory (MB)", sep=" | ")
-    print(USUAL, *measure(USUAL), sep=" | ", flush=True)
-    for name, size in USUAL.items():
-        print(f"{10 * size} {name}", *measure(USUAL | {name: 10 * size}), sep=" | ", flush=True)
+    report("growth", table())

@@ -166,7 +166,8 @@ def main() -> None:
     print("One at a time, in this process:")
     texts = [messages[-1]["content"] for messages in requests]
     times, _ = in_turn({"nlp(text)": nlp}, texts, warm=10)
-    print(f"  {1 / times['nlp(text)'].mean():.1f} a second")
+    p50, p99 = 1e3 * np.percentile(seconds := times["nlp(text)"], [50, 99])
+    print(f"  {1 / seconds.mean():.1f} a second, p50 {p50:.1f} ms, p99 {p99:.1f} ms")
     with tempfile.TemporaryDirectory() as folder:
         sys.exit(0 if load_server(args, cases, Path(folder)) else 1)
 

@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [MEASURE]...
 
-Needs geoquery-iid, geoquery-length and cogs-gen trained, and an idle machine. The first run of
-`generation` fine-tunes t5-small for up to 60 minutes.
+Needs the models that the project's `benchmark` command trains, and an idle machine. The first run
+of `generation` fine-tunes t5-small for up to 60 minutes.
 """
 
 import os
@@ -12,17 +12,16 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 
 import full_program
 import spacy
 import torch
-from common import load, parse, rows, share
-from timing import in_turn, peak_mb, ratio
+from common import load, parse, report, rows, share
+from spacy.language import Language
+from timing import HEAD, in_turn, peak_mb, ratio
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_semgraph import ProgramError, SemGraph
 from spacy_semgraph.model.linear import cpu_has_bfloat16
 from spacy_semgraph.parsers.graph.decoders import decode_supertags
 from spacy_semgraph.parsers.tree.decoding.decoders import decode_cascade, decode_scip
@@ -32,6 +31,10 @@ from spacy_semgraph.training.loop import create_batcher
 
 MODEL, ENCODER = "geoquery-iid", "sentence-transformers/all-MiniLM-L6-v2"
 PRECISION = "components.semgraph.model.tok2vec.precision"
+SUITE = ("jobs-iid", "nlmaps-iid", "overnight-calendar", "overnight-housing", "mtop-en")
+CHEAPER = ("int8", *["bfloat16"] * cpu_has_bfloat16())
+
+Table = Iterator[list[str]]
 
 
 def texts(name: str = MODEL) -> list[str]:
@@ -56,45 +59,49 @@ def problems(name: str, sample: list[str]) -> list:
     return found
 
 
-def same_optima(ours: list[float], theirs: list[float | None]) -> None:
+def same_optima(ours: list[float], theirs: list[float | None]) -> Table:
     same = [abs(a - b) < 1e-3 for a, b in zip(ours, theirs, strict=True) if b is not None]
-    print(f"  finished {len(same)} of {len(ours)}; same optimum {share(same)}")
+    yield ["Solved by the first within 60 s", f"{len(same)} of {len(ours)}"]
+    yield ["Of those, with the same optimum", share(same)]
 
 
-def thesis_program() -> None:
+def thesis_program() -> Table:
+    yield HEAD
     k = load(MODEL).get_pipe("semgraph").formalism.n_positions
     sample = problems(MODEL, random.Random(0).sample(texts(), 30))
     things = {
-        "cascade": lambda problem: decode_cascade(problem, 60).score,
-        "thesis": lambda problem: full_program.solve(problem, 60),
+        "ours": lambda problem: decode_cascade(problem, 60).score,
+        "the thesis's program": lambda problem: full_program.solve(problem, 60),
     }
     items = [full_program.as_in_the_thesis(problem, k) for problem in sample]
     times, results = in_turn(things, items, warm=1)
-    same_optima(*results.values())
-    ratio("The thesis's program over the cascade", times, "thesis", "cascade")
+    yield ratio("GeoQuery `iid`", times, "the thesis's program", "ours")
+    yield from same_optima(*results.values())
 
 
-def tree_decoders() -> None:
+def tree_decoders() -> Table:
+    yield HEAD
     things = {
-        "cascade": lambda problem: decode_cascade(problem, 60).score,
-        "scip": lambda problem: decode_scip(problem, 60).score,
+        "ours": lambda problem: decode_cascade(problem, 60).score,
+        "SCIP": lambda problem: decode_scip(problem, 60).score,
     }
     for name in (MODEL, "geoquery-length"):
         times, results = in_turn(things, problems(name, texts(name)), warm=20)
-        same_optima(*results.values())
-        ratio(f"SCIP over the cascade, {name}", times, "scip", "cascade")
+        yield ratio(f"`{name}`", times, "SCIP", "ours")
+        yield from same_optima(*results.values())
 
 
-def supertag_decoders() -> None:
+def supertag_decoders() -> Table:
+    yield HEAD
     sample = problems("cogs-gen", random.Random(0).sample(texts("cogs-gen"), 500))
     things = {
         "ours": lambda problem: decode_supertags(problem, 60),
-        "scip": lambda problem: decode_supertags(problem, 60, shortcuts=False),
+        "SCIP": lambda problem: decode_supertags(problem, 60, shortcuts=False),
     }
     times, results = in_turn(things, sample, warm=20)
     arcs = ([found and set(found.links) for found in own] for own in results.values())
-    print(f"  same arcs {share([a == b for a, b in zip(*arcs, strict=True)])}")
-    ratio("SCIP on every sentence over ours", times, "scip", "ours")
+    yield ratio("500 sentences of COGS", times, "SCIP", "ours")
+    yield ["With the same arcs", share([a == b for a, b in zip(*arcs, strict=True)])]
 
 
 def bare_encoder() -> Callable[[list[str]], None]:
@@ -111,59 +118,67 @@ def bare_encoder() -> Callable[[list[str]], None]:
     return encode
 
 
-def parsing() -> None:
+def piped(nlp: Language) -> Callable[[list[str]], int]:
+    """The docs are let go, as the baselines' outputs are."""
+    return lambda sentences: sum(1 for _ in nlp.pipe(sentences))
+
+
+def parsing() -> Table:
+    yield HEAD
     nlp, sentences = load(MODEL), texts()
     list(nlp.pipe(sentences))
-    print(f"  peak memory of the parser alone: {peak_mb()} MB")
-    bare = bare_encoder()
-    things = {"ours": lambda own: list(nlp.pipe(own)), "bare": bare}
-    times, _ = in_turn(things, [sentences], rounds=8, warm=1)
-    ratio(f"Throughput over the bare encoder's, {len(sentences)} rows", times, "bare", "ours")
-    times, _ = in_turn({"ours": nlp, "bare": lambda text: bare([text])}, sentences, warm=280)
-    ratio("Latency over the bare encoder's", times, "ours", "bare")
+    peak, bare = peak_mb(), bare_encoder()
+    times, _ = in_turn({"ours": piped(nlp), "bare": bare}, [sentences], rounds=8, warm=1)
+    yield ratio(f"`nlp.pipe` on {len(sentences)} sentences", times, "bare", "ours")
+    times, _ = in_turn({"ours": nlp, "bare": lambda text: bare([text])}, sentences, 3, warm=280)
+    yield ratio("`nlp(text)`", times, "ours", "bare")
+    yield ["Peak memory of the parser alone", f"{peak} MB"]
 
 
-def generation() -> None:
+def generation() -> Table:
+    """On Jobs, for which the results page has the accuracy of both."""
     import t5
 
-    nlp, generate, test = load(MODEL), t5.load(MODEL), rows(MODEL, "test")
-    things = {"ours": lambda own: list(nlp.pipe(own)), "t5": generate}
-    times, results = in_turn(things, [texts()], rounds=2, warm=1)
-    right = [False] * len(test)
-    for i, program in enumerate(results["t5"][0]):
-        with suppress(ProgramError):
-            right[i] = SemGraph.from_funql(program) == test[i].graph
-    print(f"  exact match: t5 {share(right)}, ours {share([o.right for o in parse(nlp, test)])}")
-    ratio("Throughput over t5-small's", times, "t5", "ours")
-    sample = random.Random(0).sample(texts(), 100)
-    times, _ = in_turn({"ours": nlp, "t5": lambda text: generate([text])}, sample, warm=20)
-    ratio("t5-small's latency over ours", times, "t5", "ours")
+    yield HEAD
+    nlp, generate, sentences = load("jobs-iid"), t5.load("jobs-iid"), texts("jobs-iid")
+    times, _ = in_turn({"ours": piped(nlp), "t5": generate}, [sentences], rounds=3, warm=1)
+    yield ratio(f"{len(sentences)} sentences in batches", times, "t5", "ours")
+    times, _ = in_turn({"ours": nlp, "t5": lambda text: generate([text])}, sentences, warm=20)
+    yield ratio("One sentence", times, "t5", "ours")
 
 
-def serving() -> None:
-    path, test = f"training/{MODEL}/model-best", rows(MODEL, "test")
-    cheaper = ["int8", *["bfloat16"] * cpu_has_bfloat16()]
-    models = {name: spacy.load(path, config={PRECISION: name}) for name in (*cheaper, "float32")}
+def in_precision(name: str, precision: str) -> Language:
+    return spacy.load(f"training/{name}/model-best", config={PRECISION: precision})
+
+
+def serving() -> Table:
+    yield HEAD
+    models = {name: in_precision(MODEL, name) for name in (*CHEAPER, "float32")}
     docs = [models["int8"].make_doc(text) for text in texts()]
     batches = [[docs[i] for i in own] for own in batch_by_length(list(map(len, docs)))]
     layers = {n: nlp.get_pipe("semgraph").model.get_ref("tok2vec") for n, nlp in models.items()}
     encoders = {name: lambda own, f=f: len(f.predict(own)) for name, f in layers.items()}
-    pipes = {name: lambda own, nlp=nlp: list(nlp.pipe(own)) for name, nlp in models.items()}
+    pipes = {name: piped(nlp) for name, nlp in models.items()}
     timed = {
-        "The encoder in batches": in_turn(encoders, batches, 8, warm=99)[0],
-        "nlp.pipe": in_turn(pipes | {"bare": bare_encoder()}, [texts()], 5, warm=1)[0],
-        "nlp(text)": in_turn(models, texts(), warm=280)[0],
+        "Our encoder on a batch": in_turn(encoders, batches, 8, warm=99)[0],
+        "`nlp.pipe`": in_turn(pipes | {"bare": bare_encoder()}, [texts()], 5, warm=1)[0],
+        "`nlp(text)`": in_turn(models, texts(), warm=280)[0],
     }
-    for name in cheaper:
-        for label, times in timed.items():
-            ratio(f"{label}, float32 over {name}", times, "float32", name)
-        ratio(f"Throughput in {name} over the bare encoder's", timed["nlp.pipe"], "bare", name)
-    for name, nlp in models.items():
-        print(f"  exact match, {name}: {share([o.right for o in parse(nlp, test)])}")
+    for name in CHEAPER:
+        yield from (ratio(label, times, "float32", name) for label, times in timed.items())
+        yield ratio("`nlp.pipe`", timed["`nlp.pipe`"], "bare", name)
 
 
-def training() -> None:
+def precisions() -> Table:
+    yield ["Exact match", *(names := ("float32", *CHEAPER))]
+    for run in SUITE:
+        found = (parse(in_precision(run, name), rows(run, "test")) for name in names)
+        yield [f"`{run}`", *(share([outcome.right for outcome in own]) for own in found)]
+
+
+def training() -> Table:
     """The bare encoder has the same rows, but not the longer ones that recombination makes."""
+    yield HEAD
     nlp, tokenizer = load(MODEL), AutoTokenizer.from_pretrained(ENCODER)
     examples = [to_example(nlp, row) for row in rows(MODEL, "train")]
     batches = list(create_batcher(16, 6)(random.Random(0).sample(examples, len(examples))))
@@ -190,12 +205,10 @@ def training() -> None:
     for batch in batches * 2:  # recombination starts from each row's third visit
         things["ours"](batch)
     times, _ = in_turn(things, batches, warm=len(batches))
-    ratio("Training throughput over the bare encoder's", times, "bare", "ours")
-    if cpu_has_bfloat16():
-        ratio("The same over its autocast to bfloat16", times, "bare in bfloat16", "ours")
+    yield from (ratio("A step of 16 rows", times, name, "ours") for name in list(things)[1:])
 
 
-def start_up() -> None:
+def start_up() -> Table:
     def seconds(setup: str, timed: str, **env: str) -> float:
         code = f"import time; {setup}; t = time.perf_counter(); {timed}; "
         command = [sys.executable, "-c", code + "print(time.perf_counter() - t)"]
@@ -205,17 +218,22 @@ def start_up() -> None:
     loaded = f"{others}, spacy_semgraph"
     blank = [[seconds(s, "spacy.blank('en')") for s in (others, loaded)] for _ in range(3)]
     added = statistics.median(cold - warm for cold, warm in blank)
-    print(f"Added to spacy.blank by this plugin, beyond spacy-transformers: {added:.3f} s")
+    yield ["Measure", "Seconds"]
+    yield ["Added to `spacy.blank` by this plugin, beyond spacy-transformers", f"{added:.2f}"]
     setup = f"import spacy; nlp = spacy.load('training/{MODEL}/model-best')"
+    warm_up, first = "nlp.get_pipe('semgraph').warm_up()", f"nlp({texts()[0]!r})"
     with tempfile.TemporaryDirectory() as folder:
-        for label in ("not yet compiled", "cached"):
-            first = seconds(setup, f"nlp({texts()[0]!r})", NUMBA_CACHE_DIR=folder)
-            print(f"First parse, kernels {label}: {first:.2f} s")
+        for label, before, timed in [
+            ("`warm_up()`, with nothing compiled", setup, warm_up),
+            ("`warm_up()` in a later process", setup, warm_up),
+            ("The first parse after it", f"{setup}; {warm_up}", first),
+        ]:
+            yield [label, f"{seconds(before, timed, NUMBA_CACHE_DIR=folder):.2f}"]
 
 
 MEASURES = [
     *(thesis_program, tree_decoders, supertag_decoders, parsing, generation),
-    *(serving, training, start_up),
+    *(serving, precisions, training, start_up),
 ]
 
 if __name__ == "__main__":
@@ -223,7 +241,7 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - by_name.keys():
         sys.exit(f"No measure is named {', '.join(unknown)}. Choose among: {', '.join(by_name)}.")
     if len(sys.argv) == 2:
-        by_name[sys.argv[1]]()
+        report(sys.argv[1], by_name[sys.argv[1]]())
     else:  # a process each, so that peak memory is each one's own
         for name in sys.argv[1:] or by_name:
             subprocess.run([sys.executable, __file__, name], check=True)

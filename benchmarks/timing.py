@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 Times = dict[str, np.ndarray]
+HEAD = ["Measure", "First, p50 / p99 in ms", "Second", "First over second: in all", "At p50 / p99"]
+"""The columns of ``ratio``."""
 
 
 def peak_mb() -> int:
@@ -17,7 +19,7 @@ def peak_mb() -> int:
 def in_turn(
     things: dict[str, Callable[[Any], Any]], items: Sequence[Any], rounds: int = 1, warm: int = 0
 ) -> tuple[Times, dict[str, list[Any]]]:
-    """The seconds and the result of each thing on each item. Prints p50, p99 and peak memory.
+    """The seconds and the result of each thing on each item.
 
     warm: On how many items each thing runs first.
     """
@@ -30,18 +32,17 @@ def in_turn(
             start = time.perf_counter()
             results[name].append(thing(item))
             seconds[name].append(time.perf_counter() - start)
-    times = {name: np.array(own) for name, own in seconds.items()}
-    for name, own in times.items():
-        p50, p99 = 1e3 * np.percentile(own, [50, 99])
-        print(f"  {name}: mean {1e3 * own.mean():.3f} ms, p50 {p50:.3f}, p99 {p99:.3f}")
-    print(f"  peak memory, with all of them loaded: {peak_mb()} MB")
-    return times, results
+    return {name: np.array(own) for name, own in seconds.items()}, results
 
 
-def ratio(label: str, times: Times, over: str, under: str) -> None:
-    """Print how many times longer one thing takes than another."""
-    a, b = times[over], times[under]
-    p50, p99 = np.percentile(a, [50, 99]) / np.percentile(b, [50, 99])
-    print(
-        f"{label}: {a.sum() / b.sum():.2f} in all, {p50:.2f} at p50, {p99:.2f} at p99", flush=True
-    )
+def figure(number: float) -> str:
+    """With three digits, or as a whole number if that has more."""
+    return f"{number:,.0f}" if number >= 100 else f"{number:#.3g}"
+
+
+def ratio(label: str, times: Times, over: str, under: str) -> list[str]:
+    """A row that says how many times longer one thing takes than another."""
+    first, second = (1e3 * np.percentile(times[name], [50, 99]) for name in (over, under))
+    pairs = [" / ".join(map(figure, own)) for own in (first, second, first / second)]
+    total = figure(times[over].sum() / times[under].sum())
+    return [f"{label}: {over}, {under}", *pairs[:2], total, pairs[2]]

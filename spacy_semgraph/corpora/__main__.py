@@ -7,7 +7,7 @@ import typer
 from spacy.cli._util import parse_config_overrides
 
 from ..cli.common import OVERRIDES, Gpu, reporting_errors
-from . import project, results, runs, steps
+from . import pages, project, runs, steps
 
 app = typer.Typer(add_completion=False)
 app.command("convert")(reporting_errors(steps.convert))
@@ -55,9 +55,10 @@ def reproduce(
 
 @app.command()
 @reporting_errors
-def tables(page: Path) -> None:
-    """Write the tables of the results page from the metrics files."""
-    results.write_tables(page, runs.METRICS)
+def tables(paths: list[Path]) -> None:
+    """Write the tables of these pages of the manual from the metrics files."""
+    for page in paths:
+        pages.write_tables(page, runs.METRICS)
 
 
 if __name__ == "__main__":

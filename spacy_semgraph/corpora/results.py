@@ -1,14 +1,12 @@
 """The tables of the results page: ours from the metrics files, beside the published figures."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from ..errors import SemGraphError
-from .runs import GEOQUERY, RUNS, SCAN
+from .runs import GEOQUERY, SCAN
 
 _EXACT, _DENOTATION = ["semgraph_exact"], ["denotation"]
 _STRUCTURAL = ("obj_pp_to_subj_pp", "pp_recursion", "cp_recursion")
@@ -18,13 +16,13 @@ _COGS = [
     _EXACT,
 ]
 _HEADS = ["Object to subject PP", "PP recursion", "CP recursion"]
-_ABOUT = ["Preset", "Seeds", "Minutes"]
-_ABSENT, _OLDER = "not run", "†"
+_ABOUT = ["Preset", "How many seeds", "Minutes"]
+_ABSENT = "not run"
 
 _Rows = list[list[str]]
 
 
-class _Metrics:
+class Metrics:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
@@ -44,47 +42,45 @@ class _Metrics:
         return f"{mean(values):.1f}{spread}" if values else _ABSENT
 
     def row(self, label: str, cells: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
-        """Figures, and then the preset, the seeds and the longest training among their runs."""
-        cells = list(cells)
+        return [label, *self.cells(*cells)]
+
+    def cells(self, *cells: tuple[str, Sequence[str]]) -> list[str]:
+        """Figures, and then the preset, how many seeds each has, and the longest training."""
         runs = [found for name, _ in cells for found in self.seeds(name)]
         figures = [self.figure(name, keys) for name, keys in cells]
         if not runs:
-            return [label, *figures]
-        presets, seeds = (sorted({str(run[key]) for run in runs}) for key in ("preset", "seed"))
+            return figures
+        presets = sorted({run["preset"] for run in runs})
+        counts = [str(len(self.seeds(name))) for name, _ in cells]
+        seeds = " / ".join(counts) if len(set(counts)) > 1 else counts[0]
         minutes = max(run["training_seconds"] for run in runs) / 60
         time = f"{'over ' * any(run.get('resumed') for run in runs)}{minutes:.0f}"
-        return [label, *figures, ", ".join(presets), ", ".join(seeds), time]
+        return [*figures, ", ".join(presets), seeds, time]
 
 
-def _scan(metrics: _Metrics) -> _Rows:
+def _scan(metrics: Metrics) -> _Rows:
     return [
         ["Denotation", *(f"`{split}`" for split in SCAN), *_ABOUT],
-        *(
-            metrics.row("Ours", ((f"scan-{split}{suffix}", _DENOTATION) for split in SCAN))
-            for suffix in ("", "-small")
-        ),
+        metrics.row("Ours", ((f"scan-{split}", _DENOTATION) for split in SCAN)),
         ["Thesis", "100", "100", "100"],
     ]
 
 
-def _clevr(metrics: _Metrics) -> _Rows:
-    def row(suffix: str) -> list[str]:
-        cells = [(f"clevr-{split}{suffix}", _DENOTATION) for split in ("iid", "closure")]
-        cells.append((f"clevr-iid{suffix}", ["answers_only", "denotation"]))
-        return metrics.row("Ours, trained on stand-ins: not comparable", cells)
-
+def _clevr(metrics: Metrics) -> _Rows:
+    cells = [(f"clevr-{split}-bilstm", _DENOTATION) for split in ("iid", "closure")]
+    cells.append(("clevr-iid-bilstm", ["answers_only", "denotation"]))
     return [
         ["Denotation", "`iid`", "`closure`", "2,000 official questions", *_ABOUT],
-        *map(row, ("", "-bilstm")),
+        metrics.row("Ours, trained on stand-ins: not comparable", cells),
         ["Thesis, on the official sets", "100", "99.6"],
     ]
 
 
-def _geoquery(metrics: _Metrics) -> _Rows:
+def _geoquery(metrics: Metrics) -> _Rows:
     def row(label: str, suffix: str, keys: Sequence[str] = _EXACT) -> list[str]:
         return metrics.row(label, ((f"geoquery-{split}{suffix}", keys) for split in GEOQUERY))
 
-    tuned = metrics.row("", [("geoquery-template-tuned", _EXACT)])[1:]
+    tuned = metrics.cells(("geoquery-template-tuned", _EXACT))
     first = (metrics.figure(f"geoquery-{split}", _EXACT, first_only=True) for split in GEOQUERY)
     return [
         ["", *(f"`{split}`" for split in GEOQUERY), *_ABOUT],
@@ -94,17 +90,15 @@ def _geoquery(metrics: _Metrics) -> _Rows:
         ["Thesis, denotation", "92.9", "89.9", "74.9"],
         ["Ours tuned on `template_hard`", "", *tuned[:1], "", *tuned[1:]],
         row("Ours with a BiLSTM, as the thesis has", "-bilstm"),
-        row("Ours without its second scorer", "-first_scorer"),
-        ["Seed 0 alone, to compare the rows below with", *first],
-        row("Frank-Wolfe without SCIP", "-no_scip"),
+        ["Ours with seed 0, which the rows below decode in other ways", *first],
+        row("Without the second scorer", "-first_scorer"),
+        row("Without that, and without SCIP", "-no_scip"),
         ["Thesis, without CPLEX", "90.0", "83.0", "67.5"],
-        row("No grammar constraints", "-no_grammar"),
-        row("No lexicon", "_no_lexicon"),
-        row("No recombination", "-no_recombination"),
+        row("Without the second scorer, and without grammar constraints", "-no_grammar"),
     ]
 
 
-def _cogs(metrics: _Metrics) -> _Rows:
+def _cogs(metrics: Metrics) -> _Rows:
     def row(label: str, suffix: str) -> list[str]:
         return metrics.row(label, ((f"cogs-gen{suffix}", keys) for keys in _COGS))
 
@@ -122,7 +116,7 @@ def _cogs(metrics: _Metrics) -> _Rows:
     ]
 
 
-def _supertags(metrics: _Metrics) -> _Rows:
+def _supertags(metrics: Metrics) -> _Rows:
     rows = [["Supertag accuracy", *_HEADS, "Thesis"]]
     for label, key, published in [
         ("By word, with the integer program", "word_program", "90.2, 100, 100"),
@@ -136,7 +130,7 @@ def _supertags(metrics: _Metrics) -> _Rows:
     return rows
 
 
-def _cfq(metrics: _Metrics) -> _Rows:
+def _cfq(metrics: Metrics) -> _Rows:
     return [
         ["Exact match", "MCD1", "MCD2", "MCD3", *_ABOUT],
         metrics.row("**Ours**", ((f"cfq-mcd{n}", _EXACT) for n in (1, 2, 3))),
@@ -145,11 +139,11 @@ def _cfq(metrics: _Metrics) -> _Rows:
     ]
 
 
-def _slog(metrics: _Metrics) -> _Rows:
+def _slog(metrics: Metrics) -> _Rows:
     """The first release's file is kept beside the page: no run of this code can make it."""
     names = "slog-rest-52e7bc0", "slog-rest"
     cases = [case for found in metrics.seeds(names[1])[:1] for case in found["cases"]]
-    first, ours = metrics.figure(names[0], _EXACT), metrics.row("", [(names[1], _EXACT)])[1:]
+    first, ours = metrics.figure(names[0], _EXACT), metrics.cells((names[1], _EXACT))
     return [
         ["Case", "The first release", "Exact match", *_ABOUT],
         ["**All**", first, *ours],
@@ -160,7 +154,7 @@ def _slog(metrics: _Metrics) -> _Rows:
     ]
 
 
-def _applications(metrics: _Metrics) -> _Rows:
+def _applications(metrics: Metrics) -> _Rows:
     rows = [["Run", "Training rows, and what else is given", "Published", "Exact match", *_ABOUT]]
     for name, given, published in [
         ("demo-iid", "960, and 397 to refuse; its grammar", ""),
@@ -173,80 +167,32 @@ def _applications(metrics: _Metrics) -> _Rows:
         ("pizza-iid", "348, a tenth held out; its catalogs", "A hand-written grammar 68.0"),
         ("snips-iid", "13,084", "BERT + CRF 93.6"),
     ]:
-        rows.append([f"`{name}`", given, published, *metrics.row("", [(name, _EXACT)])[1:]])
+        rows.append([f"`{name}`", given, published, *metrics.cells((name, _EXACT))])
     return rows
 
 
-def _suite(metrics: _Metrics) -> _Rows:
+def _suite(metrics: Metrics) -> _Rows:
     rows = [["Run", "Training rows", "Exact match", *_ABOUT]]
     sizes = {"jobs-iid": "500", "nlmaps-iid": "1,500"}
     sizes |= {"overnight-calendar": "669", "overnight-housing": "752"}
     sizes |= {f"mtop-{lang}": "1,237" for lang in ("en", "de", "hi", "th")}
     return rows + [
-        [f"`{name}`", size, *metrics.row("", [(name, _EXACT)])[1:]] for name, size in sizes.items()
+        [f"`{name}`", size, *metrics.cells((name, _EXACT))] for name, size in sizes.items()
     ]
 
 
-def _amr(metrics: _Metrics) -> _Rows:
+def _amr(metrics: Metrics) -> _Rows:
     rows = [["Run", "Training rows", "Smatch", "Copying the nearest", "Exact match", *_ABOUT]]
     for name, size in (("amr-massive", "1,183"), ("amr-qald", "408")):
         cells = ((name, keys) for keys in (["smatch"], ["smatch_of_nearest"], _EXACT))
-        rows.append([f"`{name}`", size, *metrics.row("", cells)[1:]])
+        rows.append([f"`{name}`", size, *metrics.cells(*cells)])
     return rows
 
 
-_TABLES: dict[str, Callable[[_Metrics], _Rows]] = {
+TABLES: dict[str, Callable[[Metrics], _Rows]] = {
     table.__name__.lstrip("_"): table
     for table in (
         *(_scan, _clevr, _geoquery, _cogs, _supertags, _cfq, _slog, _amr),
         *(_applications, _suite),
     )
 }
-
-
-def _with_old(rows: _Rows, old: _Rows) -> _Rows:
-    if len(rows) == 1 and _ABSENT in rows[0] and old:  # the metrics would have named more rows
-        return old
-    merged = []
-    for row in rows:
-        like = next((own for own in old if own[0] == row[0] and len(own) == len(row)), None)
-        old = [own for own in old if own is not like]
-        if like and _ABSENT in row:
-            row = [_or_old(new, was) for new, was in zip(row, like, strict=True)]
-        merged.append(row)
-    return merged
-
-
-def _or_old(new: str, was: str) -> str:
-    if new == _ABSENT and was != _ABSENT:
-        return was.removesuffix(_OLDER) + _OLDER
-    return new or was
-
-
-def write_tables(page: Path, folder: Path) -> None:
-    """Replace the table after each ``<!-- table: NAME -->`` line of a Markdown page.
-
-    The runs' files in ``folder`` are first copied to ``metrics`` beside the page, which holds the
-    source of its figures. One that has no file there stays as the page has it, and is marked.
-    """
-    (kept := page.with_name("metrics")).mkdir(exist_ok=True)
-    for path in (folder / f"{run.name}.json" for run in RUNS):
-        if path.exists():
-            scores = json.loads(path.read_bytes())
-            scores.pop("notes", None)  # they name the files of one machine
-            (kept / path.name).write_text(json.dumps(scores, indent=2) + "\n", "utf-8")
-
-    def render(marker: re.Match[str]) -> str:
-        if marker[2] not in _TABLES:
-            raise SemGraphError(f"{page} asks for the table {marker[2]!r}, which does not exist.")
-        head, *rows = _TABLES[marker[2]](_Metrics(kept))
-        rows = [row + [""] * (len(head) - len(row)) for row in rows]
-        old = [line[2:-2].split(" | ") for line in (marker[3] or "").splitlines()[3:]]
-        rows = [head, ["---"] * len(head), *_with_old(rows, old)]
-        return marker[1] + "\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
-
-    pattern = r"(<!-- table: (\w+) -->\n)(\n(?:\|.*\n)+)?"
-    text, count = re.subn(pattern, render, page.read_text("utf-8"))
-    if not count:
-        raise SemGraphError(f"{page} has no `<!-- table: NAME -->` line.")
-    page.write_text(text, "utf-8")

@@ -61,18 +61,13 @@ def _list_runs() -> list[Run]:
         found.append(run.varied("first_scorer", retrain=False, thesis_only=True))
         found.append(run.varied("no_scip", retrain=False, decoder=relaxed, thesis_only=True))
         found.append(run.varied("no_grammar", retrain=False, decoder=free, thesis_only=True))
-        found.append(run.varied("no_recombination", recombination=0.0))
-        found.append(replace(run, split=f"{run.split}_no_lexicon"))
     tuned = {"components.semgraph.recombination": 0.85, "training.dropout": 0.25}
     found += Run("geoquery", "template", suffix="tuned", settings=tuned).seeds()
     # These languages are tiny, and the number of steps that their rows would call for is waste.
     short = {"training.max_steps": 1200}
-    for split in SCAN:
-        found.append(Run("scan", split, "bilstm", settings=short))
-        found.append(Run("scan", split, suffix="small", settings=short))
-    for preset, suffix in (("small", ""), ("bilstm", "bilstm")):
-        clevr = Run("clevr", "iid", preset, suffix=suffix, settings=short)
-        found += [clevr, Run("clevr", "closure", suffix=suffix, source=clevr)]
+    found += [Run("scan", split, "bilstm", settings=short) for split in SCAN]
+    clevr = Run("clevr", "iid", "bilstm", suffix="bilstm", settings=short)
+    found += [clevr, Run("clevr", "closure", suffix="bilstm", source=clevr)]
     cogs, arcs = Run("cogs", "gen", "bilstm"), _function("IndependentArcDecoder")
     untagged = _function("GraphLoss", supertags=False)
     found += [*cogs.seeds(), cogs.varied("no_freezing", freezing=False)]

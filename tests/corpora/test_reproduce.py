@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from spacy_semgraph import SemGraphError
-from spacy_semgraph.corpora import load_corpus, results, runs, steps
+from spacy_semgraph.corpora import load_corpus, pages, runs, steps
 
 PAGE = Path(__file__).parents[2] / "docs" / "results.md"
 
@@ -61,24 +61,41 @@ def test_the_tables_come_from_the_metrics_files_and_the_prose_stays(tmp_path):
         )
     page, before = tmp_path / "results.md", PAGE.read_text("utf-8")
     page.write_text(before, "utf-8")
-    results.write_tables(page, tmp_path)
+    pages.write_tables(page, tmp_path)
     after = page.read_text("utf-8")
     changed = [line for line in after.splitlines() if line not in before.splitlines()]
     assert len(after.splitlines()) == len(before.splitlines())
     assert len(changed) == 3 and after.count("not run") == before.count("not run")
-    assert re.search(r"\| 51.7 \(50.0–54.0\) \| \d.* \| small \| 0, 1, 2 \| 100 \|", changed[0])
+    assert re.search(r"\| 51.7 \(50.0–54.0\) \| \d.* \| small \| 1 / 3 / 1 \| 100 \|", changed[0])
     assert json.loads((tmp_path / "metrics" / "geoquery-template-seed2.json").read_text()) == found
     prose = [[x for x in text.splitlines() if not x.startswith("|")] for text in (before, after)]
     assert prose[0] == prose[1]
 
 
-def test_a_figure_with_no_metrics_file_is_marked(tmp_path):
+def test_a_figure_with_no_metrics_file_does_not_stay(tmp_path):
     page = tmp_path / "results.md"
-    table = "| a |\n| - |\n| `jobs-iid` | 500 | 12.5 | small | 0 | 3 |\n"
-    page.write_text(f"<!-- table: suite -->\n\n{table}", "utf-8")
-    for _ in range(2):
-        results.write_tables(page, tmp_path)
-        assert "| `jobs-iid` | 500 | 12.5† | small | 0 | 3 |\n" in page.read_text("utf-8")
+    page.write_text("<!-- table: suite -->\n\n| a |\n| - |\n| `jobs-iid` | 500 | 12.5 |\n", "utf-8")
+    pages.write_tables(page, tmp_path)
+    assert "| `jobs-iid` | 500 | not run |" in page.read_text("utf-8")
+
+
+def test_a_benchmarks_table_is_kept_with_its_commit_and_cpu(tmp_path):
+    page = tmp_path / "performance.md"
+    page.write_text(marker := "<!-- table: benchmark-a -->\n", "utf-8")
+    with pytest.raises(SemGraphError, match="benchmark-a"):
+        pages.write_tables(page, tmp_path)
+    pages.save_table("a", [["Measure", "Time"], ["one"]], tmp_path)
+    pages.write_tables(page, tmp_path)
+    assert page.read_text("utf-8") == f"{marker}\n| Measure | Time |\n| --- | --- |\n| one |  |\n"
+    kept = json.loads((tmp_path / "metrics" / "benchmark-a.json").read_text())
+    assert kept.keys() == {"commit", "cpu", "table"}
+
+
+@pytest.mark.parametrize("name", ["results.md", "performance.md"])
+def test_the_manuals_tables_are_those_of_its_metrics_files(tmp_path, name):
+    shutil.copytree(PAGE.with_name("metrics"), tmp_path / "metrics")
+    pages.write_tables(Path(shutil.copy(PAGE.with_name(name), tmp_path)), tmp_path)
+    assert (tmp_path / name).read_bytes() == PAGE.with_name(name).read_bytes()
 
 
 @pytest.mark.parametrize("split", ["length", "template"])
