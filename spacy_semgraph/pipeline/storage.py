@@ -159,7 +159,8 @@ class StoredPipe(TrainablePipe):
         held = self.calibration if part == "calibration" else self.reader
         return bytes(srsly.msgpack_dumps(held.to_dict()))
 
-    def _load(self, stored: Mapping[str, bytes], place: Path, exclude: Iterable[str]) -> Self:
+    def _load(self, stored: dict[str, bytes], place: Path, exclude: Iterable[str]) -> Self:
+        """It empties ``stored``, so that one copy fewer of the weights is held."""
         parts = {}
         for part in (part for part in _PARTS if part in stored):
             with _naming(place / part):
@@ -175,6 +176,7 @@ class StoredPipe(TrainablePipe):
             with _naming(place / part):
                 if zlib.crc32(stored[part]) != checksum:
                     raise ValueError("its checksum is not the one that was saved")
+        stored.clear()
         with _naming(place):
             parts = upgrade(parts, version)
         for part in (part for part in _PARTS if part not in exclude):
