@@ -19,9 +19,10 @@ import spacy
 import torch
 from common import load, parse, report, rows, share
 from spacy.language import Language
-from timing import HEAD, in_turn, peak_mb, ratio
+from timing import HEAD, figure, in_turn, peak_mb, ratio
 from transformers import AutoModel, AutoTokenizer
 
+from spacy_semgraph.corpora.runs import COMPARED
 from spacy_semgraph.model.linear import cpu_has_bfloat16
 from spacy_semgraph.parsers.graph.decoders import decode_supertags
 from spacy_semgraph.parsers.tree.decoding.decoders import decode_cascade, decode_scip
@@ -31,8 +32,8 @@ from spacy_semgraph.training.loop import create_batcher
 
 MODEL, ENCODER = "geoquery-iid", "sentence-transformers/all-MiniLM-L6-v2"
 PRECISION = "components.semgraph.model.tok2vec.precision"
-SUITE = ("jobs-iid", "nlmaps-iid", "overnight-calendar", "overnight-housing", "mtop-en")
-CHEAPER = ("int8", *["bfloat16"] * cpu_has_bfloat16())
+PRECISIONS = ("float32", "int8", *["bfloat16"] * cpu_has_bfloat16())
+SETTINGS = [f"{preset} {precision}" for preset in ("small", "tiny") for precision in PRECISIONS]
 
 Table = Iterator[list[str]]
 
@@ -147,33 +148,33 @@ def generation() -> Table:
     yield ratio("One sentence", times, "t5", "ours")
 
 
-def in_precision(name: str, precision: str) -> Language:
+def with_setting(run: str, setting: str) -> Language:
+    preset, precision = setting.split()
+    name = f"{run}-{preset}".removesuffix("-small")
     return spacy.load(f"training/{name}/model-best", config={PRECISION: precision})
 
 
 def serving() -> Table:
-    yield HEAD
-    models = {name: in_precision(MODEL, name) for name in (*CHEAPER, "float32")}
-    docs = [models["int8"].make_doc(text) for text in texts()]
-    batches = [[docs[i] for i in own] for own in batch_by_length(list(map(len, docs)))]
-    layers = {n: nlp.get_pipe("semgraph").model.get_ref("tok2vec") for n, nlp in models.items()}
-    encoders = {name: lambda own, f=f: len(f.predict(own)) for name, f in layers.items()}
+    models, bare = {name: with_setting(MODEL, name) for name in SETTINGS}, bare_encoder()
     pipes = {name: piped(nlp) for name, nlp in models.items()}
-    timed = {
-        "Our encoder on a batch": in_turn(encoders, batches, 8, warm=99)[0],
-        "`nlp.pipe`": in_turn(pipes | {"bare": bare_encoder()}, [texts()], 5, warm=1)[0],
-        "`nlp(text)`": in_turn(models, texts(), warm=280)[0],
-    }
-    for name in CHEAPER:
-        yield from (ratio(label, times, "float32", name) for label, times in timed.items())
-        yield ratio("`nlp.pipe`", timed["`nlp.pipe`"], "bare", name)
+    batches, _ = in_turn(pipes | {"bare": bare}, [texts()], 6, warm=1)
+    alone, _ = in_turn(models | {"bare": lambda text: bare([text])}, texts(), warm=50)
+    yield ["", "`nlp.pipe`, ms a sentence", "Of the bare encoder's throughput", "`nlp(text)`, p50"]
+    for name, own in batches.items():
+        gain = batches["bare"].sum() / own.sum()
+        numbers = 1e3 * own.mean() / len(texts()), gain, 1e3 * statistics.median(alone[name])
+        yield [name, *map(figure, numbers)]
 
 
-def precisions() -> Table:
-    yield ["Exact match", *(names := ("float32", *CHEAPER))]
-    for run in SUITE:
-        found = (parse(in_precision(run, name), rows(run, "test")) for name in names)
-        yield [f"`{run}`", *(share([outcome.right for outcome in own]) for own in found)]
+def settings() -> Table:
+    yield ["Exact match", *SETTINGS]
+    marks: dict[str, list[float]] = {name: [] for name in SETTINGS}
+    for run in COMPARED:
+        for name, own in marks.items():
+            outcomes = parse(with_setting(run, name), rows(run, "test"))
+            own.append(100 * statistics.mean(outcome.right for outcome in outcomes))
+        yield [f"`{run}`", *(f"{own[-1]:.1f}" for own in marks.values())]
+    yield ["Mean", *(f"{statistics.mean(own):.1f}" for own in marks.values())]
 
 
 def training() -> Table:
@@ -233,7 +234,7 @@ def start_up() -> Table:
 
 MEASURES = [
     *(thesis_program, tree_decoders, supertag_decoders, parsing, generation),
-    *(serving, precisions, training, start_up),
+    *(serving, settings, training, start_up),
 ]
 
 if __name__ == "__main__":
