@@ -60,7 +60,7 @@ extra generate '
     grep -l mocked made.jsonl.replies'
 extra serve '
     spacy semgraph serve --upstream "$(cat url)" --log log.jsonl --port 0 2>served & trap "kill $!" EXIT
-    until url=$(grep -o "http://127.0.0.1:[0-9]*/v1" served); do kill -0 $!; sleep 1; done
+    until url=$(grep -so "http://127.0.0.1:[0-9]*/v1" served); do kill -0 $!; sleep 1; done
     curl --silent --json "{\"model\": \"m\", \"messages\": [{\"role\": \"user\", \"content\": \"hi\"}]}" \
         "${url%%[[:space:]]*}/chat/completions" | grep mocked'
 
