@@ -73,7 +73,7 @@ commands:
   - name: "benchmark"
     help: "Time the decoders, parsing and training against their baselines, and as they grow. Use an idle machine."
     script:
-      - 'python -m spacy_semgraph.corpora reproduce "${vars.data}" geoquery-iid geoquery-length cogs-gen jobs-iid nlmaps-iid overnight-calendar overnight-housing mtop-en "*-tiny"'
+      - 'python -m spacy_semgraph.corpora reproduce "${vars.data}" geoquery-iid geoquery-length cogs-gen jobs-iid nlmaps-iid overnight-calendar overnight-housing mtop-en'
       - "python benchmarks/speed.py"
       - "python benchmarks/growth.py"
       - "python -m spacy_semgraph.corpora tables docs/performance.md"

@@ -22,7 +22,6 @@ from spacy.language import Language
 from timing import HEAD, figure, in_turn, peak_mb, ratio
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_semgraph.corpora.runs import COMPARED
 from spacy_semgraph.model.linear import cpu_has_bfloat16
 from spacy_semgraph.parsers.graph.decoders import decode_supertags
 from spacy_semgraph.parsers.tree.decoding.decoders import decode_cascade, decode_scip
@@ -33,7 +32,7 @@ from spacy_semgraph.training.loop import create_batcher
 MODEL, ENCODER = "geoquery-iid", "sentence-transformers/all-MiniLM-L6-v2"
 PRECISION = "components.semgraph.model.tok2vec.precision"
 PRECISIONS = ("float32", "int8", *["bfloat16"] * cpu_has_bfloat16())
-SETTINGS = [f"{preset} {precision}" for preset in ("small", "tiny") for precision in PRECISIONS]
+SUITE = ("jobs-iid", "nlmaps-iid", "overnight-calendar", "overnight-housing", "mtop-en")
 
 Table = Iterator[list[str]]
 
@@ -148,14 +147,12 @@ def generation() -> Table:
     yield ratio("One sentence", times, "t5", "ours")
 
 
-def with_setting(run: str, setting: str) -> Language:
-    preset, precision = setting.split()
-    name = f"{run}-{preset}".removesuffix("-small")
+def in_precision(name: str, precision: str) -> Language:
     return spacy.load(f"training/{name}/model-best", config={PRECISION: precision})
 
 
 def serving() -> Table:
-    models, bare = {name: with_setting(MODEL, name) for name in SETTINGS}, bare_encoder()
+    models, bare = {name: in_precision(MODEL, name) for name in PRECISIONS}, bare_encoder()
     pipes = {name: piped(nlp) for name, nlp in models.items()}
     batches, _ = in_turn(pipes | {"bare": bare}, [texts()], 6, warm=1)
     alone, _ = in_turn(models | {"bare": lambda text: bare([text])}, texts(), warm=50)
@@ -166,12 +163,12 @@ def serving() -> Table:
         yield [name, *map(figure, numbers)]
 
 
-def settings() -> Table:
-    yield ["Exact match", *SETTINGS]
-    marks: dict[str, list[float]] = {name: [] for name in SETTINGS}
-    for run in COMPARED:
+def precisions() -> Table:
+    yield ["Exact match", *PRECISIONS]
+    marks: dict[str, list[float]] = {name: [] for name in PRECISIONS}
+    for run in SUITE:
         for name, own in marks.items():
-            outcomes = parse(with_setting(run, name), rows(run, "test"))
+            outcomes = parse(in_precision(run, name), rows(run, "test"))
             own.append(100 * statistics.mean(outcome.right for outcome in outcomes))
         yield [f"`{run}`", *(f"{own[-1]:.1f}" for own in marks.values())]
     yield ["Mean", *(f"{statistics.mean(own):.1f}" for own in marks.values())]
@@ -234,7 +231,7 @@ def start_up() -> Table:
 
 MEASURES = [
     *(thesis_program, tree_decoders, supertag_decoders, parsing, generation),
-    *(serving, settings, training, start_up),
+    *(serving, precisions, training, start_up),
 ]
 
 if __name__ == "__main__":

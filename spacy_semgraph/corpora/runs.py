@@ -14,11 +14,6 @@ from . import steps
 METRICS = Path("metrics")
 GEOQUERY, SCAN = ("iid", "template", "length"), ("iid", "right", "around_right")
 TOP = ("reminder_25", "weather_25", "reminder_500", "weather_500")
-COMPARED = (
-    *("geoquery-iid", "jobs-iid", "nlmaps-iid"),
-    *("overnight-calendar", "overnight-housing", "mtop-en"),
-)
-"""The runs on which the quicker settings are compared with the defaults."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +83,6 @@ def _list_runs() -> list[Run]:
     found += [Run("jobs", "iid"), Run("nlmaps", "iid"), *Run("mtop", "en").seeds()]
     found += [*Run("overnight", "calendar").seeds(), Run("overnight", "housing")]
     found += [Run("mtop", lang, "multilingual") for lang in ("de", "hi", "th")]
-    found += [Run(c, split, "tiny", suffix="tiny") for c, split in (n.split("-") for n in COMPARED)]
     found += [Run("amr", "massive"), Run("amr", "qald")]
     return [*found, Run("pizza", "iid"), Run("snips", "iid")]
 

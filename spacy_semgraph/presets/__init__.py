@@ -7,7 +7,7 @@ from thinc.api import Config
 
 from ..errors import SemGraphError
 
-PRESETS = ("small", "tiny", "base", "multilingual", "bilstm")
+PRESETS = ("small", "base", "multilingual", "bilstm")
 
 
 def preset_path(name: str) -> Path:
