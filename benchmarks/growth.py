@@ -17,7 +17,6 @@ from common import report
 from timing import figure
 
 from spacy_semgraph import make_example
-from spacy_semgraph.parsers import request
 from spacy_semgraph.parsers.tree.oracle import decode_oracle
 from spacy_semgraph.pipeline.annotations import get_gold
 from spacy_semgraph.pipeline.reader import to_sentence
@@ -44,7 +43,6 @@ def stages(words: int, concepts: int, catalog: int, rows: int) -> Iterator[int]:
     )
     examples, parser = [make_example(nlp, *pair) for pair in pairs], nlp.get_pipe("semgraph")
     options = {"semgraph": {"catalogs": {"name": [word(10**6 + n) for n in range(catalog)]}}}
-    request._index.cache_clear()
     yield 0
     optimizer = nlp.initialize(lambda: examples)
     yield 1
