@@ -55,10 +55,9 @@ def reproduce(
 
 @app.command()
 @reporting_errors
-def tables(paths: list[Path]) -> None:
-    """Write the tables of these pages of the manual from the metrics files."""
-    for page in paths:
-        pages.write_tables(page, runs.METRICS)
+def tables(page: Path) -> None:
+    """Write the tables of a page of the manual from the metrics files."""
+    pages.write_tables(page, runs.METRICS)
 
 
 if __name__ == "__main__":
