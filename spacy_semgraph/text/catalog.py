@@ -1,6 +1,5 @@
 """Phrases that stand for the values of a slot."""
 
-import difflib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -8,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from ..errors import SemGraphError
@@ -24,6 +24,7 @@ Entry = tuple[str, str, str]
 _Frame = tuple[int, str, str]
 _SHORTEST_TYPO = 5  # in a shorter phrase, one wrong letter makes another word
 _SUGGESTIONS = 5
+_SHARED = 60  # the percentage of letters that a suggestion has in common with what was typed
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 _CONCEALED = "\0"  # before the hashes that stand for a phrase
 
@@ -140,15 +141,21 @@ class Catalog:
 
     def suggest(self, slot: str, text: str) -> list[tuple[str, str]]:
         """The phrases of a slot that hold this text or are like it, each with its value."""
-        typed = match_key(text)
-        own: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for name, phrase, value in self:
-            own[match_key(phrase)] += [(phrase, value)] * (name == slot)
-        keys = [key for key in own if own[key]]
-        holding = sorted((key for key in keys if typed in key or key in typed), key=len)
-        close = difflib.get_close_matches(typed, keys, _SUGGESTIONS)
-        alike = (entry for key in holding + close for entry in own[key])
+        typed, own = match_key(text), self._by_key.get(slot, {})
+        holding = sorted((key for key in own if typed in key or key in typed), key=len)
+        close = process.extract(
+            typed, list(own), scorer=fuzz.ratio, limit=_SUGGESTIONS, score_cutoff=_SHARED
+        )
+        alike = (entry for key in holding + [key for key, *_ in close] for entry in own[key])
         return list(dict.fromkeys([*self.with_part(slot, text), *alike]))[:_SUGGESTIONS]
+
+    @cached_property
+    def _by_key(self) -> dict[str, dict[str, list[tuple[str, str]]]]:
+        """For each slot, the phrases and values by their match key."""
+        found: dict[str, dict[str, list[tuple[str, str]]]] = defaultdict(dict)
+        for slot, phrase, value in self:
+            found[slot].setdefault(match_key(phrase), []).append((phrase, value))
+        return found
 
     @cached_property
     def _by_value(self) -> dict[tuple[str, str], list[_Listed]]:

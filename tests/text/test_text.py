@@ -202,6 +202,13 @@ def test_catalog_entries_and_suggestions():
     assert catalog.suggest("s", "lamp") == [("Desk-Lamp", "2")]
 
 
+def test_the_closest_phrases_of_the_slot_are_suggested_first():
+    names = ["Marianne", "Miriam", "Marion", "Ted"]
+    catalog = Catalog([*(("s", name, "") for name in names), ("t", "Marjon", "")])
+    assert [name for name, _ in catalog.suggest("s", "marjonn")] == ["Marion", "Marianne"]
+    assert catalog.suggest("other", "marjonn") == []
+
+
 @pytest.mark.parametrize("catalogs", [["a"], {"s": "a"}, {"s": 3}, {"s": [3]}, {"s": ["\xa0-"]}])
 def test_bad_catalogs(catalogs):
     with pytest.raises(SemGraphError):

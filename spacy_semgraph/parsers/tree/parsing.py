@@ -109,13 +109,14 @@ class Parser:
         ]
         mixed = np.array([(1 - trust) * first + trust * second for _, first, second in rivals])
         field = [(program, score) for (program, *_), score in zip(rivals, mixed, strict=True)]
-        best = self._candidate(chart, found[mixed.argmax()], trust, vectors, field)
+        favours = np.array([own.favour for own in found])
+        best = self._candidate(chart, found[(mixed + favours).argmax()], trust, vectors, field)
         if _left_over(best) and len(found) > 1:  # which a close rival may have a place for
             judged = [self._candidate(chart, own, trust, vectors, field) for own in found]
             mixed -= RANKING.left_over * np.minimum(list(map(_left_over, judged)), _left_over(best))
             field = [(program, score) for (program, _), score in zip(field, mixed, strict=True)]
-            best = self._candidate(chart, found[mixed.argmax()], trust, vectors, field)
-        found = [found[i] for i in np.argsort(-mixed, kind="stable")]
+            best = self._candidate(chart, found[(mixed + favours).argmax()], trust, vectors, field)
+        found = [found[i] for i in np.argsort(-mixed - favours, kind="stable")]
         excluded = chart.is_excluded(found[0].tree)
         if chart.request.k == 1 and not (excluded or best.missing):
             return Proposal(best, [] if best.barred else [best], rivals)
