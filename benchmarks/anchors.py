@@ -1,16 +1,13 @@
 """How often a GeoQuery model anchors a gold concept on its words in the span trees.
 
-    python benchmarks/anchors.py MODEL DATA/geoquery/funql/train_spans.json
+    python benchmarks/anchors.py
 
+Needs geoquery-iid trained, and geoquery/ in the folder that SEMGRAPH_DATA names.
 The gold program is anchored as training would do it with the model's final scores. A concept is
 right if a node of its name stands within its words. Two nodes of one name are not told apart.
 """
 
-import sys
-from collections import Counter
-from pathlib import Path
-
-import spacy
+from common import DATA, Table, load, main, share
 from spacy.language import Language
 
 from spacy_semgraph import SemGraph, SemGraphError
@@ -37,36 +34,24 @@ def anchor(nlp: Language, text: str, program: str) -> list[tuple[str, int]]:
     ]
 
 
-def find_misses(row: Anchored, found: list[tuple[str, int]]) -> list[tuple[str, str]]:
-    """The concepts that are not on their words, each with those words."""
+def are_on_their_words(nlp: Language, row: Anchored) -> list[bool]:
+    try:
+        found = anchor(nlp, row.text, row.program)
+    except SemGraphError:
+        found = []
     return [
-        (concept, row.text[start:end])
+        any(name == concept and start <= at < end for name, at in found)
         for concept, (start, end, *_) in row.anchors
-        if not any(name == concept and start <= at < end for name, at in found)
     ]
 
 
-def measure(nlp: Language, rows: list[Anchored]) -> None:
-    misses: Counter[tuple[str, str]] = Counter()
-    whole = unanchored = 0
-    print(f"Rows left out, with no usable span tree: {sum(not row.anchors for row in rows)}")
-    rows = [row for row in rows if row.anchors]
-    for row in rows:
-        try:
-            found = anchor(nlp, row.text, row.program)
-        except SemGraphError:
-            found, unanchored = [], unanchored + 1
-        missed = find_misses(row, found)
-        misses.update(missed)
-        whole += not missed
-    total = sum(len(row.anchors) for row in rows)
-    right = total - misses.total()
-    print(f"Concepts on their words: {right / total:.1%} ({right} of {total})")
-    print(f"Rows with all of them: {whole / len(rows):.1%} ({whole} of {len(rows)})")
-    print(f"Rows that cannot be anchored, and count as wrong: {unanchored}")
-    for (concept, words), count in misses.most_common(15):
-        print(f"{count:>5}  {concept} is not on {words!r}")
+def anchors() -> Table:
+    nlp, rows = load("geoquery-iid"), read_anchors(DATA / "geoquery" / "funql" / "train_spans.json")
+    marks = [are_on_their_words(nlp, row) for row in rows if row.anchors]
+    yield ["Training rows with a usable span tree", "Concepts on their words", "Rows with all so"]
+    concepts = [mark for own in marks for mark in own]
+    yield [f"{len(marks)} of {len(rows)}", share(concepts), share(list(map(all, marks)))]
 
 
 if __name__ == "__main__":
-    measure(spacy.load(sys.argv[1]), read_anchors(Path(sys.argv[2])))
+    main(anchors)

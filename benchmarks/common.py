@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import spacy
@@ -16,6 +16,9 @@ from spacy_semgraph.report import Outcome
 from spacy_semgraph.training.scoring import parse_rows
 
 DATA = Path(os.environ.get("SEMGRAPH_DATA", "assets"))
+
+Table = Iterator[list[str]]
+"""Its first row is its head."""
 
 
 def load(name: str) -> Language:
@@ -31,7 +34,11 @@ def parse(nlp: Language, pairs: list[Pair]) -> list[Outcome]:
 
 
 def share(flags: list[bool]) -> str:
-    return f"{sum(flags) / len(flags):.1%} ({sum(flags)} of {len(flags)})"
+    return f"{sum(flags) / len(flags):.1%} ({sum(flags):,} of {len(flags):,})" if flags else ""
+
+
+def percent(flags: list[bool]) -> str:
+    return share(flags).partition(" ")[0]
 
 
 def report(name: str, table: Iterable[Sequence[str]]) -> None:
@@ -62,8 +69,14 @@ def trained(name: str, *args: object) -> Language:
     return load(name)
 
 
-def main(measures: Sequence[Callable[..., None]]) -> None:
-    """Run the measure that the command line names, on the arguments after it, or else all."""
-    for measure in measures:
-        if sys.argv[1:2] in ([], [measure.__name__]):
-            measure(*sys.argv[2:])
+def main(*measures: Callable[[], Table]) -> None:
+    """Report the measures that the command line names, or else all."""
+    by_name = {measure.__name__: measure for measure in measures}
+    if unknown := set(sys.argv[1:]) - by_name.keys():
+        sys.exit(f"No measure is named {', '.join(unknown)}. Choose among: {', '.join(by_name)}.")
+    names = sys.argv[1:] or list(by_name)
+    if len(names) == 1:
+        report(names[0], by_name[names[0]]())
+    else:  # a process each, so that peak memory is each one's own
+        for name in names:
+            subprocess.run([sys.executable, sys.argv[0], name], check=True)

@@ -1,9 +1,9 @@
 """How many date and time values of TOPv2 reminder are resolved rightly.
 
-    python benchmarks/dates.py DATA [--seed 0|1] [--show]
+    python benchmarks/dates.py [--seed 0|1] [--show]
 
-DATA holds top/reminder_eval.tsv. --show prints the drawn values for labelling, and resolves
-nothing. docs/value-types.md gives the method.
+The folder that SEMGRAPH_DATA names must hold top/reminder_eval.tsv. --show prints the drawn values
+for labelling, and resolves nothing. docs/value-types.md gives the method.
 """
 
 import argparse
@@ -13,6 +13,8 @@ from collections import Counter
 from datetime import date, datetime
 from pathlib import Path
 
+from common import DATA, Table, report
+
 from spacy_semgraph.value_types import Context, Period, ResolutionError, resolve
 
 SIZE = 200
@@ -20,11 +22,17 @@ CONTEXT = Context(now=datetime(2018, 8, 8, 10, 20), timezone="America/New_York",
 LABELS = Path(__file__).with_name("dates-labels.tsv")
 TYPES = ("datetime", "date", "period")
 UNRESOLVABLE = "unresolvable"
+OUTCOMES = {
+    "right": "Resolved to the labelled value",
+    "refused": "Labelled unresolvable, and refused as a date, a datetime and a period",
+    "missed": "Refused, though it has a value",
+    "wrong": "Resolved wrongly",
+}
 
 
-def draw(data: Path, seed: int) -> dict[tuple[int, int], str]:
+def draw(seed: int) -> dict[tuple[int, int], str]:
     """The words of the sample, by line of the file and place among the line's values."""
-    lines = (data / "top" / "reminder_eval.tsv").read_text("utf-8").split("\n")
+    lines = (DATA / "top" / "reminder_eval.tsv").read_text("utf-8").split("\n")
     values = {
         (row, place): words
         for row, line in enumerate(lines, 1)
@@ -51,7 +59,7 @@ def answer(words: str, type_names: tuple[str, ...]) -> str:
     return UNRESOLVABLE
 
 
-def measure(sample: dict[tuple[int, int], str], seed: int) -> None:
+def measure(sample: dict[tuple[int, int], str], seed: int) -> Table:
     counts: Counter[str] = Counter()
     for line in LABELS.read_text("utf-8").splitlines()[1:]:
         drawn_with, row, place, type_name, label = line.split("\t")
@@ -60,24 +68,24 @@ def measure(sample: dict[tuple[int, int], str], seed: int) -> None:
         words = sample[int(row), int(place)]
         found = answer(words, TYPES if label == UNRESOLVABLE else (type_name,))
         if found == label:
-            counts["rightly refused" if label == UNRESOLVABLE else "right value"] += 1
+            counts["refused" if label == UNRESOLVABLE else "right"] += 1
             continue
         outcome = "missed" if found == UNRESOLVABLE else "wrong"
         counts[outcome] += 1
         print(f"{outcome}: line {row}, {words!r}: expected {label}, got {found}")
-    for outcome in ("right value", "rightly refused", "missed", "wrong"):
-        print(f"{outcome:16}{counts[outcome]:4}{counts[outcome] / counts.total():8.1%}")
+    yield ["Outcome", "Values", "Share"]
+    for outcome, label in OUTCOMES.items():
+        yield [label, str(counts[outcome]), f"{counts[outcome] / counts.total():.1%}"]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
     parser.add_argument("--seed", type=int, choices=(0, 1), default=1)
     parser.add_argument("--show", action="store_true")
     arguments = parser.parse_args()
-    drawn = draw(arguments.data, arguments.seed)
+    drawn = draw(arguments.seed)
     if arguments.show:
         for (row, place), words in drawn.items():
             print(row, place, words, sep="\t")
     else:
-        measure(drawn, arguments.seed)
+        report(f"dates-{arguments.seed}", measure(drawn, arguments.seed))

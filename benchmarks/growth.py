@@ -2,19 +2,19 @@
 
     python benchmarks/growth.py
 
-Decoding has perfect scores, and includes the anchoring that makes them. Memory is the most that
-Python and NumPy hold at once, in a second pass: tracing slows the first down. The calls with a
-catalog are to a network that is hardly trained, so they do no search.
+Decoding has perfect scores, and includes the anchoring that makes them. Each row has a process of
+its own, for its peak of memory. The calls with a catalog are to a network that is hardly trained,
+so they do no search, and the names that they find are not in the catalog.
 """
 
 import random
 import time
-import tracemalloc
 from collections.abc import Iterator
+from multiprocessing import get_context
 
 import spacy
-from common import report
-from timing import figure
+from common import Table, main
+from timing import figure, peak_mb
 
 from spacy_semgraph import make_example
 from spacy_semgraph.parsers.tree.oracle import decode_oracle
@@ -61,25 +61,21 @@ def stages(words: int, concepts: int, catalog: int, rows: int) -> Iterator[int]:
 
 
 def measure(sizes: dict[str, int]) -> list[str]:
+    list(stages(10, 5, 10, 40))  # imports and compiles
     seconds, start = [], 0.0
     for count in stages(**sizes):
-        seconds += [(time.perf_counter() - start) / count] if count else []
-        start = time.perf_counter()
-    tracemalloc.start()
-    for _ in stages(**sizes):
-        pass
-    peak = tracemalloc.get_traced_memory()[1] / 2**20
-    tracemalloc.stop()
-    return [*(figure(1e3 * own) for own in seconds), f"{peak:.0f} MB"]
+        seconds += [(time.process_time() - start) / count] if count else []
+        start = time.process_time()
+    return [*(figure(1e3 * own) for own in seconds), f"{peak_mb():,} MB"]
 
 
-def table() -> Iterator[list[str]]:
+def growth() -> Table:
     yield ["", *STAGES, "Memory"]
-    yield [", ".join(f"{name}: {size:,}" for name, size in USUAL.items()), *measure(USUAL)]
-    for name, size in USUAL.items():
-        yield [f"{name}: {10 * size:,}", *measure(USUAL | {name: 10 * size})]
+    with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        for own in [USUAL, *({name: 10 * size} for name, size in USUAL.items())]:
+            label = ", ".join(f"{name}: {size:,}" for name, size in own.items())
+            yield [label, *pool.apply(measure, [USUAL | own])]
 
 
 if __name__ == "__main__":
-    list(stages(10, 5, 10, 40))  # imports and compiles
-    report("growth", table())
+    main(growth)

@@ -1,19 +1,18 @@
 """How often the root concept is right, beside a linear classifier over TF-IDF.
 
-    python benchmarks/intents.py mtop-en snips-iid
+    python benchmarks/intents.py
 
 The classifier is a logistic regression on words and pairs of words. It has the parser's training
 rows, and its penalty is chosen on the parser's dev rows.
 """
 
 import re
-import sys
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from common import load, parse, rows, share
+from common import Table, load, main, parse, percent, rows
 from scipy import optimize, sparse, special
 
 from spacy_semgraph.pipeline.pairs import Pair
@@ -62,12 +61,19 @@ def root(row: Pair) -> str | None:
     return row.graph.term and row.graph.term.name
 
 
-if __name__ == "__main__":
-    for name in sys.argv[1:]:
+def intents() -> Table:
+    yield ["Run", "Ours", "TF-IDF"]
+    for name in ("mtop-en", "snips-iid"):
         train, test = rows(name, "train"), rows(name, "test")
         has_dev = Path("corpus", name, "dev.spacy").exists()
         train, dev = (train, rows(name, "dev")) if has_dev else hold_out(train, 0)
         ours = [own.predicted.term and own.predicted.term.name for own in parse(load(name), test)]
-        for label, found in ("ours", ours), ("TF-IDF", classify(train, dev, test)):
-            right = [bool(own) and own == root(row) for own, row in zip(found, test, strict=True)]
-            print(f"{name}: {label} {share(right)}", flush=True)
+        marks = (
+            [bool(own) and own == root(row) for own, row in zip(found, test, strict=True)]
+            for found in (ours, classify(train, dev, test))
+        )
+        yield [f"`{name}`", *map(percent, marks)]
+
+
+if __name__ == "__main__":
+    main(intents)

@@ -1,23 +1,20 @@
 """Train and time a made-up application of many tools, beside one of ten.
 
-    python benchmarks/large.py [--tools 300] [--names shared] [--steps 800] [--preset small]
+    python benchmarks/large.py [many_tools|many_slots]
 
-Each tool has 12 parameters: six of text, three numbers, two choices and a list. With
-``--names own`` no two tools share a parameter's name, and with ``shared`` those of one noun do.
-Models are kept in ``training/``, and are trained only if they are not there. With ``--steps 0``
-the network is untrained, and searches all the same. Times are the processor's. ``--only``
-names some of the measures: latency, agreement, longest and confused.
+Each tool has 12 parameters: six of text, three numbers, two choices and a list. Models are kept in
+``training/``, and are trained only if they are not there. Times are the processor's.
 """
 
-import argparse
+import json
 import random
 import time
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 from multiprocessing import get_context
+from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -25,8 +22,9 @@ from unittest.mock import patch
 import numpy as np
 import spacy
 import torch
+from common import Table, main, share
 from spacy.language import Language
-from timing import peak_mb
+from timing import figure, peak_mb
 
 from spacy_semgraph import Grammar, SemGraph, make_example
 from spacy_semgraph.model.parser import heads_of
@@ -91,9 +89,9 @@ def application(n_tools: int, names: str) -> list[Tool]:
     ]
 
 
-def train(tools: list[Tool], preset: str, steps: int, path: Path) -> None:
+def train(tools: list[Tool], steps: int, path: Path) -> None:
     spacy.util.fix_random_seed(0)
-    rng, config = random.Random(0), spacy.util.load_config(preset_path(preset))
+    rng, config = random.Random(0), spacy.util.load_config(preset_path("small"))
     path.mkdir(parents=True, exist_ok=True)
     grammar = Grammar.from_json_schema([tool.schema() for tool in tools])
     (path / "grammar.txt").write_text(grammar.to_text(), "utf-8")
@@ -106,13 +104,9 @@ def train(tools: list[Tool], preset: str, steps: int, path: Path) -> None:
     for step in range(steps):
         optimizer.learn_rate = rate * min((step + 1) / 30, 1 - step / steps)
         nlp.update(rng.sample(examples, BATCH), sgd=optimizer, drop=0.1)
-    each = (time.process_time() - ready) / max(1, steps)
-    print(
-        f"{len(tools)} tools, {len(pairs)} rows: {ready - start:.0f} s to initialise, "
-        f"{each:.2f} s for each of {steps} steps, {peak_mb()} MB at the peak",
-        flush=True,
-    )
-    nlp.get_pipe("semgraph").cfg["steps"] = max(steps, 10)
+    each = (time.process_time() - ready) / steps
+    costs = [f"{ready - start:.0f} s", f"{each:.2f} s", f"{peak_mb():,} MB"]
+    (path / "costs.json").write_text(json.dumps(costs), "utf-8")
     nlp.to_disk(path / "model")
 
 
@@ -134,7 +128,7 @@ def requests(tools: list[Tool], count: int) -> list[tuple[str, str]]:
     return [rng.choice(tools).pair(rng, 4) for _ in range(count)]
 
 
-def latency(parsers: list[tuple[list[Tool], Language]]) -> None:
+def latency(parsers: list[tuple[list[Tool], Language]]) -> Table:
     """The parsers take turns."""
     pairs = [requests(tools, 200) for tools, _ in parsers]
     runs = [
@@ -142,15 +136,13 @@ def latency(parsers: list[tuple[list[Tool], Language]]) -> None:
         for turn in zip(*pairs, strict=True)
     ]
     times = 1e3 * np.percentile([[own[0] for own in turn] for turn in runs], [50, 99], axis=0)
-    for i, (tools, _) in enumerate(parsers):
-        graphs = [turn[i][1]._.semgraph for turn in runs]
-        golds = (SemGraph.from_text(program) for _, program in pairs[i])
-        right = sum(graph == gold for graph, gold in zip(graphs, golds, strict=True))
-        print(
-            f"{len(tools)} tools, {WORDS} words: p50 {times[0, i]:.1f} ms, p99 {times[1, i]:.1f}; "
-            f"{right} of {len(graphs)} right; {dict(Counter(own.status for own in graphs))}"
-        )
-    print("Ratio: {:.2f} at p50, {:.2f} at p99".format(*times[:, 0] / times[:, 1]), flush=True)
+    columns = [" / ".join(map(figure, own)) for own in times.T]
+    yield [f"A request of {WORDS} words, p50 / p99 in ms", *columns]
+    yield ["Ratio", " / ".join(map(figure, times[:, 0] / times[:, 1]))]
+    graphs = [[doc._.semgraph for _, doc in own] for own in zip(*runs, strict=True)]
+    golds = [[SemGraph.from_text(program) for _, program in own] for own in pairs]
+    yield ["Right", *(share(list(map(eq, *own))) for own in zip(graphs, golds, strict=True))]
+    yield ['`"optimal"`', *(share([graph.status == "optimal" for graph in own]) for own in graphs)]
 
 
 def long_texts(tools: list[Tool]) -> dict[str, list[str]]:
@@ -160,14 +152,7 @@ def long_texts(tools: list[Tool]) -> dict[str, list[str]]:
         "requests": lambda: " and ".join(
             rng.choice(tools).pair(rng, 4)[0] for _ in range(9)
         ).split(),
-        "a long list": lambda: [
-            "find",
-            "my",
-            "album",
-            "with",
-            "tags",
-            *rng.choices(THINGS, k=LONGEST),
-        ],
+        "a long list": lambda: ["find", "my", "album", "tags", *rng.choices(THINGS, k=LONGEST)],
         "known words": lambda: rng.choices(known, k=LONGEST),
         "other words": lambda: rng.choices(OTHERS, k=LONGEST),
         "numbers": lambda: [str(rng.choice(NUMBERS)) for _ in range(LONGEST)],
@@ -176,23 +161,21 @@ def long_texts(tools: list[Tool]) -> dict[str, list[str]]:
     return {name: [" ".join(own()[:LONGEST]) for _ in range(3)] for name, own in kinds.items()}
 
 
-def longest(tools: list[Tool], nlp: Language) -> None:
+def longest(tools: list[Tool], nlp: Language) -> str:
+    """The most seconds beyond the encoder's. The texts are then parsed as one batch too."""
     parser = nlp.get_pipe("semgraph")
     parser.time_budget, encoder = BUDGET, parser.model.get_ref("tok2vec")
-    print(f"{LONGEST} tokens, on a budget of {BUDGET} s. The most seconds beyond the encoder's:")
-    for name, texts in long_texts(tools).items():
-        runs = [timed(partial(nlp, text)) for text in texts]
-        alone = [timed(partial(encoder.predict, [nlp.make_doc(text)]))[0] for text in texts]
-        most = max(own - less for (own, _), less in zip(runs, alone, strict=True))
-        statuses = sorted({doc._.semgraph.status for _, doc in runs})
-        n_nodes = max(len(doc._.semgraph.nodes) for _, doc in runs)
-        print(f"  {name}: {most:.2f}; {statuses}; up to {n_nodes} nodes", flush=True)
-    list(nlp.pipe(text for own in long_texts(tools).values() for text in own))
-    print(f"  {peak_mb()} MB at the peak, with all of them in one batch too", flush=True)
+    texts = [text for own in long_texts(tools).values() for text in own]
+    most = max(
+        timed(partial(nlp, text))[0] - timed(partial(encoder.predict, [nlp.make_doc(text)]))[0]
+        for text in texts
+    )
+    list(nlp.pipe(texts))
+    return f"{most:.2f} s"
 
 
-def confused(tools: list[Tool], nlp: Language) -> None:
-    """The same with noise in the heads, which want a node on each position, and many calls."""
+def confuse(nlp: Language) -> Language:
+    """Put noise in the heads, so that they want a node on each position, and many calls."""
     parser = nlp.get_pipe("semgraph")
     heads = heads_of(parser.model)
     torch.manual_seed(0)
@@ -200,47 +183,49 @@ def confused(tools: list[Tool], nlp: Language) -> None:
     joins = [tag.kind is Kind.SEQUENCE for tag in parser.formalism.rules.tags]
     noisy["concepts.bias"] += 20 + 20 * torch.tensor(joins)
     heads.load_state_dict(noisy)
-    print("With a confused network:")
-    longest(tools, nlp)
+    return nlp
 
 
-def agreement(tools: list[Tool], nlp: Language) -> None:
+def agreement(tools: list[Tool], nlp: Language) -> str:
     """Against the same parser with nothing narrowed away."""
-    counts: Counter[tuple[str, str]] = Counter()
-    for text, _ in requests(tools, 50):
-        graph = nlp(text)._.semgraph
-        with patch.object(narrowing, "NARROWING", replace(narrowing.NARROWING, whole=10**9)):
-            counts[graph.status, "same" if graph == nlp(text)._.semgraph else "other"] += 1
-    print(f"Against the whole grammar: {dict(counts)}")
+    texts = [text for text, _ in requests(tools, 50)]
+    graphs = [nlp(text)._.semgraph for text in texts]
+    with patch.object(narrowing, "NARROWING", replace(narrowing.NARROWING, whole=10**9)):
+        return share([nlp(text)._.semgraph == own for text, own in zip(texts, graphs, strict=True)])
 
 
-def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--tools", type=int, default=300)
-    options.add_argument("--names", choices=["own", "shared"], default="shared")
-    options.add_argument("--steps", type=int, default=800)
-    options.add_argument("--preset", default="small")
-    options.add_argument(
-        "--only", nargs="+", default=["latency", "agreement", "longest", "confused"]
-    )
-    args = options.parse_args()
+def table(names: str, most_steps: int) -> Table:
     apps = {}
-    for n_tools, steps in (args.tools, args.steps), (10, min(args.steps, 120)):
-        path = Path("training", f"large-{n_tools}-{args.names}-{args.preset}-{steps}")
-        apps[path] = application(n_tools, args.names)
+    for n_tools, steps in (300, most_steps), (10, min(most_steps, 120)):
+        path = Path("training", f"large-{n_tools}-{names}")
+        apps[path] = application(n_tools, names)
         if not (path / "model").exists():  # in a process of its own, for its peak of memory
-            job = get_context("spawn").Process(
-                target=train, args=(apps[path], args.preset, steps, path)
-            )
-            job.start()
-            job.join()
+            with get_context("spawn").Pool(1) as pool:
+                pool.apply(train, (apps[path], steps, path))
+    yield ["Measure", *(f"{len(tools)} tools" for tools in apps.values())]
+    costs = (json.loads((path / "costs.json").read_bytes()) for path in apps)
+    labels = ["Initialising", f"A step of {BATCH} rows", "Peak memory in training"]
+    yield from map(list, zip(labels, *costs, strict=True))
     parsers = [(tools, load(path)) for path, tools in apps.items()]
-    if "latency" in args.only:
-        latency(parsers)
-    for measure in agreement, longest, confused:
-        if measure.__name__ in args.only:
-            measure(*parsers[0])
+    yield from latency(parsers)
+    tools, nlp = parsers[0]
+    if names == "shared":  # with names of their own, the whole grammar takes gigabytes
+        yield ["The same program as without narrowing", agreement(tools, nlp)]
+    label = f"{LONGEST} tokens on a budget of {BUDGET} s: the most time beyond the encoder's"
+    yield [label, longest(tools, nlp)]
+    yield ["The same with a network that wants a node everywhere", longest(tools, confuse(nlp))]
+    yield ["Peak memory, with both models and those texts in one batch", f"{peak_mb():,} MB"]
+
+
+def many_tools() -> Table:
+    """The five tools of a noun share their parameters' names."""
+    return table("shared", 800)
+
+
+def many_slots() -> Table:
+    """No two tools share a parameter's name, and the network is hardly trained."""
+    return table("own", 12)
 
 
 if __name__ == "__main__":
-    main()
+    main(many_tools, many_slots)

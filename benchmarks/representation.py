@@ -1,12 +1,13 @@
 """How many training rows the decoder gets right from perfect scores.
 
-python benchmarks/representation.py DATA [CORPUS:SPLIT[:N]]...
+    python benchmarks/representation.py
 
-With N, every Nth row is decoded.
+The folder that SEMGRAPH_DATA names must hold the corpora. Some of the rows that are lost are shown.
 """
 
 import sys
-from pathlib import Path
+
+from common import DATA, Table, main, share
 
 from spacy_semgraph.cli.common import blank
 from spacy_semgraph.corpora import load_corpus
@@ -19,44 +20,38 @@ from spacy_semgraph.presets import default_settings
 from spacy_semgraph.training import review
 
 SPLITS = [
-    "demo:iid",
-    "geoquery:iid",
-    "geoquery:iid_bare",
-    "geoquery:german",
-    "top:reminder_25",
-    "top:weather_25",
-    "pizza:iid",
-    "top:reminder_500",
-    "top:weather_500",
-    "snips:iid",
-    "top:navigation",
-    "cogs:gen:10",
-    "slog:gen:10",
-    "cfq:mcd1:40",
+    ("demo", "iid", 1),
+    *(("geoquery", split, 1) for split in ("iid", "iid_bare", "german")),
+    *(("top", f"{name}_{n}", 1) for n in (25, 500) for name in ("reminder", "weather")),
+    ("top", "navigation", 10),
+    ("pizza", "iid", 1),
+    ("snips", "iid", 10),
+    ("cogs", "gen", 10),
+    ("slog", "gen", 10),
+    ("cfq", "mcd1", 40),
 ]
 
 
-def measure(name: str, data: Path) -> None:
-    corpus_name, split, *step = name.split(":")
-    corpus = load_corpus(corpus_name, split, data)
+def measure(name: str, split: str, every: int) -> list[str]:
+    corpus = load_corpus(name, split, DATA)
     rows, nlp = corpus.train.rows, blank(corpus.lang)
     examples = (to_example(nlp, row) for row in rows)
     limits = Limits(default_settings()["max_length"], Reader.like(nlp))
     inventory = learn_formalism(
         examples, limits, Given(grammar=corpus.grammar, entries=corpus.catalog)
     )
-    every = int(step[0]) if step else 1
     rows = rows[::every]
     lost = list(review.find_unreachable(rows, inventory, limits, nlp))
-    total = len(rows) + len(corpus.train.problems[::every])
-    print(
-        f"{name}: {len(rows) - len(lost)} of {total} ({(len(rows) - len(lost)) / total:.1%}), "
-        f"K={inventory.n_positions}",
-        flush=True,
-    )
     print(*lost[:5], sep="\n", file=sys.stderr)
+    failed = len(lost) + len(corpus.train.problems[::every])
+    label = f"`{name}-{split}`" + (f", every {every}th row" if every > 1 else "")
+    return [label, share([True] * (len(rows) - len(lost)) + [False] * failed)]
+
+
+def representation() -> Table:
+    yield ["Corpus", "Rows given back"]
+    yield from (measure(*own) for own in SPLITS)
 
 
 if __name__ == "__main__":
-    for split in sys.argv[2:] or SPLITS:
-        measure(split, Path(sys.argv[1]))
+    main(representation)

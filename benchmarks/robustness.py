@@ -1,8 +1,8 @@
 """Ordinary typing, odd text, memory over many documents, and kills during training.
 
-    python benchmarks/robustness.py [MEASURE]...
+    python benchmarks/robustness.py
 
-Needs demo-iid and geoquery-iid trained. The last two measures use a small BiLSTM.
+Needs demo-iid and geoquery-iid trained. Memory and kills are measured with a small BiLSTM.
 """
 
 import multiprocessing
@@ -11,15 +11,15 @@ import random
 import sys
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 
 import spacy
-from common import load, rows, share
+from common import Table, load, main, rows, share
 from typer.testing import CliRunner
 
 from spacy_semgraph import SemGraph
 from spacy_semgraph.cli import semgraph_cli
+from spacy_semgraph.parsers.verdict import at_any_doubt
 
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path.append(str(TESTS))
@@ -40,21 +40,19 @@ TYPING = {
 }
 
 
-def typing() -> None:
+def typing() -> Table:
     for name in ("geoquery-iid", "demo-iid"):
-        nlp, texts = load(name), [row.text for row in rows(name, "test")]
+        nlp, texts, same = load(name), [row.text for row in rows(name, "test")], {}
         plain = [doc._.semgraph for doc in nlp.pipe(texts)]
         for kind, retype in TYPING.items():
-            docs = nlp.pipe(map(retype, texts))
-            pairs = [(doc._.semgraph, old) for doc, old in zip(docs, plain, strict=True)]
-            same = share([new == old for new, old in pairs])
-            caseless = share(
-                [new == old or str(new).lower() == str(old).lower() for new, old in pairs]
-            )
-            print(f"{name}, {kind}: {same}; ignoring the case of values {caseless}")
+            graphs = (doc._.semgraph for doc in nlp.pipe(map(retype, texts)))
+            same[kind] = [new == old for new, old in zip(graphs, plain, strict=True)]
+        worst = min(same, key=lambda kind: sum(same[kind]))
+        label = f"`{name}`: the same answer under the worst of {len(same)} kinds of ordinary typing"
+        yield [label, share(same[worst]) + ("" if all(same[worst]) else f": {worst}")]
 
 
-def odd_text(n_texts: int = 10_000) -> None:
+def odd_text(n_texts: int = 10_000) -> Table:
     rng, nlp = random.Random(0), load("demo-iid")
     words = " ".join(row.text for row in rows("demo-iid", "dev")).split()
     marks = [
@@ -73,33 +71,30 @@ def odd_text(n_texts: int = 10_000) -> None:
         rng.choice([" ", " ", ""]).join(piece() for _ in range(rng.randrange(8)))
         for _ in range(n_texts)
     )
-    grammar, statuses = nlp.get_pipe("semgraph").grammar, Counter()
-    for doc in nlp.pipe(texts):
-        graph = doc._.semgraph
-        statuses[graph.status] += 1
-        if graph and SemGraph.from_funql(str(graph), grammar=grammar) != graph:
-            raise AssertionError(f"{doc.text!r} gave {graph}")
-    print(f"{n_texts} odd texts, no exception and no ill-formed graph: {dict(statuses)}")
+    grammar = nlp.get_pipe("semgraph").grammar
+    graphs = (at_any_doubt(doc._.semgraph) for doc in nlp.pipe(texts))
+    sound = [not own or SemGraph.from_funql(str(own), grammar=grammar) == own for own in graphs]
+    yield ["Odd texts that give a well-formed graph or none, and no exception", share(sound)]
 
 
-def memory(n_docs: int = 100_000) -> None:
-    rng, nlp = random.Random(0), spacy.load(TESTS / "stored" / "v1" / "model")
+def memory(n_docs: int = 100_000) -> Table:
+    rng, nlp, held = random.Random(0), spacy.load(TESTS / "stored" / "v1" / "model"), {}
     for done in range(1000, n_docs + 1, 1000):
         with nlp.memory_zone():
             texts = (f"turn on the lamp{rng.randrange(10**9)}" for _ in range(1000))
             assert all(doc._.semgraph is not None for doc in nlp.pipe(texts))
-        if done % (n_docs // 10) == 0:
+        if done in (n_docs // 10, n_docs // 2, n_docs):
             pages = int(Path("/proc/self/statm").read_text().split()[1])
-            print(
-                f"{done} documents: {pages * os.sysconf('SC_PAGE_SIZE') / 2**20:.1f} MB", flush=True
-            )
+            held[f"{done:,}"] = f"{pages * os.sysconf('SC_PAGE_SIZE') / 2**20:.0f}"
+    label = f"Memory after {' / '.join(held)} documents under `nlp.memory_zone()`"
+    yield [label, f"{' / '.join(held.values())} MB"]
 
 
 def train_quietly(args: list[str]) -> None:
     CliRunner().invoke(semgraph_cli, args)
 
 
-def kills(n_kills: int = 20) -> None:
+def kills(n_kills: int = 20) -> Table:
     """With a checkpoint at every step and two rows to score, much of the time goes on saving."""
     rng, loads, mid_save = random.Random(0), [], 0
     for _ in range(n_kills):
@@ -119,12 +114,16 @@ def kills(n_kills: int = 20) -> None:
             process.join()
             mid_save += Path(folder, ".model-best.new").exists()
             loads.append(spacy.load(best)("lock the door")._.semgraph is not None)
-    print(f"model-best loads after a kill: {share(loads)}; {mid_save} kills fell within a save")
+    label = "`model-best` loads after a kill at a random moment of training"
+    yield [label, f"{share(loads)}; {mid_save} kills fell within a save"]
 
 
-MEASURES = [typing, odd_text, memory, kills]
+def robustness() -> Table:
+    """The kills come first, for a process that has run a network cannot be forked safely."""
+    yield ["Measure", "Result"]
+    for measure in kills, memory, typing, odd_text:
+        yield from measure()
+
 
 if __name__ == "__main__":
-    for measure in MEASURES:
-        if measure.__name__ in sys.argv or len(sys.argv) == 1:
-            measure()
+    main(robustness)

@@ -12,12 +12,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import full_program
 import spacy
 import torch
-from common import load, parse, report, rows, share
+from common import Table, load, main, parse, rows, share
 from spacy.language import Language
 from timing import HEAD, figure, in_turn, peak_mb, ratio
 from transformers import AutoModel, AutoTokenizer
@@ -33,8 +33,6 @@ MODEL, ENCODER = "geoquery-iid", "sentence-transformers/all-MiniLM-L6-v2"
 PRECISION = "components.semgraph.model.tok2vec.precision"
 PRECISIONS = ("float32", "int8", *["bfloat16"] * cpu_has_bfloat16())
 SUITE = ("jobs-iid", "nlmaps-iid", "overnight-calendar", "overnight-housing", "mtop-en")
-
-Table = Iterator[list[str]]
 
 
 def texts(name: str = MODEL) -> list[str]:
@@ -229,17 +227,6 @@ def start_up() -> Table:
             yield [label, f"{seconds(before, timed, NUMBA_CACHE_DIR=folder):.2f}"]
 
 
-MEASURES = [
-    *(thesis_program, tree_decoders, supertag_decoders, parsing, generation),
-    *(serving, precisions, training, start_up),
-]
-
 if __name__ == "__main__":
-    by_name = {measure.__name__: measure for measure in MEASURES}
-    if unknown := set(sys.argv[1:]) - by_name.keys():
-        sys.exit(f"No measure is named {', '.join(unknown)}. Choose among: {', '.join(by_name)}.")
-    if len(sys.argv) == 2:
-        report(sys.argv[1], by_name[sys.argv[1]]())
-    else:  # a process each, so that peak memory is each one's own
-        for name in sys.argv[1:] or by_name:
-            subprocess.run([sys.executable, __file__, name], check=True)
+    decoders = thesis_program, tree_decoders, supertag_decoders
+    main(*decoders, parsing, generation, serving, precisions, training, start_up)

@@ -1,6 +1,6 @@
 """A generating baseline: t5-small, fine-tuned on a converted split's pairs.
 
-`python benchmarks/t5.py jobs-iid nlmaps-iid overnight-calendar` trains and scores one for each.
+`python benchmarks/t5.py` trains and scores one for each of three runs.
 It holds out the dev rows that our parser does, and keeps the weights that do best on them.
 Two things make it quicker: a common word of the programs is one piece, and it
 chooses only among the pieces of the training programs and of its input.
@@ -9,7 +9,6 @@ chooses only among the pieces of the training programs and of its input.
 import copy
 import random
 import re
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from common import rows, share
+from common import Table, main, percent, rows
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from spacy_semgraph import ProgramError, SemGraph
@@ -157,9 +156,14 @@ def is_right(program: str, gold: SemGraph) -> bool:
         return False
 
 
-if __name__ == "__main__":
-    for name in sys.argv[1:]:
+def t5() -> Table:
+    yield ["Run", "t5-small's exact match"]
+    for name in ("jobs-iid", "nlmaps-iid", "overnight-calendar"):
         test = rows(name, "test")
         programs = load(name)([pair.text for pair in test])
         marks = [is_right(own, pair.graph) for own, pair in zip(programs, test, strict=True)]
-        print(f"{name}: t5-small gets {share(marks)}", flush=True)
+        yield [f"`{name}`", percent(marks)]
+
+
+if __name__ == "__main__":
+    main(t5)

@@ -1,8 +1,8 @@
 """SGD's travel chats through `spacy semgraph serve`, with a mock upstream that gives the gold.
 
-    python benchmarks/weeks.py [replay|weeks]
+    python benchmarks/weeks.py
 
-`replay` needs the model that `logs.py sgd travel` trains, and `weeks` that of `logs.py generated`.
+The folder that SEMGRAPH_DATA names must hold sgd/.
 """
 
 import gzip
@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
 
-from common import DATA, main, semgraph, share
+from common import DATA, Table, main, percent, semgraph
+from logs import generated_model, sgd_model
 from serving import Echo, serving
 
 FOLDER, PRECISION = DATA / "sgd" / "travel", 0.95
@@ -22,7 +23,7 @@ def _calls(message: dict) -> list[tuple[str, dict]]:
     return [(own["name"], json.loads(own["arguments"])) for own in functions]
 
 
-def serve(model: Path, part: str, log: Path, *flags: object) -> None:
+def serve(model: Path, part: str, log: Path, *flags: object) -> list[str]:
     """Send each user's turn with the true chat before it."""
     lines = gzip.decompress((FOLDER / f"{part}.jsonl.gz").read_bytes()).splitlines()
     gold = {
@@ -50,30 +51,26 @@ def serve(model: Path, part: str, log: Path, *flags: object) -> None:
     with serving(model, Gold, log, *flags) as port, ThreadPoolExecutor(8) as pool:
         marks = list(pool.map(ask, gold))
     local = [mark for mark in marks if mark is not None]
-    print(f"{part}: answered locally {share([mark is not None for mark in marks])},")
-    print(f"  of which right {share(local) if local else '-'}", flush=True)
+    return [f"{len(marks):,}", percent([mark is not None for mark in marks]), percent(local)]
 
 
-def replay() -> None:
-    """At the threshold that `evaluate` gives for the dev chats."""
-    model, scores = Path("training", "sgd-travel"), Path("training", "sgd-travel-dev.json")
-    semgraph("evaluate", model, FOLDER / "dev.jsonl.gz", "--precision", PRECISION, "-o", scores)
-    threshold = json.loads(scores.read_bytes())["threshold"] or 1
-    serve(model, "test", Path("training", "replay.jsonl"), "--threshold", threshold)
-
-
-def weeks() -> None:
+def weeks() -> Table:
     """The training, dev and test chats are the traffic of three weeks."""
-    model = Path("training", "generated-travel")
+    yield ["Traffic", "Turns", "Answered locally", "Of those, right"]
+    model = generated_model().path
     for week, part in enumerate(["train", "dev", "test"], 1):
         log, after = Path("training", f"week-{week}.jsonl"), Path("training", f"week-{week + 1}")
-        if part == "test" or not (after / "model-best").exists():
-            serve(model, part, log)
+        yield [f"Week {week}", *serve(model, part, log)]
         if part != "test" and not (after / "model-best").exists():
             semgraph("train", log, "--from", model, "--precision", PRECISION, "-o", after)
             semgraph("evaluate", after, log, "--against", model, "--precision", PRECISION)
         model = after
+    model, scores = sgd_model("travel").path, Path("training", "sgd-travel-dev.json")
+    semgraph("evaluate", model, FOLDER / "dev.jsonl.gz", "--precision", PRECISION, "-o", scores)
+    flags = "--threshold", json.loads(scores.read_bytes())["threshold"] or 1
+    found = serve(model, "test", Path("training", "replay.jsonl"), *flags)
+    yield ["Week 3, to the model of 400 real chats", *found]
 
 
 if __name__ == "__main__":
-    main([replay, weeks])
+    main(weeks)
