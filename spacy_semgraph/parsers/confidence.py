@@ -43,6 +43,7 @@ class Evidence(NamedTuple):
     listed: The words of names from a catalog.
     gist, label: For ``Labels``. The label is the program's name, if that is all of it.
     tags: Those of its nodes, for ``Presence``.
+    lacking: The log-odds that the sentence lacks a value, where a close rival says so.
     """
 
     doubts: Doubts
@@ -54,6 +55,7 @@ class Evidence(NamedTuple):
     gist: np.ndarray | None = None
     label: str = ""
     tags: Collection[int] = ()
+    lacking: float = -math.inf
 
 
 class DevParse(NamedTuple):
@@ -168,8 +170,9 @@ class Calibration:
         return evidence.signs.get("refusal", -math.inf) - self.refusal_from
 
     def of_graph(self, evidence: Evidence) -> float:
-        """It is never surer than that the sentence has a program at all."""
-        return float(_sigmoid(np.array(min(self.log_odds(evidence), -self.refusal(evidence)))))
+        """It is never surer than that the sentence has a program at all, and lacks no value."""
+        odds = min(self.log_odds(evidence), -self.refusal(evidence), -evidence.lacking)
+        return float(_sigmoid(np.array(odds)))
 
     def of_nodes(self, doubts: Doubts) -> list[float]:
         return list(_sigmoid(_node_features(doubts) @ np.array(self.node)).tolist())

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -109,14 +109,20 @@ class Parser:
         ]
         mixed = np.array([(1 - trust) * first + trust * second for _, first, second in rivals])
         field = [(program, score) for (program, *_), score in zip(rivals, mixed, strict=True)]
-        favours = np.array([own.favour for own in found])
-        best = self._candidate(chart, found[(mixed + favours).argmax()], trust, vectors, field)
+        best = self._candidate(chart, found[mixed.argmax()], trust, vectors, field)
         if _left_over(best) and len(found) > 1:  # which a close rival may have a place for
             judged = [self._candidate(chart, own, trust, vectors, field) for own in found]
             mixed -= RANKING.left_over * np.minimum(list(map(_left_over, judged)), _left_over(best))
             field = [(program, score) for (program, _), score in zip(field, mixed, strict=True)]
-            best = self._candidate(chart, found[(mixed + favours).argmax()], trust, vectors, field)
-        found = [found[i] for i in np.argsort(-mixed - favours, kind="stable")]
+            best = self._candidate(chart, found[mixed.argmax()], trust, vectors, field)
+        found = [found[i] for i in np.argsort(-mixed, kind="stable")]
+        odds = np.sort(mixed)[::-1] - mixed.max() + RANKING.missing
+        for own, lacking in zip(found, odds[odds > 0].tolist(), strict=False):
+            if _lacks_value(chart, own) and not (own.spare or best.missing):
+                rival = self._candidate(chart, own, trust, vectors, field)
+                if _left_over(rival) <= _left_over(best):
+                    best = replace(best, evidence=best.evidence._replace(lacking=lacking))
+                    break
         excluded = chart.is_excluded(found[0].tree)
         if chart.request.k == 1 and not (excluded or best.missing):
             return Proposal(best, [] if best.barred else [best], rivals)
@@ -240,6 +246,11 @@ def _concepts(candidate: Candidate) -> set[str]:
 def _is_known(chart: Chart, filling: Filling) -> bool:
     seen = chart.inventory.slots.by_name[filling.slot].seen
     return hashed(match_key(chart.sentence.surface(filling.span))) in seen
+
+
+def _lacks_value(chart: Chart, ranked: Ranked) -> bool:
+    fillings = filter(None, (chart.filling(own.candidate) for own in ranked.tree))
+    return any(own.source is Source.NOWHERE for own in fillings)
 
 
 def _left_over(candidate: Candidate) -> float:

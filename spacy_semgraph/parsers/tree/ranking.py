@@ -12,7 +12,6 @@ from ..anchoring.anchorer import Anchorer, AnchoringProblem
 from ..confidence import Doubts
 from .candidates.assembly import assemble
 from .candidates.chart import Chart
-from .candidates.values import Source
 from .decoding.problem import ROOT, Choice
 from .learned.outlines import outline
 from .rewriting.chain import Restored
@@ -30,7 +29,7 @@ class Ranked(NamedTuple):
     proved: Whether it is one of the best that the search has proved.
     doubts: The second scorer's, if it has scored the program.
     cost: For its outline. It counts against both scores.
-    favour: For lacking a value. It counts toward being chosen, and not toward any confidence.
+    spare: Whether it was found only because the call wants alternatives.
     """
 
     program: Term
@@ -41,7 +40,7 @@ class Ranked(NamedTuple):
     second: float = 0.0
     doubts: Doubts | None = None
     cost: float = 0.0
-    favour: float = 0.0
+    spare: bool = False
 
     @property
     def meaning(self) -> Term:
@@ -122,9 +121,8 @@ def rescore(
         ranked = [own._replace(proved=False) if task.cut else own for own in results[i]]
         new = (own for own in task.found.values() if own.steps not in given[i].programs)
         proposed = filter(None, (_anchored(charts[i], own, ranked, anchorer) for own in new))
-        least = ranked[0].second  # below which a call for one program would not have looked
-        favoured = (own._replace(favour=own.favour * (own.second >= least)) for own in proposed)
-        results[i] = [*ranked, *favoured]
+        least = -math.inf if ranked[0].cost else ranked[0].second
+        results[i] = [*ranked, *(own._replace(spare=own.second < least) for own in proposed)]
     return results
 
 
@@ -169,9 +167,7 @@ def _with_second(
     doubts = Doubts(sum(steps), np.array([by_candidate[own.candidate] for own in ranked.tree]))
     cost = chart.inventory.outlines.cost
     cost = cost if cost and is_new(chart, ranked.tree) else 0.0
-    fillings = filter(None, (chart.filling(own.candidate) for own in ranked.tree))
-    favour = RANKING.missing * any(own.source is Source.NOWHERE for own in fillings)
-    return ranked._replace(second=sum(gains), doubts=doubts, cost=cost, favour=favour)
+    return ranked._replace(second=sum(gains), doubts=doubts, cost=cost)
 
 
 def _anchored(

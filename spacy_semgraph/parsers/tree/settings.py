@@ -105,7 +105,9 @@ class Ranking:
     margin: float = 6.0  # and by how much they may fall short of its best
     work: int = 400_000  # how many choices it may look at for them
     left_over: float = 3.0  # the cost of each unseen name or number that a program leaves out
-    missing: float = 4.0  # by how much one that lacks a value may fall short, and still be chosen
+    missing: float = (
+        4.0  # by how much one that lacks a value may fall short, and still be as likely
+    )
     usual_surprise: float = 1.8  # where that of a new outline is greater, it has a cost
     outline_weight: float = 2.5  # which is so many times the difference
     most_surprise: float = 3.0  # however closed the rows are, users may go beyond them

@@ -5,17 +5,17 @@ import numpy as np
 import pytest
 
 from spacy_semgraph import Grammar, SemGraph
-from spacy_semgraph.parsers.formalism import Given, Methods
+from spacy_semgraph.parsers.confidence import Calibration
+from spacy_semgraph.parsers.formalism import Given
 from spacy_semgraph.parsers.request import Request
 from spacy_semgraph.parsers.tree.candidates.chart import Chart
 from spacy_semgraph.parsers.tree.candidates.values import ValueCandidates
-from spacy_semgraph.parsers.tree.decoding.decoders import decode_cascade
 from spacy_semgraph.parsers.tree.decoding.search import search_k_best
 from spacy_semgraph.parsers.tree.learned.gold import Row
 from spacy_semgraph.parsers.tree.learned.inventory import Inventory
 from spacy_semgraph.parsers.tree.learned.slots import MISSING
 from spacy_semgraph.parsers.tree.parsing import Parser
-from spacy_semgraph.parsers.tree.ranking import _with_second, unranked
+from spacy_semgraph.parsers.tree.ranking import unranked
 from spacy_semgraph.parsers.tree.scores import Scores
 from spacy_semgraph.parsers.tree.teaching.missing_values import ValueRemover
 from spacy_semgraph.parsers.trust import SecondScorer
@@ -127,18 +127,20 @@ def test_a_close_rival_wins_if_it_uses_what_is_left_over(learned, number, lead, 
     assert best.build([1.0] * len(best.parts)) == SemGraph.from_python(expected).term
 
 
-@pytest.mark.parametrize(("lead", "missing"), [(3, ("topic",)), (5, ())])
-def test_a_close_rival_wins_if_it_lacks_a_value(learned, lead, missing):
+@pytest.mark.parametrize(
+    ("lead", "spare", "sure"), [(3, False, False), (5, False, True), (3, True, True)]
+)
+def test_a_close_rival_that_lacks_a_value_withholds_the_answer(learned, lead, spare, sure):
     _, _, inventory = learned
     sentence = Sentence.of_words([("notes", True), ("about", True)], "en")
     scores = Scores.full(len(sentence), inventory.sizes, 0.0).masked()
-    chart, found = Chart(scores, Request(sentence), inventory), {}
-    for tree in search_k_best(chart.problem, chart.meanings(), 200, np.inf, 10**8)[0]:
-        ranked = unranked(chart, tree, True)
-        steps = [choice.candidate for choice in ranked.tree]
-        found[ranked.program] = _with_second(chart, ranked, [0.0] * len(steps), steps)
+    chart = Chart(scores, Request(sentence), inventory)
+    trees = search_k_best(chart.problem, chart.meanings(), 200, np.inf, 10**8)[0]
+    found = {own.program: own for own in (unranked(chart, tree, True) for tree in trees)}
     whole = SemGraph.from_python("notes()").term
-    lacking = replace(whole, name="topic", args=(MISSING,))
-    rivals = [found[whole]._replace(first=lead), found[lacking]._replace(first=0)]
-    parser = Parser(inventory, Methods(decode_cascade, None, None), 1.0, SecondScorer({}, 0.01))
-    assert parser._propose(chart, rivals, np.zeros((2, 1))).best.missing == missing
+    lacking = found[replace(whole, name="topic", args=(MISSING,))]._replace(first=0, spare=spare)
+    parser = Parser(inventory, None, 1.0, SecondScorer({}, 0.01))
+    rivals = [found[whole]._replace(first=lead), lacking]
+    best = parser._propose(chart, rivals, np.zeros((2, 1))).best
+    assert best.build([1.0]) == whole
+    assert (Calibration(graph={"bias": 5.0}).of_graph(best.evidence) > 0.5) == sure
