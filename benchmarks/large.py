@@ -10,6 +10,7 @@ import json
 import random
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -200,8 +201,8 @@ def table(names: str, most_steps: int) -> Table:
         path = Path("training", f"large-{n_tools}-{names}")
         apps[path] = application(n_tools, names)
         if not (path / "model").exists():  # in a process of its own, for its peak of memory
-            with get_context("spawn").Pool(1) as pool:
-                pool.apply(train, (apps[path], steps, path))
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                pool.submit(train, apps[path], steps, path).result()
     yield ["Measure", *(f"{len(tools)} tools" for tools in apps.values())]
     costs = (json.loads((path / "costs.json").read_bytes()) for path in apps)
     labels = ["Initialising", f"A step of {BATCH} rows", "Peak memory in training"]

@@ -34,7 +34,7 @@ SPLITS = [
 
 def measure(name: str, split: str, every: int) -> list[str]:
     corpus = load_corpus(name, split, DATA)
-    rows, nlp = corpus.train.rows, blank(corpus.lang)
+    rows, nlp = [row for row in corpus.train.rows if row.graph], blank(corpus.lang)
     examples = (to_example(nlp, row) for row in rows)
     limits = Limits(default_settings()["max_length"], Reader.like(nlp))
     inventory = learn_formalism(
@@ -42,7 +42,7 @@ def measure(name: str, split: str, every: int) -> list[str]:
     )
     rows = rows[::every]
     lost = list(review.find_unreachable(rows, inventory, limits, nlp))
-    print(*lost[:5], sep="\n", file=sys.stderr)
+    sys.stderr.writelines(f"{own}\n" for own in lost[:5])
     failed = len(lost) + len(corpus.train.problems[::every])
     label = f"`{name}-{split}`" + (f", every {every}th row" if every > 1 else "")
     return [label, share([True] * (len(rows) - len(lost)) + [False] * failed)]
