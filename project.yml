@@ -76,8 +76,9 @@ commands:
       - 'python -m spacy_semgraph.corpora reproduce "${vars.data}" geoquery-iid geoquery-length cogs-gen jobs-iid nlmaps-iid overnight-calendar overnight-housing mtop-en'
       - "python benchmarks/speed.py"
       - "python benchmarks/growth.py"
+      - "python benchmarks/large.py"
       - "python -m spacy_semgraph.corpora tables docs/performance.md"
-    deps: ["benchmarks/speed.py", "benchmarks/growth.py"]
+    deps: ["benchmarks/speed.py", "benchmarks/growth.py", "benchmarks/large.py"]
     no_skip: true
 
   - name: "package"

@@ -91,7 +91,7 @@ def test_a_benchmarks_table_is_kept_with_its_commit_and_cpu(tmp_path):
     assert kept.keys() == {"commit", "cpu", "table"}
 
 
-@pytest.mark.parametrize("name", ["results.md", "performance.md"])
+@pytest.mark.parametrize("name", ["results.md", "performance.md", "value-types.md"])
 def test_the_manuals_tables_are_those_of_its_metrics_files(tmp_path, name):
     shutil.copytree(PAGE.with_name("metrics"), tmp_path / "metrics")
     pages.write_tables(Path(shutil.copy(PAGE.with_name(name), tmp_path)), tmp_path)
