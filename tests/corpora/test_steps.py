@@ -110,4 +110,5 @@ def test_anchors_are_compared_with_the_words_of_their_concept():
     found = anchors.anchor(spacy.load(STORED), row.text, str(row.graph))
     concept, at = found[0]
     spans = [(concept, Anchor(at, at + 1)), ("other", Anchor(0, len(row.text)))]
-    assert anchors.find_misses(Anchored(row.text, "", spans), found) == [("other", row.text)]
+    given = Anchored(row.text, str(row.graph), spans)
+    assert anchors.are_on_their_words(spacy.load(STORED), given) == [True, False]
